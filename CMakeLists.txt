@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.22)
+project(vusim VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "A simulator of the Ascend 910B vector core")
+
+option(VUSIM_BUILD_TESTS "Build the test suites" OFF)
+option(VUSIM_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(VUSIM_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
+include(tools/cmake/settings.cmake)
+include(tools/cmake/targets.cmake)
+
+find_package(fmt REQUIRED)
+
+if(VUSIM_BUILD_TESTS)
+  enable_testing()
+endif()
+
+file(GLOB lists CONFIGURE_DEPENDS isa/CMakeLists.txt isa/*/CMakeLists.txt sim/CMakeLists.txt
+     sim/*/CMakeLists.txt tools/*/CMakeLists.txt)
+foreach(list IN LISTS lists)
+  cmake_path(GET list PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
+
+if(VUSIM_BUILD_TESTS)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,45 @@
+// From `.vasm` text to a Program, in two steps, so that a sweep parses once and assembles often.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "isa/asm/program.h"
+#include "isa/diagnostic.h"
+
+namespace vusim {
+
+struct SyntaxTree;
+
+// A parsed program with its includes. Cheap to copy.
+struct Source {
+  std::string name;
+  std::vector<std::string> param_names;  // all that a `.param` declares
+  std::shared_ptr<const SyntaxTree> tree;
+};
+
+Expected<Source> parse_file(const std::string& path);
+// `name` is what diagnostics call the text; includes are looked for beside it.
+Expected<Source> parse_text(std::string name, std::string_view text);
+
+// The VALUE of `-D NAME=VALUE`.
+std::optional<ParamValue> parse_param_value(std::string_view text);
+
+inline constexpr std::int64_t kDefaultMaxInstructions = 20'000'000;
+
+struct Assembly {
+  // It has the name and parameters even when there are errors, but can then not be run.
+  Program program;
+  Diagnostics diagnostics;
+};
+
+// Overrides that the program does not declare are ignored: another program of the same command may.
+// A failed `.require` ends it with that one diagnostic.
+Assembly assemble(const Source& source, const Params& overrides = {},
+                  std::int64_t max_instructions = kDefaultMaxInstructions);
+
+}  // namespace vusim

@@ -1,0 +1,49 @@
+// An assembled program: its trace, its data and what it promises.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "isa/asm/formula.h"
+#include "isa/tensor.h"
+#include "isa/trace.h"
+
+namespace vusim {
+
+using ParamValue = std::variant<std::int64_t, double, DataType>;
+
+struct Param {
+  std::string name;
+  ParamValue value;
+
+  bool operator==(const Param&) const = default;
+};
+
+using Params = std::vector<Param>;
+
+std::string to_string(const ParamValue& value);
+
+// The `= DATA` of a buffer, or the default of an input.
+struct DataSpec {
+  enum class Kind : std::uint8_t { Default, Random, Fill, Iota, List };
+
+  BufferId buffer = BufferId::Raw;
+  Kind kind = Kind::Default;
+  std::vector<Number> arguments;
+};
+
+// The same on every machine for one seed, buffer name, type and shape, so that programs which
+// declare the same input are compared on the same data.
+Tensor generate(const DataSpec& spec, const Buffer& buffer, std::uint64_t seed);
+
+struct Program {
+  std::string name;  // its path, as given
+  Params params;     // every `.param`, in order of declaration, with the value used
+  Trace trace;
+  std::vector<DataSpec> data;  // one for each initialised buffer
+  std::vector<Expectation> expectations;
+};
+
+}  // namespace vusim

@@ -1,0 +1,48 @@
+// A sequence that grows in chunks, so that a long one is never copied or held twice.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+namespace vusim {
+
+// References stay valid as it grows, but for those into the first chunk while that is not full.
+template <class T>
+class ChunkedVector {
+ public:
+  T& push_back(const T& value) {
+    if (size_ % kChunk == 0) chunks_.emplace_back().reserve(size_ == 0 ? kFirstReserve : kChunk);
+    ++size_;
+    return chunks_.back().emplace_back(value);
+  }
+  T& operator[](std::size_t index) { return chunks_[index / kChunk][index % kChunk]; }
+  const T& operator[](std::size_t index) const { return chunks_[index / kChunk][index % kChunk]; }
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+
+  class Iterator {
+   public:
+    Iterator(const ChunkedVector& owner, std::size_t index) : owner_(&owner), index_(index) {}
+    const T& operator*() const { return (*owner_)[index_]; }
+    Iterator& operator++() {
+      ++index_;
+      return *this;
+    }
+    bool operator==(const Iterator&) const = default;
+
+   private:
+    const ChunkedVector* owner_;
+    std::size_t index_;
+  };
+  [[nodiscard]] Iterator begin() const { return {*this, 0}; }
+  [[nodiscard]] Iterator end() const { return {*this, size_}; }
+
+ private:
+  static constexpr std::size_t kChunk = 512;
+  static constexpr std::size_t kFirstReserve = 16;
+
+  std::vector<std::vector<T>> chunks_;
+  std::size_t size_ = 0;
+};
+
+}  // namespace vusim

@@ -1,0 +1,27 @@
+// Reading and writing whole files. Failures are `input` or `limit` diagnostics that name the path.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "isa/diagnostic.h"
+#include "isa/units.h"
+
+namespace vusim {
+
+inline constexpr Bytes kMaxTextFileBytes{std::int64_t{64} << 20};
+
+Expected<std::string> read_file(const std::string& path, Bytes limit);
+
+// Text as people save it (UTF-8 or UTF-16, with or without a BOM, any line ends, no-break spaces)
+// becomes UTF-8 with `\n` and plain spaces. Bytes that are not valid become U+FFFD, so a comment in
+// another encoding does no harm. `name` is for diagnostics.
+Expected<std::string> decode_text(const std::string& name, std::string_view bytes);
+Expected<std::string> read_text_file(const std::string& path, Bytes limit = kMaxTextFileBytes);
+
+// The file appears whole or not at all.
+[[nodiscard]] std::optional<Diagnostic> write_file(const std::string& path,
+                                                   std::string_view content);
+
+}  // namespace vusim

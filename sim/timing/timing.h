@@ -1,0 +1,97 @@
+// Replays a trace on the SystemC model, for time alone, and records where every cycle went.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "isa/trace.h"
+#include "sim/chip/chip.h"
+
+namespace vusim {
+
+// clang-format off
+enum class StallReason : std::uint8_t {
+  Issue, Mask, Barrier, Flag, BankConflict, Memory, Sync, Drain,
+};
+// clang-format on
+
+inline constexpr std::size_t kStallReasonCount = static_cast<std::size_t>(StallReason::Drain) + 1;
+
+// As the JSON has it: `bank-conflict`.
+std::string_view name_of(StallReason reason);
+
+struct CycleSplit {
+  Cycles working;
+  std::array<Cycles, kStallReasonCount> stalls{};
+
+  Cycles& operator[](StallReason reason) { return stalls[static_cast<std::size_t>(reason)]; }
+  Cycles operator[](StallReason reason) const { return stalls[static_cast<std::size_t>(reason)]; }
+  [[nodiscard]] Cycles stalled() const {
+    Cycles sum;
+    for (const Cycles cycles : stalls) sum += cycles;
+    return sum;
+  }
+};
+
+// Averaged over the cores, and rounded so that working, stalled and idle add up to the run.
+struct PipeUsage {
+  Cycles busy;  // with an instruction in flight, as the vendor's profiler counts it
+  CycleSplit split;
+  Cycles idle;
+};
+
+// What one source line cost in the pipes that it ran in, summed over its executions and the cores.
+// The one cycle in which S hands an instruction to another pipe is not in it.
+struct SiteCost {
+  std::int64_t count = 0;
+  CycleSplit split;
+};
+
+// A stretch of one pipe's time. The gaps between a pipe's intervals are idle.
+struct Interval {
+  Cycles begin;
+  Cycles end;
+  OpRef op;                          // the operation that worked or waited
+  std::optional<StallReason> stall;  // none while working
+  std::optional<OpRef> waited_for;   // the SetFlag, or the operation whose result was awaited
+};
+
+struct OpTimes {
+  Cycles dispatched;
+  Cycles started;
+  Cycles completed;  // for a SetFlag, when it fired; for a WaitFlag or a barrier, when it let go
+  bool critical = false;  // on the chain of operations that decides the total
+};
+
+struct Timeline {
+  // By the chip's core and then by pipe, in time order.
+  std::vector<std::array<std::vector<Interval>, kPipeCount>> lanes;
+  // Parallel to `Trace::cores`.
+  std::vector<std::vector<OpTimes>> ops;
+};
+
+struct Timing {
+  Cycles cycles;  // from the first issue until every pipe of every core has drained
+  std::array<PipeUsage, kPipeCount> pipes{};
+  std::vector<SiteCost> sites;  // by SiteId
+  // The indices in `Chip::parameters()` of the assumed figures that this run used.
+  std::vector<std::size_t> assumptions;
+  std::optional<Timeline> timeline;
+  std::string waveform;  // VCD text
+};
+
+struct TimingOptions {
+  bool timeline = false;
+  bool waveform = false;
+  std::optional<SiteId> without_barrier;  // time it as if this line's barriers were not there
+  std::optional<CoreIndex> only_core;     // time one core alone; its SyncAlls wait for nobody
+};
+
+// The trace must be free of deadlock. Cores beyond the chip's queue for a free one.
+Timing time_trace(const Trace& trace, const Chip& chip, const TimingOptions& options = {});
+
+}  // namespace vusim

@@ -1,0 +1,15 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+# An object library, so that this main() comes before the one that libsystemc exports.
+add_library(vusim_test_main OBJECT support/main.cpp)
+vusim_configure(vusim_test_main GTest::gmock GTest::gtest fmt::fmt)
+target_compile_definitions(vusim_test_main PUBLIC VUSIM_SOURCE_DIR="${vusim_SOURCE_DIR}"
+                                                  VUSIM_BIN_DIR="${vusim_BINARY_DIR}/bin")
+
+file(GLOB_RECURSE lists CONFIGURE_DEPENDS */CMakeLists.txt)
+list(REMOVE_ITEM lists ${CMAKE_CURRENT_LIST_FILE})
+foreach(list IN LISTS lists)
+  cmake_path(GET list PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()

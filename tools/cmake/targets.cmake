@@ -1,0 +1,42 @@
+# One folder is one target, made of all the sources in it.
+
+# Applies the project's settings to a target, and links the libraries that follow.
+function(vusim_configure target)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${vusim_SOURCE_DIR}>)
+  target_compile_options(${target} PRIVATE ${VUSIM_WARNINGS})
+  target_link_libraries(${target} PUBLIC ${ARGN})
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${vusim_BINARY_DIR}/bin)
+endfunction()
+
+# vusim_library(TARGET [LIBRARY...])
+function(vusim_library target)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_library(${target} STATIC ${sources})
+  vusim_configure(${target} ${ARGN})
+endfunction()
+
+# vusim_test(TARGET [LIBRARY...]): a GoogleTest program.
+function(vusim_test target)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_executable(${target} ${sources})
+  vusim_configure(${target} vusim_test_main ${ARGN})
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${vusim_BINARY_DIR}/tests)
+  add_test(NAME ${target} COMMAND ${target} --gtest_brief=1)
+endfunction()
+
+# vusim_embed(TARGET FUNCTION ROOT FILE...): compiles files into TARGET, which declares and calls
+#   namespace vusim { std::span<const EmbeddedFile> FUNCTION(); }
+# Each FILE is given, and named, relative to ROOT.
+function(vusim_embed target function root)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
+  list(TRANSFORM ARGN PREPEND ${root}/ OUTPUT_VARIABLE inputs)
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embed.cmake)
+  add_custom_command(
+    OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${output} -DFUNCTION=${function} -DROOT=${root}
+            "-DFILES=${ARGN}" -P ${script}
+    DEPENDS ${inputs} ${script}
+    VERBATIM)
+  target_sources(${target} PRIVATE ${output})
+  set_source_files_properties(${output} PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+endfunction()
