@@ -20,8 +20,12 @@ Expected<std::string> read_file(const std::string& path, Bytes limit);
 Expected<std::string> decode_text(const std::string& name, std::string_view bytes);
 Expected<std::string> read_text_file(const std::string& path, Bytes limit = kMaxTextFileBytes);
 
-// The file appears whole or not at all.
+// The file appears whole or not at all. A symbolic link is followed; a device or a pipe is written
+// in place.
 [[nodiscard]] std::optional<Diagnostic> write_file(const std::string& path,
                                                    std::string_view content);
+
+// Writes everything to an open file descriptor. On failure `errno` says why.
+[[nodiscard]] bool write_all(int descriptor, std::string_view content);
 
 }  // namespace vusim

@@ -1,0 +1,172 @@
+#include "isa/io/files.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <array>
+#include <cerrno>
+#include <climits>
+#include <cstdio>
+#include <cstring>
+
+#include "isa/io/descriptor.h"
+
+namespace vusim {
+namespace {
+
+constexpr std::size_t kReadChunk = 64 << 10;
+constexpr int kMaxLinkDepth = 40;
+constexpr int kMaxTemporaryNames = 100;
+constexpr mode_t kNewFileMode = 0666;  // less the umask
+constexpr mode_t kPermissionBits = 0777;
+
+std::string fix_for(int error) {
+  switch (error) {
+    case ENOENT:
+    case ENOTDIR:
+      return "check the path and that its folder exists";
+    case EISDIR:
+      return "name a file, not a folder";
+    case EACCES:
+    case EPERM:
+    case EROFS:
+      return "check the permissions of the file and of its folder";
+    case ENOSPC:
+    case EDQUOT:
+    case EFBIG:
+      return "make room, or write somewhere else";
+    default:
+      return "check the path";
+  }
+}
+
+Diagnostic file_error(std::string_view verb, const std::string& path, int error) {
+  if (path.empty()) {
+    return diagnose(Code::Input, Place{}, fmt::format("cannot {} a file with no name", verb),
+                    "give a path");
+  }
+  return diagnose(Code::Input, Place{.file = path},
+                  fmt::format("cannot {} the file: {}", verb, std::strerror(error)),
+                  fix_for(error));
+}
+
+Diagnostic file_too_large(const std::string& path, Bytes limit) {
+  return diagnose(Code::Limit, Place{.file = path},
+                  fmt::format("the file is larger than the limit of {} bytes", limit.count()),
+                  "check that it is the file you mean");
+}
+
+// With its final slash; empty for a bare name.
+std::string folder_of(const std::string& path) { return path.substr(0, path.rfind('/') + 1); }
+
+// Unlike realpath, this also follows a link to a file that does not exist yet.
+std::string follow_links(std::string path) {
+  std::array<char, PATH_MAX> buffer{};
+  for (int depth = 0; depth < kMaxLinkDepth; ++depth) {
+    const ssize_t length = readlink(path.c_str(), buffer.data(), buffer.size());
+    if (length <= 0) break;
+    const std::string target(buffer.data(), length);
+    path = target.front() == '/' ? target : folder_of(path) + target;
+  }
+  return path;
+}
+
+// Replacing the file behind a redirected /dev/stdout would lose all else that is printed.
+std::optional<int> standard_stream_on(const struct stat& file) {
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+    struct stat open_file {};
+    if (fstat(stream, &open_file) == 0 && open_file.st_dev == file.st_dev &&
+        open_file.st_ino == file.st_ino) {
+      return stream;
+    }
+  }
+  return std::nullopt;
+}
+
+// The following functions give an `errno` value, or 0.
+
+int write_in_place(const std::string& path, std::string_view content) {
+  Descriptor file(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+  return file && write_all(file.get(), content) && file.close() ? 0 : errno;
+}
+
+int write_and_rename(const std::string& path, std::string_view content,
+                     std::optional<mode_t> permissions) {
+  std::string temporary;
+  Descriptor file;
+  for (int attempt = 0; !file; ++attempt) {
+    temporary = fmt::format("{}.vusim-{}-{}.tmp", folder_of(path), getpid(), attempt);
+    file =
+        Descriptor(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kNewFileMode));
+    if (!file && (errno != EEXIST || attempt == kMaxTemporaryNames)) return errno;
+  }
+  // Some file systems have no permissions; the content matters more.
+  if (permissions) fchmod(file.get(), *permissions);
+  if (write_all(file.get(), content) && file.close() &&
+      std::rename(temporary.c_str(), path.c_str()) == 0) {
+    return 0;
+  }
+  const int error = errno;
+  unlink(temporary.c_str());
+  return error;
+}
+
+int write_to_path(const std::string& path, std::string_view content) {
+  if (path.empty()) return ENOENT;
+  struct stat existing {};
+  if (stat(path.c_str(), &existing) != 0) {
+    return errno == ENOENT ? write_and_rename(follow_links(path), content, std::nullopt) : errno;
+  }
+  if (const std::optional<int> stream = standard_stream_on(existing)) {
+    if (write_all(*stream, content)) return 0;
+    return errno;
+  }
+  if (!S_ISREG(existing.st_mode)) return write_in_place(path, content);
+  if (access(path.c_str(), W_OK) != 0) return errno;
+  return write_and_rename(follow_links(path), content, existing.st_mode & kPermissionBits);
+}
+
+}  // namespace
+
+Expected<std::string> read_file(const std::string& path, Bytes limit) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  struct stat status {};
+  if (!file || fstat(file.get(), &status) != 0) return file_error("read", path, errno);
+  if (Bytes{status.st_size} > limit && S_ISREG(status.st_mode)) return file_too_large(path, limit);
+
+  std::string content;
+  if (S_ISREG(status.st_mode)) content.reserve(status.st_size);
+  std::array<char, kReadChunk> chunk;
+  while (true) {
+    const ssize_t count = read(file.get(), chunk.data(), chunk.size());
+    if (count == 0) return content;
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) return file_error("read", path, errno);
+    if (std::ssize(content) + count > limit.count()) return file_too_large(path, limit);
+    content.append(chunk.data(), count);
+  }
+}
+
+Expected<std::string> read_text_file(const std::string& path, Bytes limit) {
+  const Expected<std::string> bytes = read_file(path, limit);
+  if (!bytes) return bytes.errors();
+  return decode_text(path, *bytes);
+}
+
+std::optional<Diagnostic> write_file(const std::string& path, std::string_view content) {
+  const int error = write_to_path(path, content);
+  if (error == 0) return std::nullopt;
+  return file_error("write", path, error);
+}
+
+bool write_all(int descriptor, std::string_view content) {
+  while (!content.empty()) {
+    const ssize_t count = write(descriptor, content.data(), content.size());
+    if (count < 0 && errno != EINTR) return false;
+    if (count > 0) content.remove_prefix(count);
+  }
+  return true;
+}
+
+}  // namespace vusim
