@@ -1,0 +1,4 @@
+find_package(nlohmann_json REQUIRED)
+
+vusim_library(vusim_report vusim_sim)
+target_link_libraries(vusim_report PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

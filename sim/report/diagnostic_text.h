@@ -1,0 +1,20 @@
+// Diagnostics as a compiler prints them:
+//
+//   sum.vasm:15:1: error: WholeReduceSum reads tmp before it is written [missing-barrier]
+//      15 | WholeReduceSum z, tmp
+//         | ^~~~~~~~~~~~~~
+//   sum.vasm:12:1: note: written here
+//      12 | BlockReduceSum tmp, x
+//     fix: insert `PipeBarrier V` before line 15
+#pragma once
+
+#include <string>
+
+#include "isa/diagnostic.h"
+#include "sim/report/text.h"
+
+namespace vusim {
+
+std::string diagnostics_text(const Diagnostics& diagnostics, const Style& style = {});
+
+}  // namespace vusim

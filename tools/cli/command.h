@@ -1,0 +1,34 @@
+// What a command of `vusim` is. To add one, write its file, declare its function here and add it
+// to the list in commands.cpp.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "isa/diagnostic.h"
+#include "tools/options/arguments.h"
+
+namespace vusim {
+
+// Commands print nothing themselves, so that `--json` gives one document whatever goes wrong.
+struct Outcome {
+  // For standard output: text, or with `--json` the whole document, diagnostics included.
+  std::string output;
+  // They decide the exit status. Without `--json` they follow the output, on standard error.
+  Diagnostics diagnostics;
+};
+
+struct Command {
+  Usage usage;
+  // Errors in place of an Outcome are printed, or with `--json` make a document of their own.
+  Expected<Outcome> (*execute)(const Arguments& arguments);
+};
+
+Command run_command();
+Command compare_command();
+Command programs_command();
+
+// In the order in which help lists them.
+std::vector<Command> all_commands();
+
+}  // namespace vusim

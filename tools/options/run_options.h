@@ -1,0 +1,54 @@
+// The options that the commands which simulate have in common, and what they set. A command lists
+// the groups that it takes.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "sim/simulate.h"
+#include "tools/options/arguments.h"
+#include "tools/options/process_pool.h"
+#include "tools/options/sweep.h"
+
+namespace vusim {
+
+inline constexpr Option kJsonOption{"--json", "",
+                                    "Print one JSON document and nothing else, also on failure"};
+inline constexpr Option kCsvOption{"--csv", "FILE", "Write the table as CSV"};
+
+OptionGroup parameter_options();  // -D with single values
+OptionGroup sweep_options();      // -D with lists and ranges, --jobs
+OptionGroup seed_options();       // --seed
+OptionGroup input_options();      // --in
+OptionGroup output_options();     // --out
+OptionGroup chip_options();       // --chip, --set
+OptionGroup check_options();      // --no-check, --allow, --werror, --max-cycles, --max-instructions
+OptionGroup sync_options();       // --auto-sync, --no-auto-sync
+OptionGroup waveform_options();   // --vcd
+// `--json`, followed by the command's own reports.
+OptionGroup report_options(std::vector<Option> more = {});
+
+// `NAME=FILE`
+struct BufferFile {
+  std::string buffer;
+  std::string path;
+};
+
+struct RunSettings {
+  SimOptions sim;  // without `inputs`, which depend on the program's buffers
+  Sweep sweep;
+  std::vector<BufferFile> inputs;
+  std::vector<BufferFile> outputs;
+  std::int64_t max_instructions = kDefaultMaxInstructions;
+  std::string vcd_path;
+  int jobs = host_cores();
+};
+
+// What is not given stays as it is in `defaults`.
+Expected<RunSettings> read_run_settings(const Arguments& arguments, RunSettings defaults = {});
+
+// Writes the `--out` and `--vcd` files of a result that ran.
+[[nodiscard]] Diagnostics write_run_files(const Result& result, const RunSettings& settings);
+
+}  // namespace vusim
