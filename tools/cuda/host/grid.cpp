@@ -1,0 +1,173 @@
+#include "tools/cuda/host/grid.h"
+
+#include <array>
+#include <barrier>
+#include <cstdio>
+#include <cstdlib>
+#include <deque>
+#include <thread>
+#include <vector>
+
+#include "tools/cuda/host/fiber.h"
+
+namespace vusim::reference::on_host {
+namespace {
+
+constexpr unsigned kMaxThreads = 1024;
+constexpr unsigned kMaxWarps = kMaxThreads / kWarpSize;
+
+class Scheduler {
+ public:
+  virtual ~Scheduler() = default;
+  virtual void run(const Kernel& kernel) = 0;
+  virtual void wait_for_block() = 0;
+  virtual void wait_for_warp() = 0;
+};
+
+// A fiber runs until it must wait, then hands over to the next. Fibers outlive a launch.
+class FiberScheduler final : public Scheduler {
+ public:
+  void run(const Kernel& kernel) override {
+    while (fibers_.size() < blockDim.x) fibers_.emplace_back(&FiberScheduler::work, this);
+    kernel_ = &kernel;
+    for (blockIdx.x = 0; blockIdx.x < gridDim.x; ++blockIdx.x) {
+      finished_.assign(blockDim.x, false);
+      unfinished_ = blockDim.x;
+      threadIdx.x = 0;
+      caller_.switch_to(fibers_[0]);
+    }
+    threadIdx.x = blockIdx.x = 0;
+  }
+
+  void wait_for_block() override { wait(block_, blockDim.x); }
+  void wait_for_warp() override { wait(warps_[threadIdx.x / kWarpSize], kWarpSize); }
+
+ private:
+  struct Barrier {
+    unsigned arrived = 0;
+    unsigned generation = 0;
+  };
+
+  static void work(void* scheduler) {
+    auto& self = *static_cast<FiberScheduler*>(scheduler);
+    for (;;) {
+      (*self.kernel_)();
+      self.finished_[threadIdx.x] = true;
+      self.idle_turns_ = 0;
+      if (--self.unfinished_ == 0) {
+        self.fibers_[threadIdx.x].switch_to(self.caller_);
+      } else {
+        self.hand_over();
+      }
+    }
+  }
+
+  void wait(Barrier& barrier, unsigned expected) {
+    idle_turns_ = 0;
+    if (++barrier.arrived == expected) {
+      barrier = {0, barrier.generation + 1};
+      return;
+    }
+    for (const unsigned generation = barrier.generation; barrier.generation == generation;) {
+      if (++idle_turns_ > 2 * blockDim.x) {
+        std::fputs("vusim-cuda: internal error: not all threads reach a kernel's barrier\n",
+                   stderr);
+        std::_Exit(2);
+      }
+      hand_over();
+    }
+  }
+
+  void hand_over() {
+    const unsigned current = threadIdx.x;
+    unsigned next = current;
+    do {
+      next = next + 1 == blockDim.x ? 0 : next + 1;
+    } while (finished_[next]);
+    threadIdx.x = next;
+    if (next != current) fibers_[current].switch_to(fibers_[next]);
+  }
+
+  Fiber caller_;
+  std::deque<Fiber> fibers_;
+  std::vector<char> finished_;
+  unsigned unfinished_ = 0;
+  unsigned idle_turns_ = 0;
+  const Kernel* kernel_ = nullptr;
+  Barrier block_;
+  std::array<Barrier, kMaxWarps> warps_;
+};
+
+class ThreadScheduler final : public Scheduler {
+ public:
+  void run(const Kernel& kernel) override {
+    barriers_.clear();
+    barriers_.emplace_back(blockDim.x);
+    for (unsigned warp = 0; warp < blockDim.x / kWarpSize; ++warp)
+      barriers_.emplace_back(kWarpSize);
+    std::vector<std::jthread> threads;
+    threads.reserve(blockDim.x);
+    try {
+      for (unsigned index = 0; index < blockDim.x; ++index) {
+        threads.emplace_back([this, &kernel, index] { work(kernel, index); });
+      }
+    } catch (const std::exception& error) {
+      // The threads that did start wait for the others, and can never be joined.
+      std::fprintf(stderr, "vusim-cuda: cannot start a block's threads: %s\n", error.what());
+      std::_Exit(2);
+    }
+  }
+
+  void wait_for_block() override { barriers_[0].arrive_and_wait(); }
+  void wait_for_warp() override { barriers_[1 + threadIdx.x / kWarpSize].arrive_and_wait(); }
+
+ private:
+  void work(const Kernel& kernel, unsigned index) {
+    threadIdx.x = index;
+    for (blockIdx.x = 0; blockIdx.x < gridDim.x; ++blockIdx.x) {
+      kernel();
+      wait_for_block();  // The next block takes over the shared memory.
+    }
+  }
+
+  std::deque<std::barrier<>> barriers_;  // The block's, then one for each warp.
+};
+
+// Shuffles use two sets of slots in turn, so that one barrier is enough: nobody can write a set
+// again before everybody has passed the next shuffle, and so has read this one.
+struct ShuffleSlots {
+  std::array<std::array<uint64_t, kMaxThreads>, 2> words;
+  std::array<uint8_t, kMaxThreads> turn;
+};
+
+std::unique_ptr<Scheduler> scheduler;
+ShuffleSlots slots;
+
+}  // namespace
+
+void choose_threads(HostThreads threads) {
+  if (threads == HostThreads::Real) {
+    scheduler = std::make_unique<ThreadScheduler>();
+  } else {
+    scheduler = std::make_unique<FiberScheduler>();
+  }
+}
+
+void run_grid(unsigned blocks, unsigned threads, const Kernel& kernel) {
+  gridDim.x = blocks;
+  blockDim.x = threads;
+  scheduler->run(kernel);
+}
+
+void wait_for_block() { scheduler->wait_for_block(); }
+
+uint64_t exchange_down(uint64_t word, unsigned delta) {
+  const unsigned thread = threadIdx.x;
+  slots.turn[thread] ^= 1;
+  auto& words = slots.words[slots.turn[thread]];
+  words[thread] = word;
+  scheduler->wait_for_warp();
+  return thread % kWarpSize + delta < kWarpSize ? words[thread + delta] : word;
+}
+
+}  // namespace vusim::reference::on_host

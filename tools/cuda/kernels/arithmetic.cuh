@@ -1,0 +1,146 @@
+// What one lane computes. Float arithmetic is done in double and rounded once to the element type,
+// which for + - * / and sqrt is the correctly rounded result, as a double has over twice the bits.
+#pragma once
+
+#include "tools/cuda/kernels/target.cuh"
+#include "tools/cuda/model/instruction.h"
+
+namespace vusim::reference::VUSIM_TARGET {
+
+// The saturating mode: infinities become the largest finite number, and NaN becomes 0.
+__device__ inline Bits clamp_to_finite(Bits bits, Type type) {
+  if (is_nan(bits, type)) return 0;
+  return magnitude(bits, type) == infinity(type) ? bits - 1 : bits;
+}
+
+// The last step of all float arithmetic. Only half obeys the saturation flag.
+__device__ inline Bits float_result(double value, Type type, bool saturate) {
+  if (type == Type::F32) {
+    return std::isnan(value) ? quiet_nan(type) : same_bits<uint32_t>(static_cast<float>(value));
+  }
+  const Bits bits = float_from_double(value, type);
+  return saturate && type == Type::F16 ? clamp_to_finite(bits, type) : bits;
+}
+
+// Whether Max or Min drops `held` for `rival`: the first NaN stays, and −0 is below +0.
+__device__ inline bool displaces(Operation operation, double rival, double held) {
+  if (std::isnan(held) || std::isnan(rival)) return !std::isnan(held);
+  const double high = operation == Operation::Max ? rival : held;
+  const double low = operation == Operation::Max ? held : rival;
+  return high > low || (high == low && std::signbit(low) && !std::signbit(high));
+}
+
+// a × b + c with one rounding. For half, the double is either exact or far from any tie.
+__device__ inline double fused(double a, double b, double c, Type result) {
+  if (result != Type::F32) return a * b + c;
+  return fmaf(static_cast<float>(a), static_cast<float>(b), static_cast<float>(c));
+}
+
+__device__ inline double float_operation(const Instruction& in, double a, double b, double old) {
+  switch (in.operation) {
+    case Operation::Add:
+      return a + b;
+    case Operation::Sub:
+      return a - b;
+    case Operation::Mul:
+      return a * b;
+    case Operation::Div:
+      return a / b;
+    case Operation::Max:
+    case Operation::Min:
+      return displaces(in.operation, b, a) ? b : a;
+    case Operation::MulAddDst:
+      return fused(a, b, old, in.dst.type);
+    case Operation::FusedMulAdd:
+      return fused(a, old, b, in.dst.type);
+    case Operation::Abs:
+      return fabs(a);
+    case Operation::Exp:
+      return exp(a);
+    case Operation::Ln:
+      return log(a);
+    case Operation::Sqrt:
+      return sqrt(a);
+    case Operation::Rsqrt:
+      return 1 / sqrt(a);
+    case Operation::Reciprocal:
+      return 1 / a;
+    case Operation::Relu:
+      return a <= 0 ? 0 : a;
+    case Operation::LeakyRelu:
+      return a < 0 ? a * b : a;
+    default:
+      return a;
+  }
+}
+
+// A signed element keeps its sign bit.
+__device__ inline Bits shift_left(Bits bits, Bits count, Type type) {
+  if (is_unsigned(type)) return bits << count;
+  return (bits & sign_bit(type)) | magnitude(bits << count, type);
+}
+
+__device__ inline int64_t shift_right(int64_t value, Bits count, bool round) {
+  const int64_t last_out = round && count != 0 ? (value >> (count - 1)) & 1 : 0;
+  return (value >> count) + last_out;
+}
+
+// The caller keeps the low bits, so that results wrap.
+__device__ inline Bits integer_operation(const Instruction& in, Bits a, Bits b) {
+  const Type type = in.dst.type;
+  switch (in.operation) {
+    case Operation::Add:
+      return a + b;
+    case Operation::Sub:
+      return a - b;
+    case Operation::Mul:
+      return a * b;
+    case Operation::Max:
+      return to_integer(b, type) > to_integer(a, type) ? b : a;
+    case Operation::Min:
+      return to_integer(b, type) < to_integer(a, type) ? b : a;
+    case Operation::Relu:
+      return to_integer(a, type) < 0 ? 0 : a;
+    case Operation::And:
+      return a & b;
+    case Operation::Or:
+      return a | b;
+    case Operation::Not:
+      return ~a;
+    case Operation::ShiftLeft:
+      return shift_left(a, b, type);
+    case Operation::ShiftRight:
+      return shift_right(to_integer(a, type), b, in.round_shift && !is_unsigned(type));
+    default:
+      return a;
+  }
+}
+
+// `a` and `b` have the source's type; `old`, the destination's former value, has the result's.
+__device__ inline Bits calculate(const Instruction& in, Bits a, Bits b, Bits old = 0) {
+  const Type source = in.src0.type;
+  const Type result = in.dst.type;
+  if (!is_float(result)) return integer_operation(in, a, b) & all_ones(result);
+  const double value =
+      float_operation(in, to_double(a, source), to_double(b, source), to_double(old, result));
+  return float_result(value, result, in.saturate);
+}
+
+__device__ inline bool holds(Comparison comparison, double a, double b) {
+  switch (comparison) {
+    case Comparison::Lt:
+      return a < b;
+    case Comparison::Le:
+      return a <= b;
+    case Comparison::Gt:
+      return a > b;
+    case Comparison::Ge:
+      return a >= b;
+    case Comparison::Eq:
+      return a == b;
+    default:
+      return a != b;
+  }
+}
+
+}  // namespace vusim::reference::VUSIM_TARGET

@@ -1,0 +1,30 @@
+# Checks the JSON of `PROGRAM strategies` on a matrix whose rows and size leave ragged tails.
+cmake_minimum_required(VERSION 3.20)
+execute_process(COMMAND "${PROGRAM}" strategies --json --rows 70 --columns 96 --runs 2 ${OPTIONS}
+  OUTPUT_VARIABLE report COMMAND_ERROR_IS_FATAL ANY)
+string(JSON backend GET "${report}" backend)
+
+set(transactions_one-thread 1)
+set(transactions_shared-tree 4)
+set(transactions_warp-shuffle 4)
+set(transactions_atomics 4)
+set(transactions_thread-per-row 32)
+set(transactions_thread-per-column 4)
+
+foreach(index RANGE 6)
+  string(JSON strategy GET "${report}" strategies ${index})
+  string(JSON name GET "${strategy}" name)
+  string(JSON error GET "${strategy}" relative_error)
+  string(JSON transactions GET "${strategy}" transactions_per_warp_load)
+  string(JSON time_type TYPE "${strategy}" time_us)
+  # One average element left out would be an error of 1.5e-4.
+  if(NOT (error GREATER -1e-5 AND error LESS 1e-5))
+    message(SEND_ERROR "${name} is off by ${error}")
+  endif()
+  if(NOT name STREQUAL "library" AND NOT transactions EQUAL "${transactions_${name}}")
+    message(SEND_ERROR "${name} has ${transactions} transactions, not ${transactions_${name}}")
+  endif()
+  if(NOT "${backend} ${time_type}" MATCHES "^(gpu NUMBER|host NULL)$")
+    message(SEND_ERROR "${name} has a time of type ${time_type} on the back end ${backend}")
+  endif()
+endforeach()
