@@ -17,10 +17,7 @@ std::vector<ByteRange> gathered_runs(const Trace& trace, OpRef ref);
 template <class Visit>
 void for_each_access(const Trace& trace, OpRef ref, Visit&& visit) {
   const Op& op = trace[ref];
-  if (!is_vector(op.opcode) && !is_transfer(op.opcode) && op.opcode != Opcode::GetValue &&
-      op.opcode != Opcode::SetValue) {
-    return;
-  }
+  if (!touches_memory(op.opcode)) return;
   const auto walk = [&](const Footprint& footprint, Role role, bool is_write) {
     footprint.for_each_run([&](ByteRange run) { visit(role, is_write, footprint.space, run); });
   };

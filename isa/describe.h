@@ -18,6 +18,9 @@ std::string describe_context(const Trace& trace, CoreIndex core, const Op& op);
 // "bytes 0..255 of tmp", or "ub bytes 1024..1279" outside any buffer. `buffer` may be `Raw`.
 std::string describe_bytes(const Trace& trace, Space space, BufferId buffer, ByteRange bytes);
 
+// "dst", "src0", "offsets"
+std::string_view name_of(Opcode opcode, Role role);
+
 // A diagnostic at the operation's line, with notes on its context and on the mask in force.
 Diagnostic diagnose(Code code, const Trace& trace, CoreIndex core, const Op& op,
                     std::string message, std::string fix);

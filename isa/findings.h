@@ -12,13 +12,14 @@ class Findings {
  public:
   // `make()` builds the Diagnostic, and is called only the first time for a code and its lines.
   template <class Make>
-  void report(Code code, SiteId site, SiteId related, Make&& make) {
+  Diagnostic& report(Code code, SiteId site, SiteId related, Make&& make) {
     const auto [entry, first] = seen_.try_emplace({code, site, related}, diagnostics_.size());
     if (first) {
       diagnostics_.push_back(make());
     } else {
       ++diagnostics_[entry->second].count;
     }
+    return diagnostics_[entry->second];
   }
 
   [[nodiscard]] const Diagnostics& diagnostics() const { return diagnostics_; }

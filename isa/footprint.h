@@ -62,22 +62,29 @@ struct Footprint {
     return {base, base + repeat_stride * (repeats.count - 1) + bytes_in(repeats.tail.span())};
   }
 
-  // Calls `visit(ByteRange)` for the bytes of one repeat, in lane order.
+  // Calls `visit(ByteRange, Bytes offset)` for the bytes of one repeat, in lane order. `offset` is
+  // where they would start if the blocks were packed.
   template <class Visit>
-  void for_each_run(std::int64_t repeat, Visit&& visit) const {
+  void for_each_piece(std::int64_t repeat, Visit&& visit) const {
     const Bytes origin = base + repeat_stride * repeat;
     repeats.lanes(repeat).for_each_stretch([&](std::int64_t first, std::int64_t end) {
       Bytes from{first * lane_bits >> 3};
       const Bytes to = bytes_in(end);
-      if (packed()) return visit(ByteRange{origin + from, origin + to});
+      if (packed()) return visit(ByteRange{origin + from, origin + to}, from);
       while (from < to) {
         const std::int64_t block = from.count() >> kBlockShift;
         const Bytes stop = std::min(to, kBlockBytes * (block + 1));
         const Bytes shift = origin + (block_stride - kBlockBytes) * block;
-        visit(ByteRange{shift + from, shift + stop});
+        visit(ByteRange{shift + from, shift + stop}, from);
         from = stop;
       }
     });
+  }
+
+  // Calls `visit(ByteRange)` for the bytes of one repeat, in lane order.
+  template <class Visit>
+  void for_each_run(std::int64_t repeat, Visit&& visit) const {
+    for_each_piece(repeat, [&](ByteRange run, Bytes) { visit(run); });
   }
 
   // Calls `visit(ByteRange)` until every byte touched is covered. Runs may repeat or overlap.

@@ -14,6 +14,7 @@ inline constexpr int kBlocksPerRepeat = 8;
 inline constexpr Bytes kRepeatBytes = kBlockBytes * kBlocksPerRepeat;
 inline constexpr int kMaxLanes = 128;
 inline constexpr int kMaxRepeats = 255;
+inline constexpr int kTileSide = 16;  // of the tile that Transpose turns
 inline constexpr Bytes kUbBytes{192 * 1024};
 inline constexpr Bytes kReservedUbBegin{184 * 1024};  // the vendor library's scratch starts here
 inline constexpr Bytes kGmBytes{std::int64_t{16} << 30};

@@ -15,6 +15,7 @@ namespace vusim {
 enum class Arithmetic : std::uint8_t { Fastest, Portable };
 
 struct CoreMemory;
+class Step;
 
 class Machine {
  public:
@@ -48,6 +49,11 @@ class Machine {
   [[nodiscard]] const Diagnostics& diagnostics() const { return findings_.diagnostics(); }
 
  private:
+  void run_kernel(OpRef ref, const Op& op);
+  void gather(OpRef ref, Step& step);
+  void run_scalar(OpRef ref, const Op& op);
+  Number evaluate(OpRef ref, const ScalarExpression& expression);
+
   Trace& trace_;
   Arithmetic arithmetic_;
   GlobalMemory gm_;

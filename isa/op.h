@@ -44,6 +44,8 @@ enum class AtomicMode : std::uint8_t { None, Add, Max, Min };
 enum class MaskForm : std::uint8_t { Length, Registers };
 
 inline constexpr std::uint8_t kNoRegister = 0xFF;
+// In `Op::scalar`: the register that supplies SCALAR was never written, and reads as 0.
+inline constexpr std::uint64_t kNeverWritten = kAllBits;
 
 // The shape of a DataCopy or DataCopyPad; `Op::repeat` counts its bursts.
 struct Burst {
@@ -75,8 +77,7 @@ struct Op {
   // expressions. Where a register supplies it, the builder puts here how many register writes
   // the core had issued before the one that is read.
   std::uint64_t scalar = 0;
-  // GetValue reads Src0; SetValue and Discard write Dst; GetAccVal and GetReduceMaxMinCount take
-  // their type from Src0.
+  // GetValue reads Src0; SetValue and Discard write Dst.
   std::array<Operand, kRoles.size()> operands;
   MaskBits mask;  // set by the builder, but for a SetVectorMask in its `Registers` form
   Burst burst;
@@ -112,6 +113,12 @@ inline Pipe pipe_of(const Op& op) {
   if (op.opcode == Opcode::SetFlag) return op.flag.from;
   if (op.opcode == Opcode::WaitFlag) return op.flag.to;
   return op.opcode == Opcode::PipeBarrier && op.barrier != Pipe::All ? op.barrier : Pipe::S;
+}
+
+// A Cast from i32 to f16 multiplies by the last SetDeqScale's factor, which is its SCALAR.
+inline bool is_scaled_cast(const Op& op) {
+  return op.opcode == Opcode::Cast && op[Role::Src0].type == DataType::I32 &&
+         op[Role::Dst].type == DataType::F16;
 }
 
 // The type that the instruction computes on: that of its first source, or else its destination's.

@@ -44,4 +44,9 @@ struct RegisterRead {
 using ScalarStep = std::variant<Number, RegisterRead, Operator>;
 using ScalarExpression = std::vector<ScalarStep>;
 
+// Reals are rounded to f32 at every step, as the scalar unit computes them. Gives nothing if the
+// result depends on an operation that `apply` refuses.
+std::optional<Number> evaluate_scalar(const ScalarExpression& expression,
+                                      std::span<const Number> registers);
+
 }  // namespace vusim

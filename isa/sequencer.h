@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "isa/findings.h"
 #include "isa/trace.h"
 
 namespace vusim {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "isa/bounds.h"
 #include "isa/diagnostic.h"
 #include "isa/findings.h"
 #include "isa/sequencer.h"
@@ -50,18 +51,17 @@ class TraceBuilder {
     CoreState state;
     Sequencer sequencer;
     std::uint64_t register_writes = 0;
-    std::array<std::uint64_t, kScalarRegisters> last_write{};  // 1 + its number; 0 for none
-    ElementBits deq_scale = 0x3C00;                            // 1.0 in f16
+    std::array<std::uint64_t, kScalarRegisters> writes_until_last{};  // 0 if never written
+    std::uint64_t deq_scale = encode(DataType::F16, 1);               // as `Op::scalar` has it
     std::uint8_t deq_scale_register = kNoRegister;
   };
 
-  bool stamp(CoreIndex core, Op& op);
-  bool write_mask(CoreIndex core, Op& op);
-  bool resolve_registers(CoreIndex core, Op& op);
+  static void stamp(Core& core, Op& op);
 
   Trace trace_;
   std::vector<Core> cores_;
   Findings findings_;
+  BoundsChecker bounds_;
 };
 
 }  // namespace vusim
