@@ -26,6 +26,15 @@ struct ChipParameter {
   std::string description;
 };
 
+// The values that a parameter can take, which follow from its unit.
+struct ValueRange {
+  double min = 0;
+  double max = 0;
+  bool whole = true;
+};
+
+ValueRange range_of(const ChipParameter& parameter);
+
 // The same figures, typed, as the cost functions and the timing model read them.
 struct ChipFigures;
 
@@ -36,13 +45,18 @@ class Chip {
   explicit Chip(std::shared_ptr<const Data> data) : data_(std::move(data)) {}
 
   [[nodiscard]] const std::string& name() const;
+  // The built-in profile that this one is, or was derived from.
+  [[nodiscard]] const std::string& base() const;
   [[nodiscard]] int cores() const;
   [[nodiscard]] double clock_mhz() const;
   [[nodiscard]] std::span<const ChipParameter> parameters() const;
+  // Null if there is none.
+  [[nodiscard]] const ChipParameter* find(std::string_view key) const;
   [[nodiscard]] const ChipFigures& figures() const;
 
   // A copy with one value changed. An unknown key or an impossible value is an `input` error.
-  [[nodiscard]] Expected<Chip> with(std::string_view key, double value) const;
+  [[nodiscard]] Expected<Chip> with(std::string_view key, double value, Tag tag = Tag::User,
+                                    std::string source = "--set") const;
 
  private:
   std::shared_ptr<const Data> data_;
@@ -50,8 +64,11 @@ class Chip {
 
 // The built-in `910b`.
 const Chip& default_chip();
+std::vector<std::string> built_in_chip_names();
 // A built-in profile's name or a TOML file's path, then each `KEY=VALUE` of `settings`.
 Expected<Chip> load_chip(const std::string& name_or_path,
                          const std::vector<std::string>& settings = {});
+// A profile called `name` that states what `chip` changes in its base; `load_chip` reads it.
+std::string format_profile(const Chip& chip, const std::string& name);
 
 }  // namespace vusim

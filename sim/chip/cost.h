@@ -1,0 +1,36 @@
+// What one operation costs on its own. The timing model adds what operations do to each other.
+//
+// On the 910b an f32 Add of 64 repeats, whose sources share bank groups, works for 64 cycles, loses
+// 64 more to conflicts, and so holds V for 128; its result can be used 18 cycles after that.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "isa/op.h"
+#include "sim/chip/figures.h"
+
+namespace vusim {
+
+struct OpCost {
+  Cycles working;           // at the pipe's peak rate; for a Scalar, for each of its operators
+  Cycles conflicts;         // lost to the banks
+  Cycles latency;           // from letting go of the pipe to completion
+  Cycles start_interval;    // the least time from its start to the next start on V
+  ParameterSet parameters;  // those that these figures rest on
+
+  [[nodiscard]] Cycles hold() const { return working + conflicts; }
+};
+
+// Barriers, flags and mask writes cost nothing on their own.
+OpCost cost_of(const Op& op, const ChipFigures& figures);
+// The same without `conflicts`: quicker, and a lower bound wherever the operands lie.
+OpCost peak_cost_of(const Op& op, const ChipFigures& figures);
+
+// What a DataCopy or DataCopyPad moves: each burst counts in whole blocks.
+Bytes bytes_moved(const Op& op);
+
+// Every parameter that the time of an operation like this can depend on, in the profile's order.
+std::vector<std::string> parameter_keys(const Op& op, const Chip& chip);
+
+}  // namespace vusim

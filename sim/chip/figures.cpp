@@ -1,0 +1,109 @@
+#include "sim/chip/figures.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cctype>
+#include <stdexcept>
+#include <string>
+#include <type_traits>
+
+#include "isa/instruction_table.h"
+
+namespace vusim {
+namespace {
+
+class FigureReader {
+ public:
+  explicit FigureReader(std::span<const ChipParameter> parameters) : parameters_(parameters) {}
+
+  template <class T>
+  void operator()(Figure<T>& figure, std::string_view key) const {
+    const std::size_t index = position_of(key);
+    figure.parameter = static_cast<std::uint8_t>(index);
+    if constexpr (std::is_same_v<T, double>) {
+      figure.value = parameters_[index].value;
+    } else {
+      figure.value = T{static_cast<std::int64_t>(parameters_[index].value)};
+    }
+  }
+
+ private:
+  [[nodiscard]] std::size_t position_of(std::string_view key) const {
+    const auto index = static_cast<std::size_t>(
+        std::ranges::find(parameters_, key, &ChipParameter::key) - parameters_.begin());
+    if (index >= std::min(parameters_.size(), kMaxChipParameters)) {
+      throw std::logic_error("the built-in chip profile lacks " + std::string(key));
+    }
+    return index;
+  }
+
+  std::span<const ChipParameter> parameters_;
+};
+
+// `MulAddDst` gives `latency.mul_add_dst`.
+std::string latency_key(Opcode opcode) {
+  if (is_transfer(opcode)) return "latency.ub_copy";
+  std::string key = "latency.";
+  for (const char letter : name_of(opcode)) {
+    if (std::isupper(letter) != 0 && key.back() != '.') key += '_';
+    key += static_cast<char>(std::tolower(letter));
+  }
+  return key;
+}
+
+void read_latencies(const FigureReader& read, ChipFigures& figures) {
+  for (std::size_t index = 0; index < kOpcodeCount; ++index) {
+    const auto opcode = static_cast<Opcode>(index);
+    if (!is_vector(opcode) && !is_transfer(opcode)) continue;
+    const std::string key = latency_key(opcode);
+    const bool by_type = is_timed_as_reduction(opcode);
+    read(figures.latency[index].f16, by_type ? key + "_f16" : key);
+    read(figures.latency[index].other, by_type ? key + "_f32" : key);
+  }
+}
+
+}  // namespace
+
+ChipFigures figures_from(std::span<const ChipParameter> parameters) {
+  static std::atomic<std::uint64_t> made{0};
+  const FigureReader read(parameters);
+  ChipFigures figures;
+  figures.serial = ++made;
+  read(figures.cores, "cores");
+  read(figures.clock_mhz, "clock_mhz");
+  read(figures.scalar.dispatch, "scalar.dispatch");
+  read(figures.scalar.queue_depth, "scalar.queue_depth");
+  read(figures.scalar.head, "scalar.head");
+  read(figures.scalar.mask_head, "scalar.mask_head");
+  read(figures.scalar.operation, "scalar.operation");
+  read(figures.scalar.read_ub, "scalar.read_ub");
+  read(figures.scalar.write_ub, "scalar.write_ub");
+  read(figures.scalar.read_gm, "scalar.read_gm");
+  read(figures.scalar.write_gm, "scalar.write_gm");
+  read(figures.scalar.read_register, "scalar.read_register");
+  read(figures.scalar.sync_all, "scalar.sync_all");
+  read(figures.vector.mask_delay, "vector.mask_delay");
+  read(figures.vector.elementwise_interval, "vector.elementwise_interval");
+  read(figures.vector.reduction_interval, "vector.reduction_interval");
+  read(figures.vector.write_lead, "vector.write_lead");
+  read(figures.rate.elementwise, "rate.elementwise");
+  read(figures.rate.multiply_add, "rate.multiply_add");
+  read(figures.rate.whole_reduce, "rate.whole_reduce");
+  read(figures.rate.block_reduce_f16, "rate.block_reduce_f16");
+  read(figures.rate.block_reduce_f32, "rate.block_reduce_f32");
+  read(figures.rate.block_reduce_f32_partial, "rate.block_reduce_f32_partial");
+  read(figures.rate.transpose, "rate.transpose");
+  read(figures.rate.transcendental, "rate.transcendental");
+  read(figures.rate.gather, "rate.gather");
+  read(figures.rate.ub_copy, "rate.ub_copy");
+  read(figures.gm.read_rate, "gm.read_rate");
+  read(figures.gm.write_rate, "gm.write_rate");
+  read(figures.gm.read_latency, "gm.read_latency");
+  read(figures.gm.write_latency, "gm.write_latency");
+  read(figures.gm.bandwidth, "gm.bandwidth");
+  read(figures.gm.first_read, "gm.first_read");
+  read_latencies(read, figures);
+  return figures;
+}
+
+}  // namespace vusim

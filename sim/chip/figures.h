@@ -1,0 +1,75 @@
+// A profile's parameters, typed and by name, so that timing an instruction looks nothing up.
+#pragma once
+
+#include <array>
+#include <bitset>
+#include <cstdint>
+#include <span>
+
+#include "isa/opcode.h"
+#include "isa/units.h"
+#include "sim/chip/chip.h"
+
+namespace vusim {
+
+inline constexpr std::size_t kMaxChipParameters = 128;
+
+// Indices in `Chip::parameters()`.
+using ParameterSet = std::bitset<kMaxChipParameters>;
+
+template <class T>
+struct Figure {
+  T value{};
+  std::uint8_t parameter = 0;
+
+  // The value, noting that a result now rests on it.
+  T use(ParameterSet& used) const {
+    used[parameter] = true;
+    return value;
+  }
+};
+
+// Each member is the parameter of the same name: `gm.read_rate`.
+struct ChipFigures {
+  struct Scalar {
+    Figure<Cycles> dispatch, head, mask_head, operation, sync_all;
+    Figure<Cycles> read_ub, write_ub, read_gm, write_gm, read_register;
+    Figure<std::int64_t> queue_depth;
+  };
+  struct Vector {
+    Figure<Cycles> mask_delay, elementwise_interval, reduction_interval, write_lead;
+  };
+  struct Rate {
+    Figure<Cycles> elementwise, multiply_add, whole_reduce, transpose;
+    Figure<Cycles> block_reduce_f16, block_reduce_f32, block_reduce_f32_partial;
+    Figure<std::int64_t> transcendental, gather;
+    Figure<double> ub_copy;
+  };
+  // Only block and whole reductions have a figure for each type.
+  struct Latency {
+    Figure<Cycles> f16, other;
+  };
+  struct Gm {
+    Figure<double> read_rate, write_rate, bandwidth;
+    Figure<Cycles> read_latency, write_latency, first_read;
+  };
+
+  Figure<std::int64_t> cores;
+  Figure<double> clock_mhz;
+  Scalar scalar;
+  Vector vector;
+  Rate rate;
+  std::array<Latency, kOpcodeCount> latency;  // of what runs on V
+  Gm gm;
+  std::uint64_t serial = 0;  // differs between any two sets of figures, so that it can key a cache
+};
+
+// PairReduceSum is not among them: it is timed as an elementwise instruction.
+constexpr bool is_timed_as_reduction(Opcode opcode) {
+  return is_reduction(opcode) && opcode != Opcode::PairReduceSum;
+}
+
+// `parameters` must have every key of the built-in profile.
+ChipFigures figures_from(std::span<const ChipParameter> parameters);
+
+}  // namespace vusim
