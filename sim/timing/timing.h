@@ -45,7 +45,8 @@ struct PipeUsage {
 };
 
 // What one source line cost in the pipes that it ran in, summed over its executions and the cores.
-// The one cycle in which S hands an instruction to another pipe is not in it.
+// The one cycle in which S hands an instruction to another pipe is not in it. A mask write counts
+// as V's, and bears the delay that it causes there.
 struct SiteCost {
   std::int64_t count = 0;
   CycleSplit split;
@@ -78,10 +79,11 @@ struct Timing {
   Cycles cycles;  // from the first issue until every pipe of every core has drained
   std::array<PipeUsage, kPipeCount> pipes{};
   std::vector<SiteCost> sites;  // by SiteId
-  // The indices in `Chip::parameters()` of the assumed figures that this run used.
+  // The indices in `Chip::parameters()` of the assumed figures that this run used. The dispatch
+  // rate and the queue depth, which every run uses, are left out.
   std::vector<std::size_t> assumptions;
   std::optional<Timeline> timeline;
-  std::string waveform;  // VCD text
+  std::string waveform;  // VCD text; empty if there was no room for SystemC's scratch file
 };
 
 struct TimingOptions {
@@ -91,7 +93,11 @@ struct TimingOptions {
   std::optional<CoreIndex> only_core;     // time one core alone; its SyncAlls wait for nobody
 };
 
-// The trace must be free of deadlock. Cores beyond the chip's queue for a free one.
+// The `deadlock` of a SyncAll in a program with more cores than the chip has: those that run wait
+// for those that cannot start.
+std::optional<Diagnostic> check_launch(const Trace& trace, const Chip& chip);
+
+// Cores beyond the chip's queue for a free one. A trace that deadlocks is timed as far as it gets.
 Timing time_trace(const Trace& trace, const Chip& chip, const TimingOptions& options = {});
 
 }  // namespace vusim

@@ -1,0 +1,110 @@
+// What V, MTE2 and MTE3 have in common. Each starts its instructions in order and does not wait for
+// one to complete before the next; only barriers and flags do.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <systemc>
+
+#include "sim/timing/event_flags.h"
+#include "sim/timing/instruction_queue.h"
+#include "sim/timing/kernel.h"
+
+namespace vusim::timing {
+
+class QueuedPipe : public sc_core::sc_module {
+ public:
+  sc_core::sc_port<InstructionQueue> queue{"queue"};
+  OptionalPort<EventFlags> flags{"flags"};
+
+ protected:
+  SC_HAS_PROCESS(QueuedPipe);
+  QueuedPipe(const sc_core::sc_module_name& name, Recorder& recorder, std::size_t chip_core,
+             Pipe pipe)
+      : sc_module(name), recorder_(recorder), lane_(recorder, chip_core, pipe) {
+    SC_METHOD(run);
+  }
+
+  // Anything but a barrier or a flag. To wait, it calls `next_trigger` and gives false; it is then
+  // called again with the same operation.
+  virtual bool execute(const Op& op, const Job& job) = 0;
+
+  Recorder& recorder() { return recorder_; }
+  Lane& lane() { return lane_; }
+  template <class T>
+  T use(const Figure<T>& figure) {
+    return figure.use(recorder_.parameters_used());
+  }
+
+  // `job` has let go of the pipe, and completes `latency` from now.
+  void complete_after(Cycles latency, const Job& job, Cycles in_flight_since, Cycles started) {
+    const Cycles completed = lane_.now() + latency;
+    lane_.in_flight(in_flight_since, completed);
+    recorder_.note_run(job.ref, started, completed);
+    if (completed < all_complete_) return;
+    all_complete_ = completed;
+    last_to_complete_ = job;
+  }
+
+ private:
+  void run() {
+    while (const Ticket* ticket = queue->front()) {
+      const Op& op = recorder_.trace()[ticket->op];
+      const Job job{ticket->op, op.site};
+      await_arrival(op, job, ticket->dispatched);
+      if (!(is_sync(op.opcode) ? synchronise(op, job) : execute(op, job))) return;
+      queue->pop(lane_.now());
+    }
+    if (queue->drain_asked()) {
+      drain_until(all_complete_);
+      queue->report_drained({lane_.now(), lane_.cause()});
+    }
+    next_trigger(queue->default_event());
+  }
+
+  void await_arrival(const Op& op, const Job& job, Cycles dispatched) {
+    const ChipFigures::Scalar& scalar = recorder_.figures().scalar;
+    const Cycles arrival =
+        dispatched + use(is_mask_write(op.opcode) ? scalar.mask_head : scalar.head);
+    if (arrival <= lane_.now()) return;
+    drain_until(std::min(dispatched, all_complete_));
+    lane_.idle_until(dispatched);
+    lane_.stall_until(arrival, StallReason::Issue, job);
+    lane_.set_cause(job.ref);
+  }
+
+  // With nothing to start, the pipe waits only for what is still in flight.
+  void drain_until(Cycles time) {
+    if (lane_.stall_until(time, StallReason::Drain, last_to_complete_)) {
+      lane_.set_cause(last_to_complete_.ref);
+    }
+  }
+
+  bool synchronise(const Op& op, const Job& job) {
+    const Cycles reached = lane_.now();
+    const Moment earlier_work{all_complete_, last_to_complete_.ref};
+    if (op.opcode == Opcode::SetFlag) {
+      const Moment fired = all_complete_ > reached ? earlier_work : Moment{reached, lane_.cause()};
+      if (fired.cause != job.ref) recorder_.note_cause(job.ref, fired.cause);
+      flags->set(op, {fired.time, job.ref});
+      recorder_.note_run(job.ref, reached, fired.time);
+      return true;
+    }
+    if (op.opcode == Opcode::WaitFlag) {
+      const std::optional<Moment> fired = flags->take(op);
+      if (!fired) return false;
+      lane_.wait_for(*fired, StallReason::Flag, job);
+    } else {
+      lane_.wait_for(earlier_work, StallReason::Barrier, job);
+    }
+    recorder_.note_run(job.ref, reached, lane_.now());
+    return true;
+  }
+
+  Recorder& recorder_;
+  Lane lane_;
+  Cycles all_complete_;
+  Job last_to_complete_;
+};
+
+}  // namespace vusim::timing

@@ -1,0 +1,208 @@
+// S: runs the program in order. It hands each instruction to its pipe's queue, runs the scalar ones
+// itself, and is held only by its own flags, `PipeBarrier ALL`, SyncAll and a full queue.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <systemc>
+#include <variant>
+#include <vector>
+
+#include "sim/chip/cost.h"
+#include "sim/timing/event_flags.h"
+#include "sim/timing/instruction_queue.h"
+#include "sim/timing/kernel.h"
+#include "sim/timing/launcher.h"
+
+namespace vusim::timing {
+
+// A mask write travels to V, in order with the instructions that it steers.
+inline Pipe queue_of(const Op& op) { return is_mask_write(op.opcode) ? Pipe::V : pipe_of(op); }
+
+class ScalarUnit final : public sc_core::sc_module {
+ public:
+  OptionalPort<InstructionQueue, kPipeCount - 1> queues{"queues"};
+  OptionalPort<EventFlags> flags{"flags"};
+  sc_core::sc_port<Launcher> launcher{"launcher"};
+
+  SC_HAS_PROCESS(ScalarUnit);
+  ScalarUnit(const sc_core::sc_module_name& name, Recorder& recorder, std::size_t chip_core)
+      : sc_module(name),
+        recorder_(recorder),
+        figures_(recorder.figures()),
+        chip_core_(chip_core),
+        lane_(recorder, chip_core, Pipe::S) {
+    SC_METHOD(run);
+  }
+
+  sc_core::sc_event& wake() { return wake_; }
+
+ private:
+  void end_of_elaboration() override {
+    for (int index = 0; index < queues.size(); ++index) {
+      queue_for_[index_of(queues[index]->pipe())] = queues[index];
+    }
+    start_core(launcher->first_core(chip_core_));
+  }
+
+  void start_core(CoreIndex core) {
+    next_ = {core, 0};
+    if (figures_.scalar.queue_depth.value != 0) flag_balance_.assign(kFlagSlots, 0);
+  }
+
+  // Each function below that gives false has arranged for this to run again, from the same place.
+  void run() {
+    while (run_core() && finish_core()) {
+      recorder_.note_last_op(lane_.cause());
+      const std::optional<CoreIndex> core = launcher->next_core({lane_.now(), lane_.cause()});
+      if (!core) return;
+      if (flags.size() != 0) flags->clear();
+      start_core(*core);
+    }
+  }
+
+  bool run_core() {
+    const ChunkedVector<Op>& ops = recorder_.trace().cores[next_.core];
+    for (; next_.index < ops.size(); ++next_.index) {
+      const Op& op = ops[next_.index];
+      if (is_left_out(op)) {
+        recorder_.note_dispatch(next_, lane_.now());
+        continue;
+      }
+      const Pipe pipe = queue_of(op);
+      if (!(pipe == Pipe::S ? execute(op) : dispatch(op, *queue_for_[index_of(pipe)])))
+        return false;
+      if (!op.inserted) ++recorder_.site(op.site).count;
+    }
+    return true;
+  }
+
+  bool finish_core() {
+    const std::optional<Moment> drained = all_drained();
+    if (!drained) return false;
+    if (drained->time > lane_.now()) lane_.set_cause(drained->cause);
+    lane_.idle_until(drained->time);
+    return kernel_reached(lane_.now());
+  }
+
+  [[nodiscard]] bool is_left_out(const Op& op) const {
+    return op.opcode == Opcode::Discard ||
+           (op.opcode == Opcode::PipeBarrier && op.site == recorder_.options().without_barrier);
+  }
+
+  bool dispatch(const Op& op, InstructionQueue& queue) {
+    // A pipe that waits for a SetFlag still to come would never make room for it.
+    if (early_waits_ == 0) {
+      const std::optional<Moment> room = queue.room();
+      if (!room) {
+        next_trigger(wake_);
+        return false;
+      }
+      if (lane_.stall_until(room->time, StallReason::Issue, {next_, op.site}, room->cause)) {
+        lane_.set_cause(room->cause);
+      }
+    }
+    count_flag(op);
+    recorder_.note_dispatch(next_, lane_.now());
+    recorder_.note_cause(next_, lane_.cause());
+    queue.push({next_, lane_.now()});
+    work({next_, SiteId::None}, figures_.scalar.dispatch.value);
+    return true;
+  }
+
+  bool execute(const Op& op) {
+    const Job job{next_, op.site};
+    if (!started_) {
+      started_ = lane_.now();
+      count_flag(op);
+      recorder_.note_dispatch(job.ref, lane_.now());
+      lane_.take_up(job.ref);
+      work(job, std::max(own_work(op), figures_.scalar.dispatch.value));
+    }
+    if (is_sync(op.opcode) && !synchronise(op, job)) return false;
+    recorder_.note_run(job.ref, *started_, lane_.now());
+    started_.reset();
+    return true;
+  }
+
+  void work(const Job& job, Cycles length) {
+    lane_.in_flight(lane_.now(), lane_.now() + length);
+    lane_.work(job, length);
+  }
+
+  Cycles own_work(const Op& op) {
+    const OpCost cost = peak_cost_of(op, figures_);
+    recorder_.parameters_used() |= cost.parameters;
+    if (op.opcode != Opcode::Scalar) return cost.working;
+    const auto operators = std::ranges::count_if(
+        recorder_.trace().expressions[op.scalar],
+        [](const ScalarStep& step) { return std::holds_alternative<Operator>(step); });
+    return cost.working * operators;
+  }
+
+  bool synchronise(const Op& op, const Job& job) {
+    switch (op.opcode) {
+      case Opcode::SetFlag:
+        flags->set(op, {lane_.now(), job.ref});
+        return true;
+      case Opcode::WaitFlag:
+        return wait_for(flags->take(op), StallReason::Flag, job);
+      case Opcode::SyncAll:
+        return sync_all(job);
+      default:
+        return wait_for(all_drained(), StallReason::Barrier, job);
+    }
+  }
+
+  bool sync_all(const Job& job) {
+    if (!sync_round_) {
+      if (!wait_for(all_drained(), StallReason::Sync, job)) return false;
+      sync_round_ = launcher->arrive({lane_.now(), job.ref});
+    }
+    if (!wait_for(launcher->all_arrived(*sync_round_), StallReason::Sync, job)) return false;
+    lane_.stall_until(lane_.now() + figures_.scalar.sync_all.value, StallReason::Sync, job);
+    sync_round_.reset();
+    return true;
+  }
+
+  bool wait_for(const std::optional<Moment>& moment, StallReason reason, const Job& job) {
+    if (moment) lane_.wait_for(*moment, reason, job);
+    return moment.has_value();
+  }
+
+  std::optional<Moment> all_drained() {
+    Moment last;
+    bool known = true;
+    for (InstructionQueue* queue : queue_for_) {
+      const std::optional<Moment> drained = queue == nullptr ? Moment{} : queue->drained();
+      known = known && drained;
+      if (drained && drained->time > last.time) last = *drained;
+    }
+    if (known) return last;
+    next_trigger(wake_);
+    return std::nullopt;
+  }
+
+  void count_flag(const Op& op) {
+    if (flag_balance_.empty()) return;
+    if (op.opcode == Opcode::WaitFlag && --flag_balance_[flag_slot(op)] < 0) ++early_waits_;
+    if (op.opcode == Opcode::SetFlag && ++flag_balance_[flag_slot(op)] <= 0) --early_waits_;
+  }
+
+  Recorder& recorder_;
+  const ChipFigures& figures_;
+  std::size_t chip_core_;
+  Lane lane_;
+  sc_core::sc_event wake_;
+  std::array<InstructionQueue*, kPipeCount> queue_for_{};
+
+  OpRef next_;
+  std::optional<Cycles> started_;  // if `next_` has begun and now waits
+  std::optional<std::uint64_t> sync_round_;
+  // Sets less waits dispatched, by flag; kept only if the queues' depth is limited.
+  std::vector<std::int64_t> flag_balance_;
+  std::int64_t early_waits_ = 0;
+};
+
+}  // namespace vusim::timing

@@ -1,0 +1,70 @@
+// V and the banked Unified Buffer that it reads and writes.
+#pragma once
+
+#include <optional>
+#include <systemc>
+
+#include "sim/chip/bank_conflicts.h"
+#include "sim/chip/cost.h"
+#include "sim/timing/queued_pipe.h"
+
+namespace vusim::timing {
+
+// Only V contends for the banks: conflicts with the copy engines are not modelled.
+class UnifiedBuffer final : public sc_core::sc_module, public sc_core::sc_interface {
+ public:
+  UnifiedBuffer(const sc_core::sc_module_name& name, const ChipFigures& figures)
+      : sc_module(name), figures_(figures) {}
+
+  // How much longer than at the peak rate the banks take to serve an instruction.
+  [[nodiscard]] Cycles serve(const Op& op) const { return bank_conflict_cycles(op, figures_); }
+
+ private:
+  const ChipFigures& figures_;
+};
+
+class VectorPipe final : public QueuedPipe {
+ public:
+  sc_core::sc_port<UnifiedBuffer> buffer{"buffer"};
+
+  VectorPipe(const sc_core::sc_module_name& name, Recorder& recorder, std::size_t chip_core)
+      : QueuedPipe(name, recorder, chip_core, Pipe::V) {}
+
+ private:
+  bool execute(const Op& op, const Job& job) override {
+    if (is_mask_write(op.opcode)) {
+      mask_write_ = job;
+      recorder().note_run(job.ref, lane().now(), lane().now());
+      return true;
+    }
+    lane().take_up(job.ref);
+    lane().stall_until(next_start_, StallReason::Issue, job);
+    if (!kernel_reached(lane().now())) return false;
+
+    const Cycles in_flight_since = lane().now();
+    pay_for_mask_writes(job);
+    const Cycles started = lane().now();
+    const OpCost cost = peak_cost_of(op, recorder().figures());
+    recorder().parameters_used() |= cost.parameters;
+    lane().work(job, cost.working);
+    lane().stall_until(lane().now() + buffer->serve(op), StallReason::BankConflict, job);
+    next_start_ = started + cost.start_interval;
+    complete_after(cost.latency, job, in_flight_since, started);
+    return true;
+  }
+
+  // A run of writes costs one delay, which the last of them bears.
+  void pay_for_mask_writes(const Job& job) {
+    if (!mask_write_) return;
+    const Cycles delay = use(recorder().figures().vector.mask_delay);
+    if (lane().stall_until(lane().now() + delay, StallReason::Mask, *mask_write_)) {
+      recorder().note_mask_delay(job.ref, mask_write_->ref);
+    }
+    mask_write_.reset();
+  }
+
+  Cycles next_start_;
+  std::optional<Job> mask_write_;  // the last since the previous instruction
+};
+
+}  // namespace vusim::timing
