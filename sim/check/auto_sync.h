@@ -21,7 +21,8 @@ struct SyncedTrace {
   std::vector<Insertion> insertions;
 };
 
-// Run it after the values: a Gather's addresses are known only then.
-SyncedTrace auto_sync(const Trace& trace);
+// Run it after the values: a Gather's addresses are known only then. Move the trace in, and only
+// the cores that gain an operation are copied.
+SyncedTrace auto_sync(Trace trace);
 
 }  // namespace vusim

@@ -1,0 +1,124 @@
+#include "sim/check/checker.h"
+
+#include <algorithm>
+#include <memory>
+
+#include "sim/check/core_ordering.h"
+#include "sim/check/core_races.h"
+#include "sim/check/initialisation.h"
+#include "sim/check/mask_use.h"
+#include "sim/check/overlap.h"
+#include "sim/check/reserved_ub.h"
+
+namespace vusim {
+namespace checking {
+namespace {
+
+// Walks the trace once and shows each operation to every check that has a use for it.
+class Checker {
+ public:
+  Checker(const Trace& trace, FrontEnd front_end)
+      : trace_(trace),
+        statements_(trace, front_end),
+        hazards_(trace, front_end),
+        races_(trace, hazards_),
+        initialisation_(trace, front_end, findings_),
+        context_{trace, statements_, hazards_, barriers_, findings_},
+        cores_(trace.cores.size()) {}
+
+  CheckReport run() {
+    std::uint32_t phase = 0;
+    for (const Stretch& stretch : trace_.order) {
+      if (stretch.phase != phase) races_.end_phase();
+      phase = stretch.phase;
+      walk(stretch);
+    }
+    races_.end_phase();
+    check_results();
+
+    CheckReport report{hazards_.diagnostics(), barriers_.redundant()};
+    append(report.diagnostics, findings_.diagnostics());
+    append(report.diagnostics, check_reserved_ub(trace_));
+    return report;
+  }
+
+ private:
+  // Made at a core's first operation and freed after its last, since there may be thousands.
+  struct Core {
+    CoreOrdering ordering;
+    MaskUse mask;
+    Initialisation::Core undefined;
+    std::size_t ops_left = 0;
+  };
+
+  void walk(const Stretch& stretch) {
+    if (stretch.begin == stretch.end) return;
+    const ChunkedVector<Op>& ops = trace_.cores[stretch.core];
+    std::unique_ptr<Core>& core = cores_[stretch.core];
+    if (!core) {
+      core = std::make_unique<Core>(Core{{context_, stretch.core},
+                                         {trace_, stretch.core, findings_},
+                                         initialisation_.new_core(),
+                                         ops.size()});
+    }
+    for (std::uint32_t index = stretch.begin; index < stretch.end; ++index) {
+      visit(*core, {stretch.core, index}, ops[index]);
+    }
+    core->ops_left -= stretch.end - stretch.begin;
+    if (core->ops_left > 0) return;
+    core->ordering.finish();
+    core->mask.finish(statements_);
+    if (stretch.core == 0) final_ub_ = std::move(core->undefined.ub);
+    core.reset();
+  }
+
+  void visit(Core& core, OpRef ref, const Op& op) {
+    if (touches_data(op.opcode)) {
+      step_.load(trace_, ref);
+      core.ordering.access(step_);
+      races_.access(step_);
+      check_overlap(trace_, step_, findings_);
+      if (is_vector(op.opcode)) core.mask.use_mask(op);
+      initialisation_.access(core.undefined, step_);
+    } else if (is_sync(op.opcode)) {
+      core.ordering.synchronise(ref.index, op);
+    } else if (is_mask_write(op.opcode)) {
+      core.mask.write_mask(op);
+    } else if (op.opcode == Opcode::Scalar) {
+      initialisation_.compute_scalar(core.undefined, op);
+    } else if (op.opcode == Opcode::Discard) {
+      initialisation_.discard(core.undefined, op);
+    }
+  }
+
+  // After a deadlock the outputs are unfinished, which is no news.
+  void check_results() {
+    std::size_t issued = 0;
+    std::size_t ran = 0;
+    for (const ChunkedVector<Op>& ops : trace_.cores) issued += ops.size();
+    for (const Stretch& stretch : trace_.order) ran += stretch.end - stretch.begin;
+    if (ran < issued) return;
+    initialisation_.finish(final_ub_ ? *final_ub_ : initialisation_.new_core().ub);
+  }
+
+  const Trace& trace_;
+  Statements statements_;
+  Findings findings_;
+  HazardLog hazards_;
+  BarrierUse barriers_;
+  CoreRaces races_;
+  Initialisation initialisation_;
+  CoreOrdering::Context context_;
+  std::vector<std::unique_ptr<Core>> cores_;
+  std::optional<UndefinedBytes> final_ub_;  // core 0's
+  Step step_;
+};
+
+}  // namespace
+}  // namespace checking
+
+CheckReport check_trace(const Trace& trace, FrontEnd front_end) {
+  return checking::Checker(trace, front_end).run();
+}
+
+}  // namespace vusim

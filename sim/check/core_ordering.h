@@ -1,0 +1,50 @@
+// The ordering within one core: hazards between and inside its pipes, and the use of its flags.
+#pragma once
+
+#include <array>
+#include <bitset>
+#include <vector>
+
+#include "isa/findings.h"
+#include "sim/check/access_history.h"
+#include "sim/check/barrier_use.h"
+#include "sim/check/hazard_log.h"
+#include "sim/check/statements.h"
+
+namespace vusim::checking {
+
+class CoreOrdering {
+ public:
+  // What all cores share.
+  struct Context {
+    const Trace& trace;
+    const Statements& statements;
+    HazardLog& hazards;
+    BarrierUse& barriers;
+    Findings& findings;
+  };
+
+  CoreOrdering(const Context& context, CoreIndex core) : context_(context), core_(core) {}
+
+  // Operations come in `Trace::order`.
+  void access(const Step& step);
+  void synchronise(std::uint32_t index, const Op& op);
+  void finish();
+
+ private:
+  void barrier(Stamp stamp, const Op& op);
+  void note_work(Pipe pipe);
+  void report_set_twice(const Op& op, Stamp previous);
+
+  const Context& context_;
+  CoreIndex core_;
+  // The clocks know only the barriers that are needed anyway. The others are in `on_trial_`.
+  PipeClocks clocks_;
+  PassedBarriers on_trial_;
+  std::array<std::vector<SiteId>, kPipeCount + 1> awaiting_work_;  // barrier lines, by pipe
+  AccessHistory history_;
+  std::bitset<kFlagCount> set_twice_;
+  std::vector<SiteId> candidates_;  // scratch
+};
+
+}  // namespace vusim::checking

@@ -1,0 +1,227 @@
+#include "sim/check/initialisation.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "isa/describe.h"
+#include "isa/instruction_table.h"
+
+namespace vusim::checking {
+namespace {
+
+constexpr ByteRange whole_memory(Space space) { return {Bytes{0}, capacity_of(space)}; }
+
+std::size_t index_of(Origin origin) {
+  return static_cast<std::size_t>(origin) - static_cast<std::size_t>(Origin::FirstRead);
+}
+
+std::string count_elements(Bytes size, DataType type) {
+  const std::int64_t count = ceil_div(size.count(), size_of(type).count());
+  return fmt::format("{} element{}", count, count == 1 ? "" : "s");
+}
+
+void write_registers(Initialisation::Core& core, const Op& op, Origin origin) {
+  for (const std::uint8_t index : op.result_registers) {
+    if (index == kNoRegister) continue;
+    core.registers[index] = origin;
+    core.register_writes.push_back(origin);
+  }
+}
+
+std::string_view advice_for_read(const Op& op, const Access& access) {
+  if (is_register(access.storage)) return "run the reduction that fills the register first";
+  if (access.role == Role::Dst) return "the instruction adds to its destination: clear that first";
+  if (is_transfer(op.opcode)) return "write these bytes first, or copy fewer";
+  if (!is_vector(op.opcode)) return "write the element first";
+  return "write these elements first, or mask them off; DataCopyPad brings in a tail that is not "
+         "whole blocks";
+}
+
+}  // namespace
+
+Initialisation::Initialisation(const Trace& trace, FrontEnd front_end, Findings& findings)
+    : trace_(trace), front_end_(front_end), findings_(findings) {
+  initial_ub_.assign(whole_memory(Space::Ub), {Origin::Unread});
+  if (front_end == FrontEnd::Assembly) gm_.assign(whole_memory(Space::Gm), {Origin::Unread});
+  const UndefinedState state{initial_ub_, gm_};
+  for (const Buffer& buffer : trace.buffers) {
+    if (!buffer.initialised) continue;
+    buffer.for_each_run([&](ByteRange run) { state[buffer.space].erase(run); });
+  }
+}
+
+void Initialisation::access(Core& core, const Step& step) {
+  const UndefinedInputs inputs = find_undefined_inputs(core, step);
+  const Op& op = step.op();
+  if (step.pipe() == Pipe::S && op.opcode != Opcode::SetValue) {
+    return read_scalar(core, step, inputs);
+  }
+  if (op.opcode == Opcode::Gather && inputs.in_memory) {
+    report_use(origin_read(core, step, inputs, Role::Src1), op, "an address of Gather");
+  }
+  const Origin result = propagate(trace_, step, inputs, {core.ub, gm_});
+  if (!step.accesses().empty() && is_register(step.accesses().back().storage)) {
+    core[step.accesses().back().storage] = result;
+  }
+}
+
+void Initialisation::compute_scalar(Core& core, const Op& op) const {
+  Origin origin = Origin::Defined;
+  for (const ScalarStep& step : trace_.expressions[op.scalar]) {
+    if (const auto* read = std::get_if<RegisterRead>(&step)) {
+      origin = earliest(origin, core.registers[read->index]);
+    }
+  }
+  write_registers(core, op, origin);
+}
+
+void Initialisation::discard(Core& core, const Op& op) {
+  const Operand& start = op[Role::Dst];
+  const Bytes size{static_cast<std::int64_t>(op.scalar)};
+  const UndefinedState state{core.ub, gm_};
+  state[start.space].assign({start.address, start.address + size}, {Origin::Unread});
+}
+
+void Initialisation::finish(const UndefinedBytes& ub) {
+  if (front_end_ == FrontEnd::Cpp) return check_left_in_gm();
+  for (const Buffer& buffer : trace_.buffers) {
+    if (buffer.kind != BufferKind::Output) continue;
+    check_output(buffer, buffer.space == Space::Ub ? ub : gm_);
+  }
+}
+
+UndefinedInputs Initialisation::find_undefined_inputs(Core& core, const Step& step) {
+  UndefinedInputs inputs;
+  const Op& op = step.op();
+  if (op.scalar_register != kNoRegister && op.scalar < core.register_writes.size()) {
+    inputs.scalar = core.register_writes[op.scalar];
+  }
+  const UndefinedState state{core.ub, gm_};
+  for (const Access& access : step.accesses()) {
+    if (access.use == Use::Write) break;
+    Origin& first_read = inputs.first_read[static_cast<std::size_t>(access.role)];
+    if (is_register(access.storage)) {
+      if (core[access.storage] == Origin::Unread) note_first_read(step, access, first_read);
+      continue;
+    }
+    state[space_of(access.storage)].for_each(access.bytes, [&](ByteRange part, Undefined value) {
+      inputs.in_memory = true;
+      if (value.origin != Origin::Unread) return;
+      note_first_read(step, {part, access.storage, access.use, access.role}, first_read);
+    });
+  }
+  return inputs;
+}
+
+// Makes `origin` if this is the operand's first undefined part, and otherwise widens it.
+void Initialisation::note_first_read(const Step& step, const Access& part, Origin& origin) {
+  if (origin == Origin::Defined) {
+    origin = static_cast<Origin>(first_reads_.size() + static_cast<std::size_t>(Origin::FirstRead));
+    first_reads_.push_back({step.ref(), part, part.bytes.size()});
+    return;
+  }
+  FirstRead& read = first_reads_[index_of(origin)];
+  ByteRange& hull = read.access.bytes;
+  hull = {std::min(hull.begin, part.bytes.begin), std::max(hull.end, part.bytes.end)};
+  read.size = std::min(read.size + part.bytes.size(), hull.size());
+}
+
+// The earliest origin of anything undefined in one source.
+Origin Initialisation::origin_read(Core& core, const Step& step, const UndefinedInputs& inputs,
+                                   Role role) {
+  Origin origin = Origin::Defined;
+  const UndefinedState state{core.ub, gm_};
+  for (const Access& access : step.accesses()) {
+    if (access.role != role) continue;
+    if (is_register(access.storage)) return inputs.after_read(role, core[access.storage]);
+    state[space_of(access.storage)].for_each(access.bytes, [&](ByteRange, Undefined value) {
+      origin = earliest(origin, inputs.after_read(role, value.origin));
+    });
+  }
+  return origin;
+}
+
+void Initialisation::read_scalar(Core& core, const Step& step, const UndefinedInputs& inputs) {
+  const Origin origin = origin_read(core, step, inputs, Role::Src0);
+  if (front_end_ == FrontEnd::Cpp) report_use(origin, step.op(), "a value that the kernel reads");
+  write_registers(core, step.op(), origin);
+}
+
+void Initialisation::check_output(const Buffer& buffer, const UndefinedBytes& memory) {
+  if (memory.find(buffer.bytes) == nullptr) return;
+  const Site& declaration = trace_[buffer.site];
+  Bytes unwritten;
+  Bytes first_unwritten;
+  std::set<Origin> counted;
+  const auto visit = [&](ByteRange part, Undefined value) {
+    if (value.origin == Origin::Unread) {
+      if (unwritten == Bytes{0}) first_unwritten = part.begin;
+      unwritten += part.size();
+    } else if (counted.insert(value.origin).second) {
+      const SiteId site = trace_[first_read(value.origin).ref].site;
+      findings_.report(Code::Uninitialised, site, buffer.site, [&] {
+        Diagnostic diagnostic = diagnose_read(value.origin, buffer.element_name(part.begin));
+        relate(diagnostic, declaration, "the output is declared here");
+        return diagnostic;
+      });
+    }
+  };
+  buffer.for_each_run([&](ByteRange run) { memory.for_each(run, visit); });
+  if (unwritten == Bytes{0}) return;
+  findings_.report(Code::Uninitialised, buffer.site, SiteId::None, [&] {
+    return diagnose(Code::Uninitialised, declaration,
+                    fmt::format("output {} is left with {} of {} unwritten, starting at {}",
+                                buffer.name, count_elements(unwritten, buffer.type),
+                                buffer.shape.elements(), buffer.element_name(first_unwritten)),
+                    "write every element: look at the masks, repeat counts and copy lengths");
+  });
+}
+
+// A C++ kernel does not say which bytes are its results, so these may be mere padding.
+void Initialisation::check_left_in_gm() {
+  std::set<Origin> counted;
+  gm_.for_each(whole_memory(Space::Gm), [&](ByteRange part, Undefined value) {
+    if (value.origin == Origin::Unread || !counted.insert(value.origin).second) return;
+    const SiteId site = trace_[first_read(value.origin).ref].site;
+    findings_.report(Code::Uninitialised, site, SiteId::None, [&] {
+      const BufferId buffer = trace_.buffer_at(Space::Gm, part.begin);
+      Diagnostic diagnostic =
+          diagnose_read(value.origin, describe_bytes(trace_, Space::Gm, buffer, part));
+      diagnostic.severity = Severity::Warning;
+      return diagnostic;
+    });
+  });
+}
+
+const Initialisation::FirstRead& Initialisation::first_read(Origin origin) const {
+  return first_reads_[index_of(origin)];
+}
+
+Diagnostic Initialisation::diagnose_read(Origin origin, const std::string& consequence) const {
+  const FirstRead& read = first_read(origin);
+  const Op& op = trace_[read.ref];
+  const Operand& operand = op[read.access.role];
+  const std::string what =
+      is_register(read.access.storage)
+          ? "a register that no reduction wrote"
+          : fmt::format("{} that nothing wrote, {} {}", count_elements(read.size, operand.type),
+                        read.size == read.access.bytes.size() ? "at" : "among",
+                        describe_bytes(trace_, operand.space, operand.buffer, read.access.bytes));
+  return diagnose(
+      Code::Uninitialised, trace_, read.ref.core, op,
+      fmt::format("{} reads {}, and the garbage reaches {}", name_of(op.opcode), what, consequence),
+      std::string(advice_for_read(op, read.access)));
+}
+
+void Initialisation::report_use(Origin origin, const Op& user, std::string_view what) {
+  if (origin == Origin::Defined) return;
+  const SiteId site = trace_[first_read(origin).ref].site;
+  findings_.report(Code::Uninitialised, site, user.site, [&] {
+    Diagnostic diagnostic = diagnose_read(origin, std::string(what));
+    if (user.site != site) relate(diagnostic, trace_[user.site], "used here");
+    return diagnostic;
+  });
+}
+
+}  // namespace vusim::checking

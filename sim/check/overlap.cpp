@@ -1,0 +1,226 @@
+#include "sim/check/overlap.h"
+
+#include <fmt/core.h>
+
+#include <optional>
+
+#include "isa/describe.h"
+#include "isa/instruction_table.h"
+#include "sim/check/range_map.h"
+
+namespace vusim::checking {
+namespace {
+
+// Bytes that repeat `writer` writes and repeat `user` reads, or writes again.
+struct Clash {
+  std::int64_t writer = 0;
+  std::int64_t user = 0;
+  ByteRange bytes;
+};
+
+using RepeatMap = RangeMap<std::int64_t>;
+
+void mark_repeat(RepeatMap& written, const Footprint& dst, std::int64_t repeat) {
+  dst.for_each_run(repeat, [&](ByteRange run) { written.assign(run, repeat); });
+}
+
+std::optional<Clash> find_clash(const RepeatMap& written, const Footprint& operand,
+                                std::int64_t repeat) {
+  std::optional<Clash> clash;
+  operand.for_each_run(repeat, [&](ByteRange run) {
+    written.for_each(run, [&](ByteRange shared, std::int64_t writer) {
+      if (!clash) clash = Clash{writer, repeat, shared};
+    });
+  });
+  return clash;
+}
+
+// No later repeat has more lanes, so each lies within this range, moved on by the repeat stride.
+ByteRange first_repeat(Footprint footprint) {
+  footprint.repeats.tail = footprint.repeats.lanes(0);
+  footprint.repeats.count = 1;
+  return footprint.extent();
+}
+
+// Whether the strides alone show that no repeat of `operand` meets an earlier one of `dst`.
+bool keeps_clear(const Footprint& dst, const Footprint& operand) {
+  const std::int64_t last = dst.repeats.count - 1;
+  if (last == 0) return true;
+  const Bytes written_end = first_repeat(dst).end;
+  const auto is_ahead = [&](std::int64_t repeat) {
+    return written_end + dst.repeat_stride * (repeat - 1) <=
+           operand.base + operand.repeat_stride * repeat;
+  };
+  return is_ahead(1) && is_ahead(last);
+}
+
+std::optional<Clash> clash_across_repeats(const Footprint& dst, const Footprint& operand) {
+  if (keeps_clear(dst, operand)) return std::nullopt;
+  RepeatMap written;
+  for (std::int64_t repeat = 1; repeat < operand.repeats.count; ++repeat) {
+    mark_repeat(written, dst, repeat - 1);
+    if (const auto clash = find_clash(written, operand, repeat)) return clash;
+  }
+  return std::nullopt;
+}
+
+// Whether each lane's result lands only on source lanes up to its own, which have been read.
+// Lanes of one width must coincide. A narrower side may share the start of a wider source or the
+// end of a wider destination, as kernels that cast in place have it.
+bool lanes_line_up(const Footprint& dst, const Footprint& src, std::int64_t repeat) {
+  const Bytes to = dst.address(repeat, 0);
+  const Bytes from = src.address(repeat, 0);
+  const std::int64_t last = src.repeats.lanes(repeat).span() - 1;
+  if (dst.lane_bits == src.lane_bits) {
+    return to == from && dst.address(repeat, last) == src.address(repeat, last);
+  }
+  if (!dst.packed() || !src.packed()) return false;
+  if (dst.lane_bits < src.lane_bits) return to <= from;
+  return dst.address(repeat, last + 1) <= src.address(repeat, last + 1);
+}
+
+std::optional<Clash> clash_within_repeats(const Footprint& dst, const Footprint& src) {
+  // With equal strides, every repeat is the first one again, or a part of it.
+  const std::int64_t distinct = dst.repeat_stride == src.repeat_stride ? 1 : dst.repeats.count;
+  const ByteRange to = first_repeat(dst);
+  const ByteRange from = first_repeat(src);
+  RepeatMap written;
+  for (std::int64_t repeat = 0; repeat < distinct; ++repeat) {
+    const Bytes drift = (src.repeat_stride - dst.repeat_stride) * repeat;
+    if (!to.overlaps({from.begin + drift, from.end + drift})) continue;
+    if (lanes_line_up(dst, src, repeat)) continue;
+    written.clear();
+    mark_repeat(written, dst, repeat);
+    if (const auto clash = find_clash(written, src, repeat)) return clash;
+  }
+  return std::nullopt;
+}
+
+bool forbids_any_overlap(const Op& op, Role role) {
+  if (op.opcode == Opcode::Brcb || (op.opcode == Opcode::Gather && role == Role::Src0)) return true;
+  return is_vector(op.opcode) && reads_destination(op) && op[Role::Dst].type != op[role].type;
+}
+
+// Whether the hardware would feed one repeat's result to the next, were `role` the second source.
+bool could_accumulate(const Op& op, Role role) {
+  const bool fit_opcode = op.opcode == Opcode::Add || op.opcode == Opcode::Sub ||
+                          op.opcode == Opcode::Mul || op.opcode == Opcode::Max ||
+                          op.opcode == Opcode::Min;
+  const DataType type = op[Role::Dst].type;
+  const bool fit_type = type == DataType::F16 || type == DataType::F32 || type == DataType::I32;
+  return fit_opcode && fit_type &&
+         (op[Role::Dst].repeat_stride == 0 || op[role].repeat_stride == 0);
+}
+
+std::string_view source_name(const Op& op, Role role) {
+  if (role == Role::Bits) return "its bits";
+  if (op.opcode == Opcode::Gather) return role == Role::Src0 ? "its source" : "its offsets";
+  if (!has_operand(op.opcode, Role::Src1)) return "its source";
+  return role == Role::Src0 ? "its first source" : "its second source";
+}
+
+class OverlapCheck {
+ public:
+  OverlapCheck(const Trace& trace, const Step& step, Findings& findings)
+      : trace_(trace), step_(step), op_(step.op()), dst_(step[Role::Dst]), findings_(findings) {}
+
+  void run() {
+    const ByteRange written = dst_.extent();
+    bool is_also_source = reads_destination(op_);
+    for (const Role role : {Role::Src0, Role::Src1, Role::Bits}) {
+      const bool gathered = op_.opcode == Opcode::Gather && role == Role::Src0;
+      if (!gathered && (step_[role].empty() || !written.overlaps(step_[role].extent()))) continue;
+      is_also_source |= !gathered;
+      if (!check_source(role)) return;
+    }
+    if (!is_also_source && !dst_.dense()) check_self_overwrite();
+  }
+
+ private:
+  // False if it reported.
+  bool check_source(Role role) {
+    const Footprint& src = step_[role];
+    if (forbids_any_overlap(op_, role)) return check_disjoint(role);
+    // A reduction reads a whole repeat before it writes, so its results may land anywhere in it.
+    if (!is_reduction(op_.opcode)) {
+      if (const auto clash = clash_within_repeats(dst_, src)) return report_partial(role, *clash);
+    }
+    if (role == Role::Src1 && could_accumulate(op_, role)) return true;
+    const auto clash = clash_across_repeats(dst_, src);
+    return !clash || report_read_of_result(role, *clash);
+  }
+
+  bool check_disjoint(Role role) {
+    RepeatMap written;
+    dst_.for_each_run([&](ByteRange run) { written.assign(run, 0); });
+    for (const Access& access : step_.accesses()) {
+      const auto* hit = access.role == role ? written.find(access.bytes) : nullptr;
+      if (hit == nullptr) continue;
+      const ByteRange shared{std::max(hit->bytes.begin, access.bytes.begin),
+                             std::min(hit->bytes.end, access.bytes.end)};
+      return report(Code::Overlap, "write the result to another buffer", [&] {
+        return fmt::format("the destination of {} may not overlap {}, but both hold {}", name(),
+                           source_name(op_, role), describe_shared(shared));
+      });
+    }
+    return true;
+  }
+
+  void check_self_overwrite() {
+    const auto clash = clash_across_repeats(dst_, dst_);
+    if (!clash) return;
+    const char* fix = op_[Role::Dst].repeat_stride == 0
+                          ? "the destination's repeat stride is 0; if it was meant to be 256 or "
+                            "more, it has wrapped: issue the repeats one by one, or use Copy"
+                          : "raise the destination's repeat stride, or narrow the mask";
+    report(Code::SelfOverwrite, fix, [&] {
+      return fmt::format(
+          "repeat {} of {} overwrites {}, which repeat {} wrote and nothing has read", clash->user,
+          name(), describe_shared(clash->bytes), clash->writer);
+    });
+  }
+
+  bool report_partial(Role role, const Clash& clash) {
+    return report(Code::Overlap, "make the two coincide exactly, or write to another buffer", [&] {
+      return fmt::format("in repeat {} of {}, the destination partly overlaps {}, at {}",
+                         clash.user, name(), source_name(op_, role), describe_shared(clash.bytes));
+    });
+  }
+
+  bool report_read_of_result(Role role, const Clash& clash) {
+    const char* fix = could_accumulate(op_, role)
+                          ? "only the second source may accumulate: put the running value there"
+                          : "write to another buffer, or split the instruction at a barrier";
+    return report(Code::Overlap, fix, [&] {
+      return fmt::format("repeat {} of {} reads, as {}, {}, which repeat {} has written",
+                         clash.user, name(), source_name(op_, role), describe_shared(clash.bytes),
+                         clash.writer);
+    });
+  }
+
+  template <class MakeMessage>
+  bool report(Code code, const char* fix, MakeMessage&& message) {
+    findings_.report(code, op_.site, SiteId::None,
+                     [&] { return diagnose(code, trace_, step_.ref().core, op_, message(), fix); });
+    return false;
+  }
+
+  [[nodiscard]] std::string_view name() const { return name_of(op_.opcode); }
+  [[nodiscard]] std::string describe_shared(ByteRange bytes) const {
+    return describe_bytes(trace_, Space::Ub, op_[Role::Dst].buffer, bytes);
+  }
+
+  const Trace& trace_;
+  const Step& step_;
+  const Op& op_;
+  const Footprint& dst_;
+  Findings& findings_;
+};
+
+}  // namespace
+
+void check_overlap(const Trace& trace, const Step& step, Findings& findings) {
+  if (step.pipe() == Pipe::V && !step[Role::Dst].empty()) OverlapCheck(trace, step, findings).run();
+}
+
+}  // namespace vusim::checking

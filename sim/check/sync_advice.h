@@ -1,0 +1,37 @@
+// The instructions that would order two pipes, in the language that the user writes.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "isa/trace.h"
+#include "sim/check/checker.h"
+
+namespace vusim::checking {
+
+class SyncAdvice {
+ public:
+  SyncAdvice(const Trace& trace, FrontEnd front_end) : trace_(trace), front_end_(front_end) {}
+
+  // "insert `SetFlag MTE2_V, 1` and `WaitFlag MTE2_V, 1` before line 12"
+  std::string insert_before(const Site& site, Pipe from, Pipe to);
+
+ private:
+  // In rising order of how unfit the id is for one more pair.
+  enum class FlagUse : std::uint8_t { Unused, AdjacentPairs, Held };
+
+  std::optional<Flag> free_flag(Pipe from, Pipe to);
+  void survey_flags();
+
+  const Trace& trace_;
+  FrontEnd front_end_;
+  std::vector<FlagUse> flag_uses_;  // by `index_of(Flag)`; empty until a flag is wanted
+};
+
+// The instructions in a text of `insert_before`; none for any other advice.
+std::vector<std::string> advised_instructions(std::string_view fix);
+
+}  // namespace vusim::checking
