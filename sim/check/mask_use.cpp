@@ -6,15 +6,6 @@
 #include "isa/instruction_table.h"
 
 namespace vusim::checking {
-namespace {
-
-bool keeps_repeat_in_counter_mode(Opcode opcode) {
-  const Family family = instruction(opcode).family;
-  return family == Family::Copy || family == Family::Compare || family == Family::Brcb ||
-         family == Family::Transpose;
-}
-
-}  // namespace
 
 void MaskUse::write_mask(const Op& op) {
   if (op.opcode == Opcode::SetMaskCount || op.opcode == Opcode::SetMaskNorm) {
@@ -25,7 +16,8 @@ void MaskUse::write_mask(const Op& op) {
 }
 
 void MaskUse::check_repeat(const Op& op) {
-  if (keeps_repeat_in_counter_mode(op.opcode)) return;
+  // Copy counts its elements per repeat, and keeps its repeat count.
+  if (!uses_mask(op.opcode) || op.opcode == Opcode::Copy) return;
   // A held-back instruction may run after S has left counter mode again.
   const SiteId mode_site = counter_mode_ != nullptr ? counter_mode_->site : op.mask_site;
   findings_.report(Code::IgnoredRepeat, op.site, mode_site, [&] {

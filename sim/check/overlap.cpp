@@ -112,13 +112,6 @@ bool could_accumulate(const Op& op, Role role) {
          (op[Role::Dst].repeat_stride == 0 || op[role].repeat_stride == 0);
 }
 
-std::string_view source_name(const Op& op, Role role) {
-  if (role == Role::Bits) return "its bits";
-  if (op.opcode == Opcode::Gather) return role == Role::Src0 ? "its source" : "its offsets";
-  if (!has_operand(op.opcode, Role::Src1)) return "its source";
-  return role == Role::Src0 ? "its first source" : "its second source";
-}
-
 class OverlapCheck {
  public:
   OverlapCheck(const Trace& trace, const Step& step, Findings& findings)
@@ -159,8 +152,8 @@ class OverlapCheck {
       const ByteRange shared{std::max(hit->bytes.begin, access.bytes.begin),
                              std::min(hit->bytes.end, access.bytes.end)};
       return report(Code::Overlap, "write the result to another buffer", [&] {
-        return fmt::format("the destination of {} may not overlap {}, but both hold {}", name(),
-                           source_name(op_, role), describe_shared(shared));
+        return fmt::format("dst of {} may not overlap {}, but both hold {}", name(),
+                           name_of(op_.opcode, role), describe_shared(shared));
       });
     }
     return true;
@@ -182,18 +175,18 @@ class OverlapCheck {
 
   bool report_partial(Role role, const Clash& clash) {
     return report(Code::Overlap, "make the two coincide exactly, or write to another buffer", [&] {
-      return fmt::format("in repeat {} of {}, the destination partly overlaps {}, at {}",
-                         clash.user, name(), source_name(op_, role), describe_shared(clash.bytes));
+      return fmt::format("in repeat {} of {}, dst partly overlaps {}, at {}", clash.user, name(),
+                         name_of(op_.opcode, role), describe_shared(clash.bytes));
     });
   }
 
   bool report_read_of_result(Role role, const Clash& clash) {
     const char* fix = could_accumulate(op_, role)
-                          ? "only the second source may accumulate: put the running value there"
+                          ? "only src1 may accumulate: put the running value there"
                           : "write to another buffer, or split the instruction at a barrier";
     return report(Code::Overlap, fix, [&] {
-      return fmt::format("repeat {} of {} reads, as {}, {}, which repeat {} has written",
-                         clash.user, name(), source_name(op_, role), describe_shared(clash.bytes),
+      return fmt::format("repeat {} of {} reads as {} {}, which repeat {} has written", clash.user,
+                         name(), name_of(op_.opcode, role), describe_shared(clash.bytes),
                          clash.writer);
     });
   }
