@@ -1,0 +1,1 @@
+vusim_library(vusim_asm vusim_isa vusim_io)

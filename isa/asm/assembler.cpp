@@ -1,0 +1,50 @@
+#include "isa/asm/assembler.h"
+
+#include <fmt/core.h>
+
+#include <limits>
+
+#include "isa/asm/expander.h"
+#include "isa/asm/lexer.h"
+#include "isa/asm/parser.h"
+#include "isa/io/files.h"
+
+namespace vusim {
+
+Expected<Source> parse_file(const std::string& path) {
+  const Expected<std::string> text = read_text_file(path);
+  if (!text) return text.errors();
+  return vasm::parse_program(path, *text);
+}
+
+Expected<Source> parse_text(std::string name, std::string_view text) {
+  if (std::ssize(text) > kMaxTextFileBytes.count()) {
+    return diagnose(Code::Limit, Place{name},
+                    fmt::format("the program is larger than {} bytes", kMaxTextFileBytes.count()),
+                    "use loops and macros");
+  }
+  const Expected<std::string> decoded = decode_text(name, text);
+  if (!decoded) return decoded.errors();
+  return vasm::parse_program(std::move(name), *decoded);
+}
+
+std::optional<ParamValue> parse_param_value(std::string_view text) {
+  if (const std::optional<DataType> type = find_data_type(text)) return *type;
+  const bool negative = text.starts_with('-');
+  if (negative || text.starts_with('+')) text.remove_prefix(1);
+
+  std::optional<Number> number = vasm::parse_literal(text);
+  if (text == "inf") number = std::numeric_limits<double>::infinity();
+  if (text == "nan") number = std::numeric_limits<double>::quiet_NaN();
+  if (!number) return std::nullopt;
+  if (negative) number = vusim::apply(Operator::Negate, std::array{*number});
+  return std::visit([](auto value) { return ParamValue(value); }, *number);
+}
+
+Assembly assemble(const Source& source, const Params& overrides, std::int64_t max_instructions) {
+  Assembly assembly = vasm::expand(*source.tree, overrides, max_instructions);
+  assembly.program.name = source.name;
+  return assembly;
+}
+
+}  // namespace vusim

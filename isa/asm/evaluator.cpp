@@ -1,0 +1,273 @@
+#include "isa/asm/evaluator.h"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <cmath>
+
+#include "isa/asm/fault.h"
+#include "isa/asm/limits.h"
+
+namespace vusim::vasm {
+namespace {
+
+// Far outside every memory, yet small enough that sums of a few cannot overflow.
+constexpr double kFarthestAddress = 0x1p56;
+
+bool is_number(const Value& value) {
+  return std::holds_alternative<std::int64_t>(value) || std::holds_alternative<double>(value);
+}
+
+Address moved(Address address, std::int64_t count, Bytes unit, int column) {
+  const double reached = static_cast<double>(address.byte.count()) +
+                         static_cast<double>(count) * static_cast<double>(unit.count());
+  if (std::abs(reached) > kFarthestAddress) {
+    fail(Code::OutOfBounds, column, "this address lies far outside the memory",
+         "check the arithmetic that gives it");
+  }
+  address.byte += unit * count;
+  return address;
+}
+
+}  // namespace
+
+Value to_value(Number number) {
+  const auto* integer = std::get_if<std::int64_t>(&number);
+  return integer != nullptr ? Value(*integer) : Value(std::get<double>(number));
+}
+
+bool identical(Number a, Number b) {
+  const auto bits = [](auto number) { return std::bit_cast<std::uint64_t>(number); };
+  return a.index() == b.index() && std::visit(bits, a) == std::visit(bits, b);
+}
+
+void Evaluator::start_core(CoreIndex core, CoreIndex cores) {
+  bindings_.assign(tree_.names.size(), Binding{});
+  (*this)[NameId::Core] = {Binding::Kind::Param, NameId::None, std::int64_t{core}};
+  (*this)[NameId::Cores] = {Binding::Kind::Param, NameId::None, std::int64_t{cores}};
+}
+
+Value Evaluator::value(NodeId id) {
+  const Node& node = tree_[id];
+  switch (node.kind) {
+    case NodeKind::Literal:
+      return to_value(node.number);
+    case NodeKind::Name:
+      return named(node);
+    case NodeKind::Register:
+      return RegisterRead{static_cast<std::uint8_t>(std::get<std::int64_t>(node.number))};
+    case NodeKind::Raw:
+      return moved({.space = node.space}, integer(node.operands[0]), Bytes{1}, node.column);
+    case NodeKind::Index:
+      return indexed(node);
+    case NodeKind::Operation:
+      return operated(node);
+    case NodeKind::SizeOf:
+      return size_in_bytes(node.operands[0]);
+    case NodeKind::Function:
+      break;
+  }
+  fail(node.column, "a formula's function cannot stand here",
+       "combine functions of the inputs only with + - * /");
+}
+
+Value Evaluator::named(const Node& node) {
+  const Binding& binding = (*this)[node.name];
+  if (binding.kind == Binding::Kind::Broken) fail(0, "", "");
+  if (binding.kind != Binding::Kind::Unbound) return binding.value;
+  const Name& name = tree_[binding.word == NameId::None ? node.name : binding.word];
+  if (name.type) return *name.type;
+
+  std::vector<std::string> known;
+  for (std::size_t i = 0; i < bindings_.size() && known.size() < kMostSuggestions; ++i) {
+    if (bindings_[i].kind != Binding::Kind::Unbound) known.push_back(tree_.names[i].text);
+  }
+  std::string fix = "declare it above its first use; a .for's variable ends with its loop";
+  fail(node.column, fmt::format("{} is not defined here", quote(name.text)),
+       binding.word == NameId::None ? fix : suggest(name.text, known, fix));
+}
+
+Value Evaluator::indexed(const Node& node) {
+  const Value base = value(node.operands[0]);
+  const Address* address = std::get_if<Address>(&base);
+  if (address == nullptr || address->buffer == BufferId::Raw) {
+    fail_kind(base, node.operands[0], "a buffer", "only a buffer has elements to index");
+  }
+  const Buffer& buffer = buffers_[static_cast<std::size_t>(address->buffer)];
+  const Bytes element = size_of(buffer.type);
+  const std::int64_t first = integer(node.operands[1]);
+  if (node.operands[2] == NodeId::None) return moved(*address, first, element, node.column);
+  if (!buffer.shape.matrix) {
+    fail(node.column, fmt::format("{} has one dimension, but two indices", quote(buffer.name)),
+         "give one index, or declare it as TYPE[ROWS, COLUMNS]");
+  }
+  const Address row = moved(*address, first, element * buffer.pitch, node.column);
+  return moved(row, integer(node.operands[2]), element, node.column);
+}
+
+Value Evaluator::operated(const Node& node) {
+  const auto [left, right, otherwise] = node.operands;
+  if (node.op == Operator::Conditional) return value(truth(left) ? right : otherwise);
+  if (node.op == Operator::LogicalAnd) return std::int64_t{truth(left) && truth(right)};
+  if (node.op == Operator::LogicalOr) return std::int64_t{truth(left) || truth(right)};
+  if (right == NodeId::None) return to_value(fold(node, std::array{number(left)}));
+
+  const Value a = value(left);
+  const Value b = value(right);
+  if (!is_number(a) || !is_number(b)) return operated_on_others(node, a, b);
+  const std::array operands{as_number(a, left), as_number(b, right)};
+  const Number result = fold(node, operands);
+  if (node.op == Operator::Divide && std::holds_alternative<std::int64_t>(result) &&
+      is_true(*vusim::apply(Operator::Remainder, operands))) {
+    truncation_ = &node;
+  }
+  return to_value(result);
+}
+
+// Types can be compared, and a raw address that a name stands for can be moved.
+Value Evaluator::operated_on_others(const Node& node, const Value& a, const Value& b) {
+  const auto* type = std::get_if<DataType>(&a);
+  const auto* other_type = std::get_if<DataType>(&b);
+  if (type && other_type && (node.op == Operator::Equal || node.op == Operator::NotEqual)) {
+    return std::int64_t{(*type == *other_type) == (node.op == Operator::Equal)};
+  }
+  const auto* address = std::get_if<Address>(&a);
+  if (address && address->buffer == BufferId::Raw &&
+      (node.op == Operator::Add || node.op == Operator::Subtract)) {
+    const Bytes direction{node.op == Operator::Add ? 1 : -1};
+    return moved(*address, as_integer(b, node.operands[1]), direction, node.column);
+  }
+  if (is_number(a)) fail_number(b, node.operands[1]);
+  fail_number(a, node.operands[0]);
+}
+
+Number Evaluator::fold(const Node& operation, std::span<const Number> operands) const {
+  if (const std::optional<Number> result = vusim::apply(operation.op, operands)) return *result;
+  for (const Number operand : operands) {
+    if (std::holds_alternative<std::int64_t>(operand)) continue;
+    fail(operation.column,
+         fmt::format("this needs integers, but gets the real {}", as_real(operand)),
+         "write its operands without a decimal point");
+  }
+  if (operation.op == Operator::ShiftLeft || operation.op == Operator::ShiftRight) {
+    fail(operation.column,
+         fmt::format("cannot shift by {} bits", std::get<std::int64_t>(operands.back())),
+         "use a count in 0..63; -1 has all 64 bits set");
+  }
+  fail(operation.column, "division by zero", "rule this case out with .require or .if");
+}
+
+std::int64_t Evaluator::size_in_bytes(NodeId node) {
+  const Value operand = value(node);
+  if (!std::holds_alternative<Address>(operand)) return size_of(type(node)).count();
+  const Buffer& buffer = buffers_[static_cast<std::size_t>(whole_buffer(node))];
+  return (size_of(buffer.type) * (buffer.shape.rows * buffer.pitch)).count();
+}
+
+Number Evaluator::as_number(const Value& value, NodeId node) const {
+  if (const auto* integer = std::get_if<std::int64_t>(&value)) return *integer;
+  if (const auto* real = std::get_if<double>(&value)) return *real;
+  fail_number(value, node);
+}
+
+std::int64_t Evaluator::as_integer(const Value& value, NodeId node) const {
+  if (const auto* integer = std::get_if<std::int64_t>(&value)) return *integer;
+  const double real = as_real(as_number(value, node));
+  if (real == std::trunc(real) && std::abs(real) < 0x1p63) return static_cast<std::int64_t>(real);
+  fail_kind(value, node, "an integer", "use integer arithmetic here");
+}
+
+Address Evaluator::as_address(const Value& value, NodeId node) const {
+  if (const auto* address = std::get_if<Address>(&value)) return *address;
+  fail_kind(value, node, "a buffer or an address",
+            "write x, x[ELEMENT], x[ROW, COLUMN], ub+BYTES or gm+BYTES; for a scalar operand "
+            "there are Adds, Muls, Maxs and Mins");
+}
+
+DataType Evaluator::type(NodeId node) {
+  const Value found = value(node);
+  if (const auto* element = std::get_if<DataType>(&found)) return *element;
+  // A variable called `half` hides the type in arithmetic, but not where only a type can stand.
+  const NameId name = tree_[node].name;
+  if (name != NameId::None && tree_[name].type) return *tree_[name].type;
+  fail_kind(found, node, "a type", "use f16, f32, bf16, i8, u8, i16, u16, i32, u32 or i64");
+}
+
+BufferId Evaluator::whole_buffer(NodeId node) {
+  const Value found = value(node);
+  const auto* address = std::get_if<Address>(&found);
+  if (address == nullptr || address->buffer == BufferId::Raw ||
+      address->byte != buffers_[static_cast<std::size_t>(address->buffer)].bytes.begin) {
+    fail_kind(found, node, "a whole buffer", "give a buffer's name, with no index");
+  }
+  return address->buffer;
+}
+
+std::uint8_t Evaluator::scalar_register(NodeId node) {
+  const Value found = value(node);
+  if (const auto* read = std::get_if<RegisterRead>(&found)) return read->index;
+  fail_kind(found, node, "a register", "write one of s0 to s31");
+}
+
+ParamValue Evaluator::param_value(NodeId node) {
+  const Value found = value(node);
+  if (const auto* element = std::get_if<DataType>(&found)) return *element;
+  return std::visit([](auto number) { return ParamValue(number); }, as_number(found, node));
+}
+
+Binding Evaluator::argument(NodeId id) {
+  const Node& node = tree_[id];
+  if (node.kind != NodeKind::Name) return {Binding::Kind::Variable, NameId::None, value(id)};
+  Binding binding = (*this)[node.name];
+  if (binding.word == NameId::None) binding.word = node.name;
+  if (binding.kind == Binding::Kind::Param || binding.kind == Binding::Kind::Buffer) {
+    binding.kind = Binding::Kind::Variable;
+  }
+  return binding;
+}
+
+const Name& Evaluator::word(NodeId node) {
+  const NameId word = (*this)[tree_[node].name].word;
+  if (word != NameId::None) return tree_[word];
+  fail_kind(value(node), node, "a word", "pass the macro a word, such as V, MTE2_V or rint");
+}
+
+void Evaluator::fail_number(const Value& value, NodeId node) const {
+  std::string fix = "a type's size is sizeof(TYPE)";
+  if (std::holds_alternative<RegisterRead>(value)) {
+    fix = "only Scalar computes with registers: write Scalar s1 = EXPR first, then use s1";
+  } else if (std::holds_alternative<Address>(value)) {
+    fix = "an element's place is x[ELEMENT]; its value is read by GetValue";
+  }
+  fail_kind(value, node, "a number", std::move(fix));
+}
+
+void Evaluator::fail_kind(const Value& value, NodeId node, std::string_view wanted,
+                          std::string fix) const {
+  std::string found;
+  if (const auto* integer = std::get_if<std::int64_t>(&value)) {
+    found = fmt::format("the integer {}", *integer);
+  } else if (const auto* real = std::get_if<double>(&value)) {
+    found = fmt::format("the real {}", *real);
+  } else if (const auto* element = std::get_if<DataType>(&value)) {
+    found = fmt::format("the type {}", name_of(*element));
+  } else if (const auto* read = std::get_if<RegisterRead>(&value)) {
+    found = fmt::format("the register s{}", read->index);
+  } else if (const BufferId buffer = std::get<Address>(value).buffer; buffer == BufferId::Raw) {
+    found = "a raw address";
+  } else {
+    found = "a place in the buffer " + quote(buffers_[static_cast<std::size_t>(buffer)].name);
+  }
+  fail(start_column(tree_, node), fmt::format("expected {}, found {}", wanted, found),
+       std::move(fix));
+}
+
+int start_column(const SyntaxTree& tree, NodeId node) {
+  int column = tree[node].column;
+  for (; node != NodeId::None; node = tree[node].operands[0]) {
+    column = std::min(column, tree[node].column);
+  }
+  return column;
+}
+
+}  // namespace vusim::vasm

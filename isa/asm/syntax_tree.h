@@ -1,0 +1,174 @@
+// A parsed program. Names are numbered and mnemonics and keys point into the instruction table, so
+// expanding it does no string work. Both statements and expressions lie in flat arrays.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "isa/asm/program.h"
+#include "isa/instruction_table.h"
+
+namespace vusim {
+namespace vasm {
+
+enum class NameId : std::uint32_t { Core, Cores, None = 0xFFFF'FFFF };
+enum class NodeId : std::uint32_t { None = 0xFFFF'FFFF };
+
+struct Name {
+  std::string text;
+  std::string lowered;
+  std::optional<DataType> type;  // what it means until the program declares it
+};
+
+enum class NodeKind : std::uint8_t {
+  Literal,    // `number`
+  Name,       // `name`
+  Register,   // `number` is its index
+  Raw,        // `space`+operands[0]
+  Index,      // operands[0][operands[1]], or operands[0][operands[1], operands[2]]
+  Operation,  // `op` on the operands
+  SizeOf,     // sizeof(operands[0])
+  Function,   // only in a formula: function(operands[0]), with axis=operands[1]
+};
+
+struct Node {
+  NodeKind kind = NodeKind::Literal;
+  Operator op = Operator::Add;
+  FormulaOp function = FormulaOp::Constant;
+  Space space = Space::Ub;
+  int column = 0;
+  int height = 0;  // 0 for a leaf
+  NameId name = NameId::None;
+  std::array<NodeId, 3> operands{NodeId::None, NodeId::None, NodeId::None};
+  Number number;
+};
+
+struct KeyArgument {
+  const Key* key = nullptr;
+  NodeId value = NodeId::None;
+};
+
+struct InstructionStatement {
+  const Instruction* row = nullptr;
+  std::array<NodeId, 2> suffixes{NodeId::None, NodeId::None};
+  // As written, left to right. A word, such as a pipe's name, is a Literal of its code or else the
+  // Name of a macro's parameter.
+  std::array<NodeId, 4> operands{NodeId::None, NodeId::None, NodeId::None, NodeId::None};
+  std::vector<KeyArgument> keys;
+};
+
+struct ParamStatement {
+  NameId name = NameId::None;
+  NodeId value = NodeId::None;
+};
+
+struct SetStatement {
+  NameId name = NameId::None;
+  NodeId value = NodeId::None;
+};
+
+struct RequireStatement {
+  NodeId condition = NodeId::None;
+  std::string text;
+};
+
+struct CoresStatement {
+  NodeId count = NodeId::None;
+};
+
+struct DiscardStatement {
+  NodeId buffer = NodeId::None;
+};
+
+struct BufferStatement {
+  NameId name = NameId::None;
+  BufferKind kind = BufferKind::Scratch;
+  Space space = Space::Ub;
+  NodeId type = NodeId::None;
+  NodeId rows = NodeId::None;  // only of a matrix
+  NodeId columns = NodeId::None;
+  NodeId pitch = NodeId::None;
+  NodeId address = NodeId::None;
+  DataSpec::Kind data = DataSpec::Kind::Default;
+  int data_column = 0;
+  std::vector<NodeId> data_arguments;
+};
+
+struct ExpectStatement {
+  NodeId buffer = NodeId::None;
+  NodeId formula = NodeId::None;
+  NodeId rtol = NodeId::None;
+  NodeId atol = NodeId::None;
+  std::string text;
+};
+
+struct ReptStatement {
+  NodeId count = NodeId::None;
+};
+
+struct ForStatement {
+  NameId variable = NameId::None;
+  NodeId from = NodeId::None;
+  NodeId to = NodeId::None;
+  NodeId step = NodeId::None;
+};
+
+struct WhileStatement {
+  NodeId condition = NodeId::None;
+};
+
+// An `.if`, an `.elif` or, without a condition, an `.else`.
+struct BranchStatement {
+  NodeId condition = NodeId::None;
+};
+
+struct MacroStatement {
+  std::uint32_t macro = 0;  // numbers its name
+  std::vector<NameId> parameters;
+};
+
+struct CallStatement {
+  std::uint32_t macro = 0;
+  std::vector<NodeId> arguments;
+};
+
+using Action =
+    std::variant<InstructionStatement, ParamStatement, SetStatement, RequireStatement,
+                 CoresStatement, DiscardStatement, BufferStatement, ExpectStatement, ReptStatement,
+                 ForStatement, WhileStatement, BranchStatement, MacroStatement, CallStatement>;
+
+using StatementIndex = std::uint32_t;
+
+// A block's body is the statements that follow it, up to `body_end`.
+struct Statement {
+  Action action;
+  SiteId site = SiteId::None;
+  std::uint32_t steps = 1;  // what running it once counts towards the limit
+  StatementIndex body_end = 0;
+  StatementIndex next = 0;  // `body_end`, but for a branch: what follows the whole `.if`
+};
+
+}  // namespace vasm
+
+struct SyntaxTree {
+  std::shared_ptr<SiteTable> sites = std::make_shared<SiteTable>();
+  std::vector<vasm::Name> names;
+  std::vector<vasm::Node> nodes;
+  std::vector<vasm::Statement> statements;
+  std::vector<vasm::StatementIndex> macros;  // the first definition of each
+  bool sets_cores = false;
+
+  const vasm::Name& operator[](vasm::NameId id) const {
+    return names[static_cast<std::size_t>(id)];
+  }
+  const vasm::Node& operator[](vasm::NodeId id) const {
+    return nodes[static_cast<std::size_t>(id)];
+  }
+};
+
+}  // namespace vusim
