@@ -12,6 +12,8 @@ namespace vusim {
 
 inline constexpr Bytes kMaxDataFileBytes{std::int64_t{1} << 30};
 
+inline constexpr std::string_view kNpySignature = "\x93NUMPY";
+
 enum class DataFormat : std::uint8_t { Npy, Raw, Text, Csv, Tsv };
 
 // By the path's extension, in any letter case. A device such as /dev/stdout takes text.
@@ -33,9 +35,10 @@ Expected<LoadedData> parse_text_data(const std::string& path, std::string_view b
 Expected<LoadedData> parse_data(const std::string& path, std::string_view bytes,
                                 const Buffer& buffer);
 
-// Reading the bytes back gives the same bits, but for a NaN's payload in text.
+// NumPy has no bf16, so a .npy holds it as f32.
+std::string format_npy(const Tensor& values);
 std::string format_data(const Tensor& values, DataFormat format);
-// The shortest decimal that reads back as the same element.
+// An integer, or the shortest decimal that gives the same f32.
 std::string element_text(const Tensor& values, std::int64_t index);
 // "f32[256]", "f16[4, 100]"
 std::string type_and_shape(DataType type, Shape shape);

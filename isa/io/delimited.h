@@ -36,6 +36,10 @@ class DelimitedReader {
   [[nodiscard]] Place place_of(const TextField& field) const;
 
  private:
+  // The text's end reads as a line end.
+  [[nodiscard]] char peek() const { return at_ < text_.size() ? text_[at_] : '\n'; }
+  [[nodiscard]] bool at_field_end() const;
+  void pass_line_end();
   void skip_blanks();
   TextField read_field();
   void read_quoted(TextField& field);

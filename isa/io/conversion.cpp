@@ -1,0 +1,49 @@
+#include "isa/io/conversion.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace vusim {
+
+Conversion::Conversion(const Buffer& buffer, Source source)
+    : buffer_(buffer), source_(source), values_(Tensor::zeros(buffer.type, buffer.shape)) {}
+
+void Conversion::set(std::int64_t index, double value) {
+  values_.set_value(index, value);
+  const double stored = values_.value(index);
+  if (stored == value || (std::isnan(stored) && std::isnan(value))) return;
+  const bool only_rounded = is_float(values_.type) && std::isfinite(stored) && stored != 0;
+  if (only_rounded && source_ == Source::Decimal) return;
+  if (changes_++ > 0) return;
+  first_index_ = index;
+  first_value_ = value;
+}
+
+LoadedData Conversion::finish(const std::string& path) {
+  Diagnostics warnings;
+  if (changes_ > 0) {
+    warnings.push_back(diagnose(
+        Code::Lossy, Place{.file = path},
+        fmt::format(
+            "converting to {} changes {} of the {} values of {}; element {} was {} and is {}",
+            name_of(values_.type), changes_, values_.size(), buffer_.name, first_index_,
+            first_value_, values_.value(first_index_)),
+        fmt::format("save the data as {}, or pass --allow lossy", name_of(values_.type))));
+  }
+  return {std::move(values_), std::move(warnings)};
+}
+
+Diagnostic data_error(const std::string& path, std::string message, std::string fix) {
+  return diagnose(Code::Input, Place{.file = path}, std::move(message), std::move(fix));
+}
+
+Diagnostic misfit(const std::string& path, const std::string& found, const Buffer& buffer) {
+  return data_error(
+      path,
+      fmt::format("the file holds {}, but {} is {}, which has {} elements", found, buffer.name,
+                  type_and_shape(buffer.type, buffer.shape), buffer.shape.elements()),
+      "give data of the buffer's shape, or change the shape with -D");
+}
+
+}  // namespace vusim

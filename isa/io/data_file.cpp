@@ -1,0 +1,98 @@
+#include "isa/io/data_file.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "isa/io/conversion.h"
+#include "isa/spelling.h"
+
+namespace vusim {
+namespace {
+
+struct Extension {
+  std::string_view text;
+  DataFormat format;
+};
+
+constexpr Extension kExtensions[] = {{".npy", DataFormat::Npy},
+                                     {".bin", DataFormat::Raw},
+                                     {".txt", DataFormat::Text},
+                                     {".csv", DataFormat::Csv},
+                                     {".tsv", DataFormat::Tsv}};
+
+// A matrix has a line for each row, and a vector one for each element.
+std::string format_text_data(const Tensor& values, char separator) {
+  const std::int64_t per_line = values.shape.matrix ? values.shape.columns : 1;
+  std::string text;
+  for (std::int64_t index = 0; index < values.size(); ++index) {
+    text += element_text(values, index);
+    text += (index + 1) % per_line == 0 ? '\n' : separator;
+  }
+  return text;
+}
+
+}  // namespace
+
+Expected<DataFormat> data_format_of(const std::string& path) {
+  const std::string name = lower_case(path);
+  for (const Extension& extension : kExtensions) {
+    if (name.ends_with(extension.text)) return extension.format;
+  }
+  if (path.starts_with("/dev/")) return DataFormat::Text;
+  return data_error(path, "the file's name does not tell its format",
+                    "end the name in .npy, .bin, .txt, .csv or .tsv");
+}
+
+Expected<LoadedData> parse_raw(const std::string& path, std::string_view bytes,
+                               const Buffer& buffer) {
+  const Bytes needed = size_of(buffer.type) * buffer.shape.elements();
+  if (std::ssize(bytes) != needed.count()) {
+    Diagnostic error = misfit(path, fmt::format("{} bytes", bytes.size()), buffer);
+    error.message += fmt::format(" in {} bytes", needed.count());
+    error.notes.emplace_back("a .bin file has the buffer's type, little-endian, with dense rows");
+    return error;
+  }
+  const auto* first = reinterpret_cast<const std::byte*>(bytes.data());
+  return LoadedData{{buffer.type, buffer.shape, {first, first + bytes.size()}}, {}};
+}
+
+Expected<LoadedData> parse_data(const std::string& path, std::string_view bytes,
+                                const Buffer& buffer) {
+  if (bytes.starts_with(kNpySignature)) return parse_npy(path, bytes, buffer);
+  const Expected<DataFormat> format = data_format_of(path);
+  if (!format) return format.errors();
+  if (*format == DataFormat::Npy) return parse_npy(path, bytes, buffer);
+  if (*format == DataFormat::Raw) return parse_raw(path, bytes, buffer);
+  return parse_text_data(path, bytes, buffer);
+}
+
+std::string format_data(const Tensor& values, DataFormat format) {
+  switch (format) {
+    case DataFormat::Npy:
+      return format_npy(values);
+    case DataFormat::Raw:
+      return {reinterpret_cast<const char*>(values.bytes.data()), values.bytes.size()};
+    case DataFormat::Csv:
+      return format_text_data(values, ',');
+    case DataFormat::Tsv:
+      return format_text_data(values, '\t');
+    case DataFormat::Text:
+      break;
+  }
+  return format_text_data(values, ' ');
+}
+
+std::string element_text(const Tensor& values, std::int64_t index) {
+  if (!is_float(values.type))
+    return std::to_string(decode_integer(values.type, values.bits(index)));
+  const double value = values.value(index);
+  return std::isnan(value) ? "nan" : fmt::format("{}", static_cast<float>(value));
+}
+
+std::string type_and_shape(DataType type, Shape shape) {
+  if (!shape.matrix) return fmt::format("{}[{}]", name_of(type), shape.columns);
+  return fmt::format("{}[{}, {}]", name_of(type), shape.rows, shape.columns);
+}
+
+}  // namespace vusim

@@ -1,0 +1,218 @@
+// NumPy's .npy format, versions 1 to 3: a signature, a Python dict literal, then the elements.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+
+#include "isa/io/conversion.h"
+
+namespace vusim {
+namespace {
+
+constexpr std::size_t kNpyVersionBytes = 2;
+constexpr int kNewestNpyVersion = 3;
+constexpr std::size_t kNpyAlignment = 64;
+constexpr std::size_t kMaxNpyDimensions = 64;
+
+// Types that no buffer has are decoded here.
+struct NpyType {
+  std::string_view code;  // kind and size, without the byte order
+  std::optional<DataType> type;
+  double (*decode_bits)(std::uint64_t bits) = nullptr;
+
+  [[nodiscard]] std::size_t size() const { return code.back() - '0'; }
+};
+
+constexpr NpyType kNpyTypes[] = {
+    {"f2", DataType::F16},
+    {"f4", DataType::F32},
+    {"i1", DataType::I8},
+    {"u1", DataType::U8},
+    {"b1", DataType::U8},
+    {"i2", DataType::I16},
+    {"u2", DataType::U16},
+    {"i4", DataType::I32},
+    {"u4", DataType::U32},
+    {"i8", DataType::I64},
+    {"V2", DataType::Bf16},  // as the ml_dtypes package saves it
+    {"f8", std::nullopt, [](std::uint64_t bits) { return std::bit_cast<double>(bits); }},
+    {"u8", std::nullopt, [](std::uint64_t bits) { return static_cast<double>(bits); }},
+};
+
+struct NpyArray {
+  const NpyType* type = nullptr;
+  bool big_endian = false;
+  bool fortran_order = false;
+  std::vector<std::int64_t> dimensions;
+  std::string_view data;
+};
+
+std::uint64_t read_unsigned(std::string_view bytes, bool big_endian) {
+  std::uint64_t value = 0;
+  for (std::size_t index = 0; index < bytes.size(); ++index) {
+    const unsigned char byte = bytes[big_endian ? index : bytes.size() - 1 - index];
+    value = value << 8 | byte;
+  }
+  return value;
+}
+
+std::string_view skip_any(std::string_view text, std::string_view characters) {
+  return text.substr(std::min(text.find_first_not_of(characters), text.size()));
+}
+
+// The rest of the dict, from the value of `key` on.
+std::string_view dict_value(std::string_view dict, std::string_view key) {
+  const std::size_t at = dict.find(key);
+  if (at == std::string_view::npos) return {};
+  return skip_any(skip_any(dict.substr(at + key.size()), "'\""), ": ");
+}
+
+std::optional<std::vector<std::int64_t>> parse_dimensions(std::string_view tuple) {
+  if (!tuple.starts_with('(')) return std::nullopt;
+  std::vector<std::int64_t> dimensions;
+  for (tuple = skip_any(tuple.substr(1), " "); !tuple.starts_with(')');) {
+    std::int64_t size = -1;
+    const char* end = std::from_chars(tuple.data(), tuple.data() + tuple.size(), size).ptr;
+    if (size < 0 || dimensions.size() == kMaxNpyDimensions) return std::nullopt;
+    dimensions.push_back(size);
+    tuple = skip_any(tuple.substr(end - tuple.data()), "L, ");  // Python 2 wrote `256L`
+  }
+  return dimensions;
+}
+
+Diagnostic broken_npy(const std::string& path, std::string_view problem) {
+  return data_error(path, fmt::format("this is not a valid .npy file: {}", problem),
+                    "save the array with numpy.save");
+}
+
+Expected<NpyArray> parse_dict(const std::string& path, std::string_view dict) {
+  NpyArray array;
+  std::string_view code = skip_any(dict_value(dict, "descr"), "'\"");
+  code = code.substr(0, code.find_first_of("'\""));
+  const std::string_view order = dict_value(dict, "fortran_order");
+  std::optional<std::vector<std::int64_t>> dimensions = parse_dimensions(dict_value(dict, "shape"));
+  array.fortran_order = order.starts_with("True");
+  if (code.empty() || !dimensions || !(array.fortran_order || order.starts_with("False"))) {
+    return broken_npy(path, "its header lacks a type, an order or a shape");
+  }
+  array.dimensions = std::move(*dimensions);
+  array.big_endian = code.starts_with('>');
+  array.type = std::ranges::find(kNpyTypes, skip_any(code, "<>|="), &NpyType::code);
+  if (array.type == std::end(kNpyTypes)) {
+    return data_error(path,
+                      fmt::format("the array's type '{}' is not a real or an integer of up to 64 "
+                                  "bits",
+                                  code.starts_with('[') ? "structured" : code),
+                      "convert it first, as with array.astype(numpy.float32)");
+  }
+  return array;
+}
+
+Expected<NpyArray> parse_npy_header(const std::string& path, std::string_view bytes) {
+  if (bytes.starts_with("PK")) return broken_npy(path, "it is an archive, as numpy.savez writes");
+  if (!bytes.starts_with(kNpySignature)) return broken_npy(path, "it lacks NumPy's signature");
+  bytes.remove_prefix(kNpySignature.size());
+  if (bytes.empty() || bytes.front() < 1 || bytes.front() > kNewestNpyVersion) {
+    return broken_npy(path, "its version is not 1, 2 or 3");
+  }
+  const std::size_t length_bytes = bytes.front() == 1 ? 2 : 4;
+  const std::size_t start = kNpyVersionBytes + length_bytes;
+  if (bytes.size() < start) return broken_npy(path, "its header is cut short");
+  const std::size_t length = read_unsigned(bytes.substr(kNpyVersionBytes, length_bytes), false);
+  if (bytes.size() < start + length) return broken_npy(path, "its header is cut short");
+  Expected<NpyArray> array = parse_dict(path, bytes.substr(start, length));
+  if (array) array->data = bytes.substr(start + length);
+  return array;
+}
+
+std::string tuple_text(const std::vector<std::int64_t>& dimensions) {
+  std::string text;
+  for (const std::int64_t size : dimensions)
+    text += fmt::format("{}{}", text.empty() ? "" : ", ", size);
+  return fmt::format("({}{})", text, dimensions.size() == 1 ? "," : "");
+}
+
+// Dimensions of 1 say nothing about the layout.
+std::vector<std::int64_t> squeezed(std::vector<std::int64_t> dimensions) {
+  std::erase(dimensions, 1);
+  return dimensions;
+}
+
+Diagnostic shape_misfit(const std::string& path, const NpyArray& array, const Buffer& buffer) {
+  double elements = 1;  // a header may claim more than an integer holds
+  for (const std::int64_t size : array.dimensions) elements *= static_cast<double>(size);
+  return misfit(path, fmt::format("{} values in shape {}", elements, tuple_text(array.dimensions)),
+                buffer);
+}
+
+LoadedData convert_npy(const std::string& path, const NpyArray& array, const Buffer& buffer) {
+  const NpyType& type = *array.type;
+  const Shape shape = buffer.shape;
+  const bool by_columns = array.fortran_order && squeezed(array.dimensions).size() == 2;
+  const auto bits_at = [&](std::int64_t index) {
+    const std::int64_t place =
+        by_columns ? index % shape.columns * shape.rows + index / shape.columns : index;
+    return read_unsigned(array.data.substr(place * type.size(), type.size()), array.big_endian);
+  };
+  if (type.type == buffer.type) {
+    // By bits, which keeps a NaN's payload.
+    Tensor values = Tensor::zeros(buffer.type, shape);
+    for (std::int64_t index = 0; index < values.size(); ++index)
+      values.set_bits(index, bits_at(index));
+    return {std::move(values), {}};
+  }
+  Conversion conversion(buffer, Conversion::Source::Binary);
+  for (std::int64_t index = 0; index < shape.elements(); ++index) {
+    const std::uint64_t bits = bits_at(index);
+    conversion.set(index, type.type ? decode(*type.type, bits) : type.decode_bits(bits));
+  }
+  return conversion.finish(path);
+}
+
+Tensor widened_to_f32(const Tensor& values) {
+  Tensor wide = Tensor::zeros(DataType::F32, values.shape);
+  for (std::int64_t index = 0; index < values.size(); ++index) {
+    wide.set_value(index, values.value(index));
+  }
+  return wide;
+}
+
+}  // namespace
+
+Expected<LoadedData> parse_npy(const std::string& path, std::string_view bytes,
+                               const Buffer& buffer) {
+  const Expected<NpyArray> array = parse_npy_header(path, bytes);
+  if (!array) return array.errors();
+  const std::vector<std::int64_t> dimensions = squeezed(array->dimensions);
+  if (dimensions != squeezed({buffer.shape.rows, buffer.shape.columns}) &&
+      dimensions != squeezed({buffer.shape.elements()})) {
+    return shape_misfit(path, *array, buffer);
+  }
+  const std::size_t needed = buffer.shape.elements() * array->type->size();
+  if (array->data.size() != needed) {
+    return broken_npy(path, fmt::format("its header promises {} bytes of data, and {} follow",
+                                        needed, array->data.size()));
+  }
+  return convert_npy(path, *array, buffer);
+}
+
+std::string format_npy(const Tensor& values) {
+  if (values.type == DataType::Bf16) return format_npy(widened_to_f32(values));
+  const NpyType& type = *std::ranges::find(kNpyTypes, std::optional(values.type), &NpyType::type);
+  std::vector<std::int64_t> dimensions{values.shape.columns};
+  if (values.shape.matrix) dimensions.insert(dimensions.begin(), values.shape.rows);
+  std::string dict = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': {}, }}",
+                                 type.size() == 1 ? '|' : '<', type.code, tuple_text(dimensions));
+  const std::size_t before_dict = kNpySignature.size() + kNpyVersionBytes + sizeof(std::uint16_t);
+  dict.resize(align_up(before_dict + dict.size() + 1, kNpyAlignment) - before_dict - 1, ' ');
+  dict += '\n';
+
+  std::string file(kNpySignature);
+  file += {'\1', '\0', static_cast<char>(dict.size()), static_cast<char>(dict.size() >> 8)};
+  file += dict;
+  file.append(reinterpret_cast<const char*>(values.bytes.data()), values.bytes.size());
+  return file;
+}
+
+}  // namespace vusim

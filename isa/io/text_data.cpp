@@ -1,0 +1,180 @@
+// Numbers in text, with whatever a spreadsheet or a `print` puts around them.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "isa/io/conversion.h"
+#include "isa/io/delimited.h"
+#include "isa/io/files.h"
+
+namespace vusim {
+namespace {
+
+constexpr std::size_t kLongestQuotedField = 40;
+
+// Takes off the brackets of a printed list, and the empty fields before the first value.
+void tidy_row(TextRow& row) {
+  for (TextField& field : row) {
+    field.text.erase(0, field.text.find_first_not_of("[ "));
+    field.text.erase(field.text.find_last_not_of("] ") + 1);
+  }
+  while (!row.empty() && row.back().text.empty()) row.pop_back();
+  row.erase(row.begin(),
+            std::ranges::find_if(row, [](const TextField& field) { return !field.text.empty(); }));
+}
+
+std::optional<double> parse_with_either_mark(std::string text) {
+  std::ranges::replace(text, ',', '.');
+  return parse_real(text);
+}
+
+// "1,234" is a thousand and more to some, and little over one to others.
+bool could_group_thousands(std::string_view text, char mark) {
+  constexpr std::size_t kGroup = 3;
+  if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
+  const std::size_t at = text.find(mark);
+  return at >= 1 && at <= kGroup && text.size() == at + 1 + kGroup && text.front() != '0' &&
+         text.find_first_of("eE") == std::string_view::npos;
+}
+
+class TextData {
+ public:
+  TextData(const std::string& path, std::string_view text, const Buffer& buffer)
+      : path_(path), reader_(path, text), buffer_(buffer) {}
+
+  Expected<LoadedData> read() {
+    for (TextRow row; reader_.next(row);) {
+      tidy_row(row);
+      if (row.empty() || skip_heading(row)) continue;
+      if (std::optional<Diagnostic> error = add_row(row)) return *error;
+    }
+    if (reader_.error()) return *reader_.error();
+    if (std::optional<Diagnostic> error = check_decimal_marks()) return *error;
+    if (!fits()) return size_error();
+    Conversion conversion(buffer_, Conversion::Source::Decimal);
+    for (std::int64_t index = 0; index < count_; ++index) conversion.set(index, values_[index]);
+    return conversion.finish(path_);
+  }
+
+ private:
+  // Titles and column names come before the first row that starts with a number.
+  bool skip_heading(const TextRow& row) {
+    if (rows_ > 0 || parse_with_either_mark(row.front().text)) return false;
+    last_heading_line_ = row.front().line;
+    return true;
+  }
+
+  std::optional<Diagnostic> add_row(const TextRow& row) {
+    for (const TextField& field : row) {
+      const std::optional<double> value = parse_with_either_mark(field.text);
+      if (!value) return not_a_number(field);
+      note_decimal_mark(field);
+      if (++count_ <= buffer_.shape.elements()) values_.push_back(*value);
+    }
+    if (rows_++ == 0) columns_ = std::ssize(row);
+    ragged_ = ragged_ || std::ssize(row) != columns_;
+    return std::nullopt;
+  }
+
+  void note_decimal_mark(const TextField& field) {
+    if (!first_point_ && field.text.find('.') != std::string::npos) first_point_ = field;
+    if (field.text.find(',') == std::string::npos) return;
+    if (!first_comma_) first_comma_ = field;
+    comma_is_decimal_ = comma_is_decimal_ || !could_group_thousands(field.text, ',');
+  }
+
+  [[nodiscard]] Diagnostic field_error(const TextField& field, std::string_view problem,
+                                       std::string fix) const {
+    return diagnose(Code::Input, reader_.place_of(field),
+                    fmt::format("'{}' {}", field.text.substr(0, kLongestQuotedField), problem),
+                    std::move(fix));
+  }
+
+  [[nodiscard]] Diagnostic not_a_number(const TextField& field) const {
+    if (field.text.empty()) {
+      return diagnose(Code::Input, reader_.place_of(field), "a value is missing here",
+                      "fill it in; `nan` is allowed");
+    }
+    return field_error(field, "is not a number",
+                       "write plain numbers such as -1234.5, without units or thousands "
+                       "separators; a `#` before a line leaves it out");
+  }
+
+  [[nodiscard]] std::optional<Diagnostic> check_decimal_marks() const {
+    if (!first_comma_) return std::nullopt;
+    const std::string fix = "write numbers with a decimal point and no thousands separators";
+    if (first_point_) {
+      return field_error(
+          *first_comma_,
+          fmt::format("has a comma, but '{}' on line {} has a point",
+                      first_point_->text.substr(0, kLongestQuotedField), first_point_->line),
+          fix);
+    }
+    if (comma_is_decimal_) return std::nullopt;
+    return field_error(*first_comma_,
+                       "is ambiguous: the comma may mark decimals or separate thousands", fix);
+  }
+
+  // A matrix comes as its rows, or as one line or column. A vector's lines may break anywhere.
+  [[nodiscard]] bool fits() const {
+    const Shape shape = buffer_.shape;
+    if (count_ != shape.elements()) return false;
+    if (shape.rows == 1 || rows_ == 1 || rows_ == count_) return true;
+    return rows_ == shape.rows && !ragged_;
+  }
+
+  [[nodiscard]] Diagnostic size_error() const {
+    std::string found = fmt::format("{} values", count_);
+    if (ragged_) {
+      found += fmt::format(" in {} rows of unequal length", rows_);
+    } else if (rows_ > 1 && columns_ > 1) {
+      found += fmt::format(" in {} rows of {}", rows_, columns_);
+    }
+    Diagnostic error = misfit(path_, found, buffer_);
+    const std::int64_t surplus = count_ - buffer_.shape.elements();
+    if (last_heading_line_ > 0) {
+      error.notes.push_back(
+          fmt::format("line {} does not start with a number, so it was taken as a heading",
+                      last_heading_line_));
+    }
+    if (surplus > 0 && reader_.separator() == ',' && !first_point_) {
+      error.notes.emplace_back("commas were taken as separators, not as decimal commas");
+    }
+    if (surplus > 0 && rows_ > 1 &&
+        (surplus == rows_ || surplus == columns_ || surplus == rows_ + columns_ - 1)) {
+      error.notes.emplace_back(
+          "row and column numbers count as data: remove them if there are any");
+    }
+    return error;
+  }
+
+  const std::string& path_;
+  DelimitedReader reader_;
+  const Buffer& buffer_;
+  std::vector<double> values_;  // no more than the buffer takes
+  std::int64_t count_ = 0;
+  std::int64_t rows_ = 0;
+  std::int64_t columns_ = 0;  // of the first row
+  bool ragged_ = false;
+  int last_heading_line_ = 0;
+  std::optional<TextField> first_point_;
+  std::optional<TextField> first_comma_;
+  bool comma_is_decimal_ = false;
+};
+
+}  // namespace
+
+Expected<LoadedData> parse_text_data(const std::string& path, std::string_view bytes,
+                                     const Buffer& buffer) {
+  if (std::ssize(bytes) > kMaxTextFileBytes.count()) {
+    return diagnose(Code::Limit, Place{.file = path},
+                    fmt::format("the file is larger than the limit of {} bytes for text",
+                                kMaxTextFileBytes.count()),
+                    "save the data as .npy or .bin");
+  }
+  const Expected<std::string> text = decode_text(path, bytes);
+  if (!text) return text.errors();
+  return TextData(path, *text, buffer).read();
+}
+
+}  // namespace vusim
