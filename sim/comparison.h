@@ -37,6 +37,7 @@ struct Standing {
   Cycles cycles;
   std::int64_t instructions = 0;
   std::string combination;  // "BlockReduceSum + WholeReduceSum", "3 x BlockReduceSum"
+  std::string checked_by;   // "exact, CUDA library (host)"; empty if nothing checked the values
   Breakdown breakdown;
   bool too_close = false;  // its gap to the right program ranked before it is within the error
 
@@ -74,6 +75,7 @@ struct Comparison {
   // The indices of the points that differ on the main axis only, for each setting of the others.
   std::vector<std::vector<std::size_t>> series;
   std::vector<Crossover> crossovers;
+  std::vector<std::string> assumed;  // the keys of the assumed chip parameters that any run used
   Diagnostics diagnostics;  // of all runs; each finding once, at the first point that has it
 
   [[nodiscard]] bool is_sweep() const { return points.size() > 1; }
@@ -82,10 +84,13 @@ struct Comparison {
 
 // Core 0's vector instructions, copies and scalar reads, counted, in order of first use.
 std::string instruction_combination(const Trace& trace);
+// "exact", "CUDA library (host)", "CUDA replay (GPU: NVIDIA H100)"
+std::string checker_name(const ValueCheck& check);
 Breakdown breakdown_of(const Timing& timing);
 Standing standing_of(const Result& result);
 
-// Ranks one Result for each program.
+// Each takes one run for each program.
+ComparisonPoint rank_standings(Params params, std::vector<Standing> runs);
 ComparisonPoint rank_results(Params params, const std::vector<Result>& results);
 // Fills in `labels`, `main_axis`, `series` and `crossovers`, once the points are there.
 void complete(Comparison& comparison);

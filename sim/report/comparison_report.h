@@ -1,0 +1,28 @@
+// A comparison for the terminal, as JSON and as CSV. Diagnostics are printed apart from the text.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sim/comparison.h"
+#include "sim/report/json.h"
+#include "sim/report/text.h"
+
+namespace vusim {
+
+// A comparison of one point, with one Result for each program.
+std::string ranking_text(const Comparison& comparison, const std::vector<Result>& results,
+                         const Style& style = {});
+std::string sweep_text(const Comparison& comparison, const Style& style = {});
+
+// Why the point's winner beats the runner-up, as plain sentences. Empty if there are not two.
+std::string winner_explanation(const Comparison& comparison, const ComparisonPoint& point);
+// What "too close to call" means, as a sentence.
+std::string too_close_rule();
+
+// `runs` has, for each point, the array of its runs that were not skipped.
+Json comparison_json(const Comparison& comparison, const std::vector<Json>& runs);
+// One row for each point and program.
+std::string comparison_csv(const Comparison& comparison);
+
+}  // namespace vusim

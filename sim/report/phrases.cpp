@@ -1,0 +1,62 @@
+#include "sim/report/phrases.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "isa/io/data_file.h"
+
+namespace vusim {
+
+std::string heading(std::string_view title, const Style& style) {
+  return fmt::format("\n{}\n", style.paint(Tone::Strong, title));
+}
+
+std::string values_preview(const Tensor& values, int width) {
+  constexpr std::string_view kMore = ", ...]";
+  if (values.size() == 0) return "[]";
+  if (values.size() == 1) return element_text(values, 0);
+  std::string text = "[" + element_text(values, 0);
+  for (std::int64_t index = 1; index < values.size(); ++index) {
+    const std::string next = ", " + element_text(values, index);
+    if (std::ssize(text) + std::ssize(next) + std::ssize(kMore) > width) return text.append(kMore);
+    text += next;
+  }
+  return text + "]";
+}
+
+Cell check_verdict(const ValueCheck& check) {
+  if (!check.not_checked.empty()) return {"not checked", Tone::Caution};
+  return check.agreement.ok ? Cell("ok", Tone::Good) : Cell("WRONG", Tone::Bad);
+}
+
+std::string assumptions_text(const std::vector<std::string>& keys) {
+  if (keys.empty()) return {};
+  return '\n' + wrap(fmt::format("The cycles rest on {}: {}.",
+                                 counted(std::ssize(keys), "assumed parameter"), join(keys, ", ")));
+}
+
+SplitColumns::SplitColumns(const std::vector<CycleSplit>& rows) {
+  for (std::size_t index = 0; index < kStallReasonCount; ++index) {
+    const auto has_it = [index](const CycleSplit& row) { return row.stalls[index] != Cycles{}; };
+    if (std::ranges::any_of(rows, has_it)) reasons_.push_back(static_cast<StallReason>(index));
+  }
+}
+
+void SplitColumns::add_columns(std::vector<Column>& columns) const {
+  columns.push_back({"working", Align::Right});
+  for (const StallReason reason : reasons_) {
+    columns.push_back({std::string(name_of(reason)), Align::Right});
+  }
+}
+
+void SplitColumns::add_cells(std::vector<Cell>& cells, const CycleSplit& split) const {
+  cells.push_back(cycles_cell(split.working));
+  for (const StallReason reason : reasons_) cells.push_back(cycles_cell(split[reason]));
+}
+
+Cell cycles_cell(Cycles cycles) {
+  return cycles == Cycles{} ? Cell(".", Tone::Faint) : Cell(grouped(cycles));
+}
+
+}  // namespace vusim

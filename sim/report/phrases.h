@@ -1,0 +1,38 @@
+// The words and cells that the reports of a run and of a comparison share.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sim/report/table.h"
+#include "sim/result.h"
+
+namespace vusim {
+
+// A section's title, after a blank line.
+std::string heading(std::string_view title, const Style& style);
+
+// "3.5", or the first elements as far as `width` allows: "[1, 2, 3, ...]"
+std::string values_preview(const Tensor& values, int width);
+// "ok", "WRONG" or "not checked"
+Cell check_verdict(const ValueCheck& check);
+
+// A paragraph that names the assumed chip parameters, after a blank line; empty if there are none.
+std::string assumptions_text(const std::vector<std::string>& keys);
+
+// Working cycles, then each stall reason that any of the rows has.
+class SplitColumns {
+ public:
+  explicit SplitColumns(const std::vector<CycleSplit>& rows);
+
+  void add_columns(std::vector<Column>& columns) const;
+  void add_cells(std::vector<Cell>& cells, const CycleSplit& split) const;
+
+ private:
+  std::vector<StallReason> reasons_;
+};
+
+// A dot stands for none, so that the figures that matter stand out.
+Cell cycles_cell(Cycles cycles);
+
+}  // namespace vusim

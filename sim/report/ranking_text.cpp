@@ -1,0 +1,257 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/chip/uncertainty.h"
+#include "sim/report/comparison_report.h"
+#include "sim/report/phrases.h"
+
+namespace vusim {
+namespace {
+
+constexpr int kRankingPreviewWidth = 28;
+
+std::string_view cause_phrase(std::string_view cause) {
+  constexpr std::pair<std::string_view, std::string_view> kPhrases[] = {
+      {"working", "working"},
+      {"issue", "waiting for issue"},
+      {"mask", "on mask changes"},
+      {"barrier", "at barriers"},
+      {"flag", "waiting for flags"},
+      {"bank-conflict", "on bank conflicts"},
+      {"memory", "waiting for memory"},
+      {"sync", "waiting for other cores"},
+      {"drain", "draining"}};
+  for (const auto& phrase : kPhrases) {
+    if (phrase.first == cause) return phrase.second;
+  }
+  return cause;
+}
+
+// "a", "a and b", "a, b and c"
+std::string listed(std::vector<std::string> items) {
+  if (items.size() < 2) return join(items, "");
+  const std::string last = std::move(items.back());
+  items.pop_back();
+  return join(items, ", ") + " and " + last;
+}
+
+std::string reason_for_gap(const Standing& winner, const Standing& other,
+                           const std::string& other_label) {
+  if (winner.breakdown.pipe != other.breakdown.pipe) {
+    return fmt::format("Its busiest pipe is {}, working for {}; that of {} is {}, working for {}.",
+                       name_of(winner.breakdown.pipe),
+                       counted(winner.breakdown.split.working.count(), "cycle"), other_label,
+                       name_of(other.breakdown.pipe), grouped(other.breakdown.split.working));
+  }
+  std::vector<std::string> fewer;
+  std::vector<std::string> more;
+  for (const Saving& saving : savings(winner.breakdown, other.breakdown)) {
+    const bool saved = saving.cycles > Cycles{};
+    (saved ? fewer : more)
+        .push_back(fmt::format("{} {} {}", grouped(std::abs(saving.cycles.count())),
+                               saved ? "fewer" : "more", cause_phrase(saving.cause)));
+  }
+  return fmt::format("Its {} pipe spends {}{}.", name_of(winner.breakdown.pipe), listed(fewer),
+                     more.empty() ? "" : ", against " + listed(more));
+}
+
+// The right programs by rank, then the others as given.
+std::vector<std::size_t> display_order(const ComparisonPoint& point) {
+  std::vector<std::size_t> order = point.ranking;
+  for (std::size_t index = 0; index < point.runs.size(); ++index) {
+    if (!point.runs[index].ok()) order.push_back(index);
+  }
+  return order;
+}
+
+// The parameters that have one value in all the programs that declare them, and the names of the
+// others.
+std::pair<Params, std::vector<std::string>> split_params(const std::vector<Result>& results) {
+  Params agreed;
+  std::vector<std::string> differing;
+  for (const Result& result : results) {
+    for (const Param& param : result.program.params) {
+      if (std::ranges::find(differing, param.name) != differing.end()) continue;
+      const auto known = std::ranges::find(agreed, param.name, &Param::name);
+      if (known == agreed.end()) {
+        agreed.push_back(param);
+      } else if (*known != param) {
+        differing.push_back(param.name);
+        agreed.erase(known);
+      }
+    }
+  }
+  return {agreed, differing};
+}
+
+class RankingReport {
+ public:
+  RankingReport(const Comparison& comparison, const std::vector<Result>& results, Style style)
+      : comparison_(comparison),
+        point_(comparison.points.front()),
+        results_(results),
+        order_(display_order(point_)),
+        style_(style) {}
+
+  [[nodiscard]] std::string text() const {
+    return title() + '\n' + ranking() + verdict() + causes() + values() +
+           assumptions_text(comparison_.assumed);
+  }
+
+ private:
+  [[nodiscard]] std::string title() const {
+    const auto [agreed, differing] = split_params(results_);
+    std::string text = wrap(fmt::format("{} on {}{}{}; cycles are modelled",
+                                        counted(std::ssize(results_), "program"), comparison_.chip,
+                                        agreed.empty() ? "" : " with ", params_text(agreed)));
+    if (differing.empty()) return text;
+    return text +
+           wrap(fmt::format("The programs have different defaults for {}; -D sets them alike.",
+                            listed(differing)));
+  }
+
+  [[nodiscard]] std::string ranking() const {
+    Table table({{"rank", Align::Right},
+                 {"program"},
+                 {"cycles", Align::Right},
+                 {"ratio", Align::Right},
+                 {.heading = "instructions", .elastic = true}});
+    for (std::size_t place = 0; place < order_.size(); ++place) {
+      const Standing& run = point_.runs[order_[place]];
+      const std::string& label = comparison_.labels[order_[place]];
+      if (run.ok()) {
+        table.add_row({std::to_string(place + 1),
+                       {label, place == 0 ? Tone::Good : Tone::Plain},
+                       grouped(run.cycles),
+                       ratio_to_winner(run),
+                       run.combination});
+      } else if (run.timed()) {
+        table.add_row({{"WRONG", Tone::Bad}, label, grouped(run.cycles), {}, run.combination});
+      } else if (run.status == Standing::Status::Skipped) {
+        table.add_row({"-", label, {}, {}, {"skipped: its .require does not hold", Tone::Faint}});
+      } else {
+        table.add_row({{"WRONG", Tone::Bad}, label, {}, {}, "errors kept it from running"});
+      }
+    }
+    return table.text(style_);
+  }
+
+  [[nodiscard]] std::string ratio_to_winner(const Standing& run) const {
+    const Cycles best = point_.runs[*point_.best()].cycles;
+    if (best == Cycles{}) return {};
+    return fmt::format("{:.2f}",
+                       static_cast<double>(run.cycles.count()) / static_cast<double>(best.count()));
+  }
+
+  [[nodiscard]] std::string verdict() const {
+    if (!point_.best()) return "\nThere is no winner: no program ran without errors.\n";
+    if (point_.ranking.size() < 2) return {};
+    std::string text = '\n' + wrap(winner_explanation(comparison_, point_));
+    std::vector<std::string> close_pairs;
+    for (std::size_t place = 1; place < point_.ranking.size(); ++place) {
+      if (!point_.runs[order_[place]].too_close) continue;
+      close_pairs.push_back(comparison_.labels[order_[place - 1]] + " against " +
+                            comparison_.labels[order_[place]]);
+    }
+    if (close_pairs.empty()) return text;
+    return text + wrap(fmt::format("{} {} too close to call. {}", listed(close_pairs),
+                                   close_pairs.size() == 1 ? "is" : "are", too_close_rule()));
+  }
+
+  [[nodiscard]] std::string causes() const {
+    std::vector<CycleSplit> splits;
+    for (const Standing& run : point_.runs) splits.push_back(run.breakdown.split);
+    const SplitColumns split_columns(splits);
+    std::vector<Column> columns{{.heading = "program", .elastic = true}, {"pipe"}};
+    split_columns.add_columns(columns);
+    columns.push_back({"idle", Align::Right});
+    Table table(columns);
+    for (const std::size_t index : order_) {
+      const Standing& run = point_.runs[index];
+      if (!run.timed()) continue;
+      std::vector<Cell> cells{comparison_.labels[index], std::string(name_of(run.breakdown.pipe))};
+      split_columns.add_cells(cells, run.breakdown.split);
+      cells.push_back(cycles_cell(run.breakdown.idle));
+      table.add_row(std::move(cells));
+    }
+    if (table.empty()) return {};
+    return heading("Where the cycles go on the busiest pipe: working, and stalled by reason",
+                   style_) +
+           table.text(style_);
+  }
+
+  [[nodiscard]] std::vector<std::string> checkers() const {
+    std::vector<std::string> names{checker_name({})};
+    for (const Result& result : results_) {
+      for (const ValueCheck& check : result.checks) {
+        const std::string name = checker_name(check);
+        if (std::ranges::find(names, name) == names.end()) names.push_back(name);
+      }
+    }
+    return names;
+  }
+
+  // A buffer may have several `.expect` lines; the first that does not pass speaks for them.
+  static Cell verdict_by(const std::string& checker, const Result& result, const Buffer& buffer) {
+    Cell verdict("not checked", Tone::Caution);
+    for (const ValueCheck& check : result.checks) {
+      if (check.buffer != buffer.name || checker_name(check) != checker) continue;
+      verdict = check_verdict(check);
+      if (verdict.tone != Tone::Good) break;
+    }
+    return verdict;
+  }
+
+  [[nodiscard]] std::string values() const {
+    const std::vector<std::string> names = checkers();
+    std::vector<Column> columns{{"program"}, {.heading = "value", .elastic = true}};
+    for (const std::string& name : names) columns.push_back({name});
+    Table table(columns);
+    for (const std::size_t index : order_) {
+      const Result& result = results_[index];
+      for (const BufferValues& kept : result.buffers) {
+        const Buffer& buffer = result.program.trace[kept.buffer];
+        std::vector<Cell> cells{
+            comparison_.labels[index],
+            buffer.name + " = " + values_preview(kept.values, kRankingPreviewWidth)};
+        for (const std::string& name : names) cells.push_back(verdict_by(name, result, buffer));
+        table.add_row(std::move(cells));
+      }
+    }
+    return table.empty() ? "" : heading("Values and checks", style_) + table.text(style_);
+  }
+
+  const Comparison& comparison_;
+  const ComparisonPoint& point_;
+  const std::vector<Result>& results_;
+  std::vector<std::size_t> order_;
+  Style style_;
+};
+
+}  // namespace
+
+std::string winner_explanation(const Comparison& comparison, const ComparisonPoint& point) {
+  if (point.ranking.size() < 2) return {};
+  const Standing& winner = point.runs[point.ranking[0]];
+  const Standing& second = point.runs[point.ranking[1]];
+  const std::string& winner_label = comparison.labels[point.ranking[0]];
+  const std::string& second_label = comparison.labels[point.ranking[1]];
+  if (winner.cycles == second.cycles) {
+    return fmt::format("{} and {} take the same number of cycles.", winner_label, second_label);
+  }
+  return fmt::format("{} is {} ahead of {}. {}", winner_label,
+                     counted((second.cycles - winner.cycles).count(), "cycle"), second_label,
+                     reason_for_gap(winner, second, second_label));
+}
+
+std::string too_close_rule() {
+  return fmt::format("A gap of up to {:.0f}% is within the model's error.", 100 * kTooCloseMargin);
+}
+
+std::string ranking_text(const Comparison& comparison, const std::vector<Result>& results,
+                         const Style& style) {
+  return RankingReport(comparison, results, style).text();
+}
+
+}  // namespace vusim

@@ -1,0 +1,198 @@
+#include "sim/report/run_text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "isa/io/data_file.h"
+#include "sim/comparison.h"
+#include "sim/report/phrases.h"
+
+namespace vusim {
+namespace {
+
+constexpr std::size_t kMostLinesShown = 100;
+constexpr int kOutputPreviewWidth = 72;
+
+// Without its indentation, alignment and comment.
+std::string statement_of(const Site& site) {
+  const std::size_t end = std::min(site.text.find_first_of(";#"), site.text.find("//"));
+  std::string statement;
+  for (const char byte : printable(std::string_view(site.text).substr(0, end))) {
+    if (byte != ' ' || (!statement.empty() && statement.back() != ' ')) statement += byte;
+  }
+  if (statement.ends_with(' ')) statement.pop_back();
+  return statement;
+}
+
+// The line number, after the file's name if the table has lines of several files.
+std::string line_label(const Site& site, bool with_file) {
+  if (!with_file) return std::to_string(site.line);
+  return fmt::format("{}:{}", site.file.substr(site.file.rfind('/') + 1), site.line);
+}
+
+std::string run_summary(const Result& result, const Style& style) {
+  std::string setting = " on " + result.chip.name();
+  if (!result.program.params.empty()) setting += " with " + params_text(result.program.params);
+  return fmt::format("{}{}\n{} (modelled), {:.4g} us at {} MHz; {} on {}\n",
+                     style.paint(Tone::Strong, result.program.name), printable(setting),
+                     style.paint(Tone::Strong, counted(result.timing.cycles.count(), "cycle")),
+                     result.time_us(), result.chip.clock_mhz(),
+                     counted(result.instructions, "instruction"),
+                     counted(std::ssize(result.program.trace.cores), "core"));
+}
+
+std::string outputs_section(const Result& result, const Style& style) {
+  Table table({{}, {}, {.elastic = true}});
+  for (const BufferValues& kept : result.buffers) {
+    const Buffer& buffer = result.program.trace[kept.buffer];
+    if (buffer.kind != BufferKind::Output) continue;
+    table.add_row({buffer.name,
+                   {type_and_shape(buffer.type, buffer.shape), Tone::Faint},
+                   values_preview(kept.values, kOutputPreviewWidth)});
+  }
+  return table.empty() ? "" : heading("Outputs", style) + table.text(style);
+}
+
+std::string checks_section(const Result& result, const Style& style) {
+  Table table({{}, {.elastic = true}, {}, {}});
+  std::string reasons;
+  for (const ValueCheck& check : result.checks) {
+    const bool made = check.not_checked.empty();
+    const Agreement& agreement = check.agreement;
+    table.add_row(
+        {check_verdict(check), check.buffer + " = " + check.formula, checker_name(check),
+         made ? fmt::format("error {:.2g}, bound {:.2g}", agreement.error, agreement.bound) : ""});
+    if (made) continue;
+    reasons += "  " + wrap(fmt::format("{} was not checked by {}: {}", check.buffer,
+                                       checker_name(check), check.not_checked),
+                           /*indent=*/2);
+  }
+  return table.empty() ? "" : heading("Checks", style) + table.text(style) + reasons;
+}
+
+std::vector<SiteId> executed_sites(const Timing& timing) {
+  std::vector<SiteId> sites;
+  for (std::size_t index = 0; index < timing.sites.size(); ++index) {
+    if (timing.sites[index].count > 0) sites.push_back(static_cast<SiteId>(index));
+  }
+  return sites;
+}
+
+const SiteCost& cost_of_site(const Timing& timing, SiteId site) {
+  return timing.sites[static_cast<std::size_t>(site)];
+}
+
+void keep_costliest(std::vector<SiteId>& sites, const Timing& timing) {
+  std::ranges::stable_sort(sites, std::greater{}, [&](SiteId site) {
+    const CycleSplit& split = cost_of_site(timing, site).split;
+    return split.working + split.stalled();
+  });
+  sites.resize(kMostLinesShown);
+  std::ranges::sort(sites);
+}
+
+bool spans_files(const Trace& trace, const std::vector<SiteId>& sites) {
+  return std::ranges::any_of(
+      sites, [&](SiteId site) { return trace[site].file != trace[sites.front()].file; });
+}
+
+std::string lines_section(const Result& result, const Style& style) {
+  const Trace& trace = result.program.trace;
+  std::vector<SiteId> sites = executed_sites(result.timing);
+  if (sites.empty()) return {};
+  std::string title = "Cycles by line: working, and stalled by reason";
+  if (trace.cores.size() > 1) title += ", summed over the cores";
+  if (sites.size() > kMostLinesShown) {
+    title += fmt::format(" (the costliest {} of {})", kMostLinesShown, grouped(std::ssize(sites)));
+    keep_costliest(sites, result.timing);
+  }
+
+  std::vector<CycleSplit> splits;
+  for (const SiteId site : sites) splits.push_back(cost_of_site(result.timing, site).split);
+  const SplitColumns split_columns(splits);
+  std::vector<Column> columns{
+      {"line", Align::Right}, {.heading = "instruction", .elastic = true}, {"count", Align::Right}};
+  split_columns.add_columns(columns);
+  Table table(columns);
+  const bool with_file = spans_files(trace, sites);
+  for (const SiteId site : sites) {
+    const SiteCost& cost = cost_of_site(result.timing, site);
+    std::vector<Cell> cells{{line_label(trace[site], with_file), Tone::Faint},
+                            statement_of(trace[site]),
+                            grouped(cost.count)};
+    split_columns.add_cells(cells, cost.split);
+    table.add_row(std::move(cells));
+  }
+  return heading(title, style) + table.text(style);
+}
+
+std::string pipes_section(const Result& result, const Style& style) {
+  std::vector<CycleSplit> splits;
+  for (const PipeUsage& usage : result.timing.pipes) splits.push_back(usage.split);
+  const SplitColumns split_columns(splits);
+  std::vector<Column> columns{{"pipe"}};
+  split_columns.add_columns(columns);
+  columns.insert(columns.end(), {{"idle", Align::Right}, {"busy", Align::Right}});
+  Table table(columns);
+  for (const Pipe pipe : kPipes) {
+    const PipeUsage& usage = result.timing.pipes[index_of(pipe)];
+    if (usage.idle == result.timing.cycles) continue;
+    std::vector<Cell> cells{std::string(name_of(pipe))};
+    split_columns.add_cells(cells, usage.split);
+    cells.push_back(cycles_cell(usage.idle));
+    cells.emplace_back(fmt::format("{}%", usage.busy * 100 / result.timing.cycles));
+    table.add_row(std::move(cells));
+  }
+  if (table.empty()) return {};
+  const bool averaged = result.program.trace.cores.size() > 1;
+  return heading(averaged ? "Cycles by pipe, averaged over the cores" : "Cycles by pipe", style) +
+         table.text(style);
+}
+
+std::string insertions_section(const Result& result, const Style& style) {
+  if (result.insertions.empty()) return {};
+  const Trace& trace = result.program.trace;
+  const bool with_file = spans_files(trace, executed_sites(result.timing));
+  Table table({{"before line", Align::Right}, {"inserted"}, {"count", Align::Right}});
+  for (const Insertion& insertion : result.insertions) {
+    table.add_row(
+        {line_label(trace[insertion.before], with_file), insertion.text, grouped(insertion.count)});
+  }
+  return heading("Added by auto-sync, and included in the cycles", style) + table.text(style);
+}
+
+}  // namespace
+
+std::string run_text_report(const Result& result, const Style& style) {
+  if (!result.ran) return {};
+  std::string text = run_summary(result, style);
+  for (const auto section :
+       {outputs_section, checks_section, lines_section, pipes_section, insertions_section}) {
+    text += section(result, style);
+  }
+  std::vector<std::string> assumed;
+  for (const std::size_t index : result.timing.assumptions) {
+    assumed.push_back(result.chip.parameters()[index].key);
+  }
+  return text + assumptions_text(assumed);
+}
+
+std::string run_csv(const Result& result) {
+  std::vector<Column> columns{{"file"}, {"line"}, {"text"}, {"count"}, {"working"}};
+  for (std::size_t index = 0; index < kStallReasonCount; ++index) {
+    columns.push_back({std::string(name_of(static_cast<StallReason>(index)))});
+  }
+  Table table(columns);
+  for (const SiteId id : executed_sites(result.timing)) {
+    const Site& site = result.program.trace[id];
+    const SiteCost& cost = cost_of_site(result.timing, id);
+    std::vector<Cell> cells{site.file, std::to_string(site.line), statement_of(site),
+                            std::to_string(cost.count), std::to_string(cost.split.working.count())};
+    for (const Cycles stall : cost.split.stalls) cells.emplace_back(std::to_string(stall.count()));
+    table.add_row(std::move(cells));
+  }
+  return table.csv();
+}
+
+}  // namespace vusim
