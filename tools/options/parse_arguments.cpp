@@ -1,0 +1,104 @@
+// The only file that knows CLI11.
+#include <fmt/core.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "isa/spelling.h"
+#include "sim/report/text.h"
+#include "tools/options/arguments.h"
+
+namespace vusim {
+namespace {
+
+std::string see_help(const Usage& usage) {
+  return fmt::format("see `vusim {} --help`", usage.name);
+}
+
+const CLI::Option* declare_option(CLI::App& app, const Option& option) {
+  std::string names(option.name);
+  if (!option.alias.empty()) names += fmt::format(",{}", option.alias);
+  if (option.is_flag()) return app.add_flag(names)->disable_flag_override();
+  CLI::Option* declared = app.add_option(names);
+  if (!option.is_positional()) return declared->take_all();
+  return option.repeats ? declared->expected(1, -1)->allow_extra_args() : declared;
+}
+
+Diagnostic unexpected_word(const Usage& usage, const std::string& word) {
+  if (!word.starts_with('-')) {
+    return usage_error(fmt::format("unexpected argument '{}'", word), "use " + synopsis(usage));
+  }
+  std::vector<std::string> names;
+  for (const Option& option : usage.options()) {
+    if (!option.is_positional()) names.emplace_back(option.name);
+  }
+  const std::string name = word.substr(0, word.find('='));
+  const std::optional<std::string> nearest = nearest_name(name, names);
+  return usage_error(fmt::format("`vusim {}` has no option '{}'", usage.name, name),
+                     nearest ? fmt::format("did you mean {}?", *nearest) : see_help(usage));
+}
+
+std::optional<Diagnostic> check_option(const Usage& usage, const Option& option,
+                                       const Arguments& arguments) {
+  if (option.required && !arguments.has(option)) {
+    return usage_error(fmt::format("`vusim {}` needs {}", usage.name, option.name),
+                       "use " + synopsis(usage));
+  }
+  const std::vector<std::string> choices = option.choices();
+  for (const std::string& value : arguments.values(option)) {
+    // CLI11 takes the next word as the value, even if it is the next option.
+    if (!option.is_positional() && value.starts_with("--")) {
+      return usage_error(fmt::format("{} needs a value, but {} follows it", option.name, value),
+                         "write " + option_label(option));
+    }
+    if (choices.empty() || std::ranges::find(choices, value) != choices.end()) continue;
+    return usage_error(fmt::format("{} cannot be '{}'", option.name, value),
+                       "give one of " + join(choices, ", "));
+  }
+  return std::nullopt;
+}
+
+// `parse` hands the words to the App, in whichever form they came.
+Expected<Arguments> parse_with(const Usage& usage, const std::function<void(CLI::App&)>& parse) {
+  std::vector<Option> options = usage.options();
+  options.push_back(kHelpOption);
+  CLI::App app;
+  app.set_help_flag();
+  app.allow_extras();
+  std::vector<const CLI::Option*> declared;
+  for (const Option& option : options) declared.push_back(declare_option(app, option));
+  try {
+    parse(app);
+  } catch (const CLI::ParseError& error) {
+    return usage_error(error.what(), see_help(usage));
+  }
+
+  Arguments arguments;
+  for (std::size_t index = 0; index < options.size(); ++index) {
+    for (const std::string& value : declared[index]->results()) {
+      arguments.add(options[index], value);
+    }
+  }
+  if (arguments.has(kHelpOption)) return arguments;
+  for (const std::string& word : app.remaining()) {
+    if (word != "--") return unexpected_word(usage, word);
+  }
+  for (const Option& option : options) {
+    if (std::optional<Diagnostic> error = check_option(usage, option, arguments)) return *error;
+  }
+  return arguments;
+}
+
+}  // namespace
+
+Expected<Arguments> parse_arguments(const Usage& usage, const std::vector<std::string>& words) {
+  std::vector<std::string> last_first(words.rbegin(), words.rend());
+  return parse_with(usage, [&](CLI::App& app) { app.parse(last_first); });
+}
+
+Expected<Arguments> parse_argument_line(const Usage& usage, const std::string& line) {
+  return parse_with(usage, [&](CLI::App& app) { app.parse(line); });
+}
+
+}  // namespace vusim
