@@ -1,0 +1,9 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(vusim ${sources})
+vusim_configure(vusim
+  vusim_options
+)
+set_source_files_properties(main.cpp PROPERTIES
+  COMPILE_DEFINITIONS VUSIM_VERSION="${vusim_VERSION}")
+set_source_files_properties(shipped.cpp PROPERTIES
+  COMPILE_DEFINITIONS VUSIM_SOURCE_PROGRAMS="${vusim_SOURCE_DIR}/programs")

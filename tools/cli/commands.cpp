@@ -1,0 +1,13 @@
+#include "tools/cli/command.h"
+
+namespace vusim {
+
+std::vector<Command> all_commands() {
+  return {
+      run_command(),
+      compare_command(),
+      programs_command(),
+  };
+}
+
+}  // namespace vusim

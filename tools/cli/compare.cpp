@@ -1,0 +1,66 @@
+// vusim compare
+#include "isa/io/files.h"
+#include "sim/report/comparison_report.h"
+#include "tools/cli/command.h"
+#include "tools/cli/comparison_runs.h"
+#include "tools/options/console.h"
+
+namespace vusim {
+namespace {
+
+constexpr Option kComparedPrograms{
+    .name = "PROGRAM",
+    .help = "A .vasm file, a folder of them, or a name that `vusim programs` lists",
+    .repeats = true,
+    .required = true};
+
+Diagnostics write_comparison_reports(const Arguments& arguments, const ComparisonRuns& runs) {
+  Diagnostics errors;
+  if (const std::optional<std::string> path = arguments.value(kCsvOption)) {
+    if (std::optional<Diagnostic> error = write_file(*path, comparison_csv(runs.comparison))) {
+      errors.push_back(*error);
+    }
+  }
+  return errors;
+}
+
+Expected<Outcome> execute_compare(const Arguments& arguments) {
+  Expected<Runner> runner = Runner::create(arguments, arguments.values(kComparedPrograms));
+  if (!runner) return runner.errors();
+  const bool json = arguments.has(kJsonOption);
+  Expected<ComparisonRuns> runs = run_comparison(*runner, json);
+  if (!runs) return runs.errors();
+
+  Comparison& comparison = runs->comparison;
+  append(comparison.diagnostics, write_comparison_reports(arguments, *runs));
+  if (json) {
+    return Outcome{comparison_json(comparison, runs->json_runs).text(), comparison.diagnostics};
+  }
+  return Outcome{comparison.is_sweep() ? sweep_text(comparison, output_style())
+                                       : ranking_text(comparison, runs->results, output_style()),
+                 comparison.diagnostics};
+}
+
+}  // namespace
+
+Command compare_command() {
+  return {
+      {.name = "compare",
+       .summary = "Rank programs by cycles on the same data, at one shape or over a sweep",
+       .details = "A wrong program is never the winner, and a program is skipped where its "
+                  ".require does not hold. Cycles come from a model of the chip: a gap inside "
+                  "its error is reported as too close to call.",
+       .groups = {{"Arguments", {kComparedPrograms}},
+                  sweep_options(),
+                  seed_options(),
+                  input_options(),
+                  chip_options(),
+                  check_options(),
+                  sync_options(),
+                  report_options({kCsvOption})},
+       .examples = {"vusim compare sum256",
+                    "vusim compare a.vasm b.vasm -D N=64:4096:64 -D T=f16,f32 --csv sweep.csv"}},
+      execute_compare};
+}
+
+}  // namespace vusim

@@ -1,0 +1,63 @@
+// vusim programs
+#include <fmt/core.h>
+
+#include "isa/io/files.h"
+#include "sim/report/json.h"
+#include "sim/report/table.h"
+#include "tools/cli/command.h"
+#include "tools/cli/shipped.h"
+#include "tools/options/console.h"
+#include "tools/options/run_options.h"
+
+namespace vusim {
+namespace {
+
+constexpr Option kProgramFilter{.name = "TEXT", .help = "List only the names that contain this"};
+
+// The comment on the program's first line.
+std::string summary_of_program(const std::string& path) {
+  const Expected<std::string> text = read_text_file(path);
+  if (!text) return {};
+  const std::string line = text->substr(0, text->find('\n'));
+  const std::size_t start = line.find_first_not_of(";#/ ");
+  return start == 0 || start == std::string::npos ? "" : line.substr(start);
+}
+
+Expected<Outcome> execute_programs(const Arguments& arguments) {
+  const std::string folder = shipped_folder();
+  const std::string filter = arguments.value(kProgramFilter).value_or("");
+  Table table({{}, {.elastic = true}});
+  Json programs = Json::array();
+  for (const std::string& name : shipped_programs()) {
+    if (name.find(filter) == std::string::npos) continue;
+    const std::string path = fmt::format("{}/{}.vasm", folder, name);
+    const std::string summary = summary_of_program(path);
+    table.add_row({name, {summary, Tone::Faint}});
+    programs.push(Json::object().add("name", name).add("path", path).add("summary", summary));
+  }
+  if (table.empty() && filter.empty()) {
+    return usage_error("there are no programs in " + folder, "install vusim again");
+  }
+  if (table.empty()) {
+    return usage_error(fmt::format("no shipped program has '{}' in its name", filter),
+                       "`vusim programs` lists them all");
+  }
+  if (arguments.has(kJsonOption)) {
+    return Outcome{Json::document(true).add("folder", folder).add("programs", programs).text(), {}};
+  }
+  return Outcome{fmt::format("Programs in {}\n\n{}", printable(folder), table.text(output_style())),
+                 {}};
+}
+
+}  // namespace
+
+Command programs_command() {
+  return {{.name = "programs",
+           .summary = "List the programs that come with vusim",
+           .details = "Every command that takes a PROGRAM accepts these names, from any folder.",
+           .groups = {{"Arguments", {kProgramFilter}}, report_options()},
+           .examples = {"vusim programs sum256"}},
+          execute_programs};
+}
+
+}  // namespace vusim
