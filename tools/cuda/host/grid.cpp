@@ -1,7 +1,8 @@
 #include "tools/cuda/host/grid.h"
 
+#include <pthread.h>
+
 #include <array>
-#include <barrier>
 #include <cstdio>
 #include <cstdlib>
 #include <deque>
@@ -98,6 +99,20 @@ class FiberScheduler final : public Scheduler {
   std::array<Barrier, kMaxWarps> warps_;
 };
 
+// std::barrier spins on atomics, which is slow under ThreadSanitizer with hundreds of threads.
+class ThreadBarrier {
+ public:
+  explicit ThreadBarrier(unsigned threads) { pthread_barrier_init(&barrier_, nullptr, threads); }
+  ThreadBarrier(const ThreadBarrier&) = delete;
+  ThreadBarrier& operator=(const ThreadBarrier&) = delete;
+  ~ThreadBarrier() { pthread_barrier_destroy(&barrier_); }
+
+  void arrive_and_wait() { pthread_barrier_wait(&barrier_); }
+
+ private:
+  pthread_barrier_t barrier_;
+};
+
 class ThreadScheduler final : public Scheduler {
  public:
   void run(const Kernel& kernel) override {
@@ -130,7 +145,7 @@ class ThreadScheduler final : public Scheduler {
     }
   }
 
-  std::deque<std::barrier<>> barriers_;  // The block's, then one for each warp.
+  std::deque<ThreadBarrier> barriers_;  // The block's, then one for each warp.
 };
 
 // Shuffles use two sets of slots in turn, so that one barrier is enough: nobody can write a set
