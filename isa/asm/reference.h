@@ -3,11 +3,11 @@
 
 #include <cstdint>
 #include <memory>
-#include <span>
 #include <vector>
 
 #include "isa/asm/formula.h"
 #include "isa/tensor.h"
+#include "isa/trace.h"
 
 namespace vusim {
 
@@ -20,9 +20,9 @@ struct Reference {
   std::vector<double> bounds;
 };
 
-// Evaluates in higher precision. The assembler has already checked the shapes.
-Reference evaluate(const Expectation& expectation, std::span<const Buffer> buffers,
-                   const InitialData& data);
+// Evaluates in double. The assembler has already checked the shapes. The trace gives the buffers,
+// and the precision that the program works in.
+Reference evaluate(const Expectation& expectation, const Trace& trace, const InitialData& data);
 
 struct Agreement {
   bool ok = true;
