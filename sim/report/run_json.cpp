@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "sim/verdict.h"
+
 namespace vusim {
 namespace {
 
@@ -123,6 +125,7 @@ Json run_json(const Result& result, WithLines lines) {
     assumed.push(result.chip.parameters()[index].key);
   }
 
+  const Verdict verdict = verdict_of(result);
   Json run = Json::document(result.ok());
   run.add("program", result.program.name)
       .add("chip", result.chip.name())
@@ -131,6 +134,8 @@ Json run_json(const Result& result, WithLines lines) {
       .add("time_us", result.ran ? Json(result.time_us()) : Json())
       .add("instructions", result.instructions)
       .add("cores", result.program.trace.cores.size())
+      .add("bound", name_of(verdict.bound))
+      .add("verdict", verdict.sentence)
       .add("pipes", pipes_json(result.timing));
   if (lines == WithLines::Yes) run.add("lines", lines_json(result));
   run.add("outputs", outputs_json(result))

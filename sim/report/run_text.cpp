@@ -7,6 +7,7 @@
 #include "isa/io/data_file.h"
 #include "sim/comparison.h"
 #include "sim/report/phrases.h"
+#include "sim/verdict.h"
 
 namespace vusim {
 namespace {
@@ -166,7 +167,7 @@ std::string insertions_section(const Result& result, const Style& style) {
 
 std::string run_text_report(const Result& result, const Style& style) {
   if (!result.ran) return {};
-  std::string text = run_summary(result, style);
+  std::string text = run_summary(result, style) + wrap(verdict_of(result).sentence);
   for (const auto section :
        {outputs_section, checks_section, lines_section, pipes_section, insertions_section}) {
     text += section(result, style);

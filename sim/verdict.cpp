@@ -1,0 +1,129 @@
+#include "sim/verdict.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "sim/comparison.h"
+#include "sim/timeline_facts.h"
+
+namespace vusim {
+namespace {
+
+// One thing that a pipe's cycles can go to.
+struct Suspect {
+  Bound bound;
+  std::string_view title;
+  std::string_view activity;         // follows "waits N"; empty for working
+  std::vector<StallReason> reasons;  // empty for working
+
+  [[nodiscard]] Cycles cycles_in(const CycleSplit& split) const {
+    Cycles sum = reasons.empty() ? split.working : Cycles{};
+    for (const StallReason reason : reasons) sum += split[reason];
+    return sum;
+  }
+};
+
+std::vector<Suspect> suspects_for(Pipe pipe) {
+  using Reason = StallReason;
+  const Suspect flags{Bound::HandOffs, "hand-offs between pipes", "for flags", {Reason::Flag}};
+  const Suspect issue{Bound::Issue, "instruction issue", "for instructions", {Reason::Issue}};
+  if (pipe == Pipe::S) {
+    return {{Bound::Throughput, "the scalar unit", "", {}},
+            {Bound::Latency, "scalar latency", "for results", {Reason::Drain}},
+            {Bound::Memory, "memory latency", "for memory", {Reason::Memory}},
+            {Bound::HandOffs,
+             "hand-offs between pipes",
+             "for other pipes",
+             {Reason::Flag, Reason::Barrier}},
+            {Bound::Cores, "synchronisation between cores", "for other cores", {Reason::Sync}}};
+  }
+  if (pipe == Pipe::V) {
+    return {
+        {Bound::Throughput, "vector throughput", "", {}},
+        {Bound::Latency, "latency", "for results to be written", {Reason::Barrier, Reason::Drain}},
+        {Bound::BankConflicts, "bank conflicts", "for banks", {Reason::BankConflict}},
+        {Bound::Masks, "mask changes", "for new masks", {Reason::Mask}},
+        flags,
+        issue};
+  }
+  return {{Bound::Memory, "the copy rate of one core", "", {}},
+          {Bound::Memory,
+           "global memory",
+           "for global memory",
+           {Reason::Memory, Reason::Barrier, Reason::Drain}},
+          flags,
+          issue};
+}
+
+Suspect prime_suspect(Pipe pipe, const CycleSplit& split) {
+  return std::ranges::max(suspects_for(pipe), {},
+                          [&](const Suspect& suspect) { return suspect.cycles_in(split); });
+}
+
+// ", most at line 14": of the first core's lines that run in `pipe`.
+std::string worst_line(const Result& result, Pipe pipe, const Suspect& suspect) {
+  const Trace& trace = result.program.trace;
+  const std::vector<SiteCost>& costs = result.timing.sites;
+  std::vector<bool> seen(costs.size());
+  SiteId worst = SiteId::None;
+  Cycles most;
+  for (const Op& op : trace.cores.front()) {
+    const auto site = static_cast<std::size_t>(op.site);
+    if (site >= costs.size() || seen[site] || paying_pipe(op) != pipe) continue;
+    seen[site] = true;
+    const Cycles cycles = suspect.cycles_in(costs[site].split);
+    if (cycles <= most) continue;
+    most = cycles;
+    worst = op.site;
+  }
+  const Site& site = trace[worst];
+  if (site.line == 0) return "";
+  if (site.file == result.program.name) return fmt::format(", most at line {}", site.line);
+  return fmt::format(", most at {}:{}", site.file.substr(site.file.rfind('/') + 1), site.line);
+}
+
+Verdict blame(const Result& result, Pipe pipe, const Suspect& suspect) {
+  const CycleSplit& split = result.timing.pipes[index_of(pipe)].split;
+  std::string sentence =
+      fmt::format("Bound by {}: {} works for {} of {} cycles", suspect.title, name_of(pipe),
+                  split.working.count(), result.timing.cycles.count());
+  if (!suspect.reasons.empty()) {
+    sentence += fmt::format(" and waits {} {}", suspect.cycles_in(split).count(), suspect.activity);
+  }
+  return {suspect.bound, pipe, sentence + worst_line(result, pipe, suspect) + "."};
+}
+
+// For a run in which even the busiest pipe mostly has nothing to do.
+Verdict blame_idleness(const Result& result, const Breakdown& busiest) {
+  const CycleSplit& scalar = result.timing.pipes[index_of(Pipe::S)].split;
+  const Suspect suspect = prime_suspect(Pipe::S, scalar);
+  if (suspect.cycles_in(scalar) * 2 >= busiest.idle) return blame(result, Pipe::S, suspect);
+  const bool several_cores = result.program.trace.cores.size() > 1;
+  return {several_cores ? Bound::Cores : Bound::HandOffs, busiest.pipe,
+          fmt::format("Bound by {}: even the busiest pipe, {}, is idle for {} of {} cycles.",
+                      several_cores ? "uneven work among cores and pipes" : "pipes taking turns",
+                      name_of(busiest.pipe), busiest.idle.count(), result.timing.cycles.count())};
+}
+
+}  // namespace
+
+std::string_view name_of(Bound bound) {
+  constexpr std::array<std::string_view, static_cast<std::size_t>(Bound::Cores) + 1> kNames{
+      "nothing", "throughput", "latency",   "bank-conflicts", "masks",
+      "memory",  "issue",      "hand-offs", "cores"};
+  return kNames[static_cast<std::size_t>(bound)];
+}
+
+Verdict verdict_of(const Result& result) {
+  if (!result.ran) return {.sentence = "The program did not run."};
+  if (result.timing.cycles == Cycles{}) return {.sentence = "The program takes no cycles."};
+  const Breakdown busiest = breakdown_of(result.timing);
+  const Suspect suspect = prime_suspect(busiest.pipe, busiest.split);
+  if (busiest.idle > suspect.cycles_in(busiest.split)) return blame_idleness(result, busiest);
+  return blame(result, busiest.pipe, suspect);
+}
+
+}  // namespace vusim
