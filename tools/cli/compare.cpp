@@ -1,9 +1,11 @@
 // vusim compare
 #include "isa/io/files.h"
 #include "sim/report/comparison_report.h"
+#include "sim/report/html/pages.h"
 #include "tools/cli/command.h"
 #include "tools/cli/comparison_runs.h"
 #include "tools/options/console.h"
+#include "tools/options/timeline_reports.h"
 
 namespace vusim {
 namespace {
@@ -24,6 +26,19 @@ Diagnostics write_comparison_reports(const Arguments& arguments, const Compariso
   return errors;
 }
 
+Diagnostics write_comparison_page(const Arguments& arguments, const Comparison& comparison,
+                                  Runner& runner) {
+  const std::optional<std::string> path = arguments.value(kHtmlOption);
+  if (!path) return {};
+  runner.settings().sim = html::with_figure_data(runner.settings().sim);
+  const std::string page =
+      html::compare_page(comparison, [&](std::size_t program, const Params& params) {
+        return runner.run(runner.sources()[program], params);
+      });
+  if (std::optional<Diagnostic> error = write_file(*path, page)) return {*error};
+  return {};
+}
+
 Expected<Outcome> execute_compare(const Arguments& arguments) {
   Expected<Runner> runner = Runner::create(arguments, arguments.values(kComparedPrograms));
   if (!runner) return runner.errors();
@@ -32,6 +47,7 @@ Expected<Outcome> execute_compare(const Arguments& arguments) {
   if (!runs) return runs.errors();
 
   Comparison& comparison = runs->comparison;
+  append(comparison.diagnostics, write_comparison_page(arguments, comparison, *runner));
   append(comparison.diagnostics, write_comparison_reports(arguments, *runs));
   if (json) {
     return Outcome{comparison_json(comparison, runs->json_runs).text(), comparison.diagnostics};
@@ -57,7 +73,7 @@ Command compare_command() {
                   chip_options(),
                   check_options(),
                   sync_options(),
-                  report_options({kCsvOption})},
+                  report_options({kCsvOption, kHtmlOption})},
        .examples = {"vusim compare sum256",
                     "vusim compare a.vasm b.vasm -D N=64:4096:64 -D T=f16,f32 --csv sweep.csv"}},
       execute_compare};

@@ -4,9 +4,11 @@
 #include "isa/io/files.h"
 #include "sim/report/run_json.h"
 #include "sim/report/run_text.h"
+#include "sim/report/timeline_text.h"
 #include "tools/cli/command.h"
 #include "tools/cli/runner.h"
 #include "tools/options/console.h"
+#include "tools/options/timeline_reports.h"
 
 namespace vusim {
 namespace {
@@ -45,11 +47,15 @@ Expected<Outcome> execute_run(const Arguments& arguments) {
   if (!runner) return runner.errors();
   if (std::optional<Diagnostic> error = check_single_run(*runner)) return *error;
 
+  const TimelineReports reports = read_timeline_reports(arguments, runner->settings().sim);
   Result result = runner->run(runner->sources().front(), runner->settings().sweep.point(0));
+  append(result.diagnostics, write_timeline_reports(result, reports));
   append(result.diagnostics, write_run_files(result, runner->settings()));
   append(result.diagnostics, write_run_reports(arguments, result));
   if (arguments.has(kJsonOption)) return Outcome{run_json(result).text(), result.diagnostics};
-  return Outcome{run_text_report(result, output_style()), result.diagnostics};
+  std::string text = run_text_report(result, output_style());
+  if (reports.print) text += timeline_text(result, output_style());
+  return Outcome{text, result.diagnostics};
 }
 
 }  // namespace
@@ -67,6 +73,7 @@ Command run_command() {
                       check_options(),
                       sync_options(),
                       report_options({kCsvOption}),
+                      timeline_options(),
                       waveform_options()},
            .examples = {"vusim run sum256/block_whole",
                         "vusim run sum.vasm -D N=512 --in x=x.npy --out z=z.npy"}},

@@ -1,4 +1,4 @@
 find_package(CLI11 REQUIRED)
 
-vusim_library(vusim_options vusim_report vusim_io)
+vusim_library(vusim_options vusim_html vusim_io)
 target_link_libraries(vusim_options PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)

@@ -1,0 +1,209 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/report/comparison_report.h"
+#include "sim/report/html/pages.h"
+#include "sim/report/phrases.h"
+
+namespace vusim::html {
+namespace {
+
+constexpr std::size_t kMostTimelinesAtOnePoint = 12;
+constexpr std::size_t kMostTimelinesInASweep = 4;  // at each point shown
+constexpr std::size_t kMostPointsWithTimelines = 4;
+constexpr std::size_t kMostPlots = 8;
+constexpr std::size_t kMostTableRows = 500;
+constexpr std::size_t kMostWinnersNamed = 6;
+
+// The right programs, fastest first, then the wrong ones.
+std::vector<std::size_t> timed_programs(const ComparisonPoint& point) {
+  std::vector<std::size_t> order = point.ranking;
+  for (std::size_t program = 0; program < point.runs.size(); ++program) {
+    if (point.runs[program].status == Standing::Status::Wrong) order.push_back(program);
+  }
+  return order;
+}
+
+Html point_verdict(const Comparison& comparison, const ComparisonPoint& point) {
+  if (!point.best()) return "There is no winner: no program ran without errors.";
+  const Html fewest =
+      strong(fmt::format("{}: {}.", comparison.labels[*point.best()],
+                         counted(point.runs[*point.best()].cycles.count(), "cycle")));
+  if (point.ranking.size() == 1) return fewest;
+  return strong("Fastest is ") + fewest + " " + winner_explanation(comparison, point) +
+         (point.too_close() ? " That is too close to call. " + too_close_rule() : "");
+}
+
+std::string cycles_or_status(const Standing& standing) {
+  switch (standing.status) {
+    case Standing::Status::Right:
+      return grouped(standing.cycles);
+    case Standing::Status::Wrong:
+      return fmt::format("wrong ({})", grouped(standing.cycles));
+    case Standing::Status::NotRun:
+      return "did not run";
+    default:
+      return "skipped";
+  }
+}
+
+Html ranking_table(const Comparison& comparison, const ComparisonPoint& point) {
+  std::vector<std::size_t> order = timed_programs(point);
+  for (std::size_t program = 0; program < point.runs.size(); ++program) {
+    if (!point.runs[program].timed()) order.push_back(program);
+  }
+  std::vector<std::vector<Html>> rows;
+  for (const std::size_t program : order) {
+    const Standing& standing = point.runs[program];
+    rows.push_back({comparison.labels[program], cycles_or_status(standing), standing.combination,
+                    code(comparison.programs[program]),
+                    standing.too_close ? "within the model's error of the one above" : ""});
+  }
+  return table({{"program"}, {"cycles", Align::Right}, {"instructions"}, {"file"}, {}}, rows);
+}
+
+// Cycles by cause for every program, and timelines for the fastest `most`.
+Html point_figures(const Comparison& comparison, const ComparisonPoint& point, const Rerun& rerun,
+                   std::size_t most, RunView view) {
+  const std::vector<std::size_t> order = timed_programs(point);
+  if (order.empty()) return {};
+  std::vector<CauseBar> bars;
+  std::vector<Result> results;
+  for (const std::size_t program : order) {
+    bars.push_back(cause_bar(comparison.labels[program], point.runs[program]));
+    if (results.size() < most) results.push_back(rerun(program, point.params));
+  }
+  std::vector<LabelledRun> runs;
+  for (const Result& result : results) {
+    runs.push_back({comparison.labels[order[runs.size()]], &result});
+  }
+  Html figures = subheading("Cycles by cause, on each program's busiest pipe") + cause_figure(bars);
+  figures += subheading("Timelines, on one scale");
+  if (order.size() > most) figures += note(fmt::format("The fastest {} are drawn.", most));
+  return figures + comparison_figure(runs, view);
+}
+
+std::string winner_at(const Comparison& comparison, std::size_t point) {
+  const std::optional<std::size_t> best = comparison.points[point].best();
+  return best ? comparison.labels[*best] : "no program";
+}
+
+std::string value_at(const Comparison& comparison, std::size_t point) {
+  return to_string(comparison.points[point].params[comparison.main_axis].value);
+}
+
+// "Fastest: block_whole for N = 64 to 512; folded for N = 576 to 4096."
+Html series_verdict(const Comparison& comparison, const std::vector<std::size_t>& series) {
+  Html verdict = "Fastest: ";
+  std::size_t stretches = 0;
+  for (std::size_t first = 0, end = 0; first < series.size(); first = end) {
+    const std::string winner = winner_at(comparison, series[first]);
+    while (end < series.size() && winner_at(comparison, series[end]) == winner) ++end;
+    if (++stretches > kMostWinnersNamed) continue;
+    if (first > 0) verdict += "; ";
+    verdict +=
+        strong(winner) + fmt::format(" for {} = {}", comparison.axes[comparison.main_axis].name,
+                                     value_at(comparison, series[first]));
+    if (end - first > 1) verdict += " to " + value_at(comparison, series[end - 1]);
+  }
+  if (stretches <= kMostWinnersNamed) return verdict + ".";
+  return verdict +
+         fmt::format("; then the lead changes {} more.",
+                     counted(static_cast<std::int64_t>(stretches - kMostWinnersNamed), "time"));
+}
+
+Html sweep_plots(const Comparison& comparison) {
+  Html plots;
+  for (std::size_t index = 0; index < std::min(comparison.series.size(), kMostPlots); ++index) {
+    const std::vector<std::size_t>& series = comparison.series[index];
+    Params fixed = comparison.points[series.front()].params;
+    fixed.erase(fixed.begin() + static_cast<std::ptrdiff_t>(comparison.main_axis));
+    if (!fixed.empty()) plots += heading(params_text(fixed));
+    plots += callout(series_verdict(comparison, series)) + sweep_figure(comparison, index);
+  }
+  if (comparison.series.size() <= kMostPlots) return plots;
+  return plots + note(fmt::format("These are the first {} of {} settings of the other parameters.",
+                                  kMostPlots, comparison.series.size()));
+}
+
+// Long tables are cut, and say so.
+Html first_rows(const std::vector<Column>& columns, const std::vector<std::vector<Html>>& rows,
+                std::size_t total) {
+  if (rows.size() == total) return table(columns, rows);
+  return table(columns, rows) +
+         note(fmt::format("These are the first {} of {}; --csv has all.", rows.size(), total));
+}
+
+Html crossover_table(const Comparison& comparison) {
+  if (comparison.crossovers.empty()) return {};
+  std::vector<std::vector<Html>> rows;
+  for (const Crossover& crossover : comparison.crossovers) {
+    if (rows.size() == kMostTableRows) break;
+    const ComparisonPoint& after = comparison.points[crossover.after];
+    rows.push_back({params_text(comparison.points[crossover.before].params),
+                    winner_at(comparison, crossover.before), params_text(after.params),
+                    winner_at(comparison, crossover.after),
+                    after.too_close() ? "the lead is within the model's error" : ""});
+  }
+  return folded(counted(std::ssize(comparison.crossovers), "crossover"),
+                first_rows({{"up to"}, {"fastest"}, {"from"}, {"fastest"}, {}}, rows,
+                           comparison.crossovers.size()),
+                /*open=*/rows.size() <= kMostWinnersNamed);
+}
+
+Html sweep_table(const Comparison& comparison) {
+  std::vector<Column> columns{{"parameters"}};
+  for (const std::string& label : comparison.labels) columns.push_back({label, Align::Right});
+  std::vector<std::vector<Html>> rows;
+  for (const ComparisonPoint& point : comparison.points) {
+    if (rows.size() == kMostTableRows) break;
+    std::vector<Html>& row = rows.emplace_back(1, params_text(point.params));
+    for (std::size_t program = 0; program < point.runs.size(); ++program) {
+      const Html cycles = cycles_or_status(point.runs[program]);
+      row.push_back(program == point.best() ? strong(cycles) : cycles);
+    }
+  }
+  return folded("Cycles at every point", first_rows(columns, rows, comparison.points.size()));
+}
+
+// The first point, those just past the first crossovers, and the last.
+Html sweep_timelines(const Comparison& comparison, const Rerun& rerun) {
+  std::vector<std::size_t> chosen{0, comparison.points.size() - 1};
+  for (const Crossover& crossover : comparison.crossovers) {
+    const bool is_new = std::ranges::find(chosen, crossover.after) == chosen.end();
+    if (is_new && chosen.size() < kMostPointsWithTimelines) chosen.push_back(crossover.after);
+  }
+  std::ranges::sort(chosen);
+  Html section = heading("A closer look at some points");
+  for (const std::size_t index : chosen) {
+    const ComparisonPoint& point = comparison.points[index];
+    const RunView view{.sharing = static_cast<int>(chosen.size())};
+    section += folded(params_text(point.params) + ": " + winner_at(comparison, index),
+                      paragraph(point_verdict(comparison, point)) +
+                          point_figures(comparison, point, rerun, kMostTimelinesInASweep, view),
+                      /*open=*/index == chosen.front());
+  }
+  return section;
+}
+
+}  // namespace
+
+std::string compare_page(const Comparison& comparison, const Rerun& rerun) {
+  std::string title =
+      fmt::format("{} on {}", counted(std::ssize(comparison.programs), "program"), comparison.chip);
+  const Html findings = findings_section(comparison.diagnostics);
+  const Html assumed = note(assumptions_text(comparison.assumed));
+  if (comparison.is_sweep()) {
+    title += ", at " + counted(std::ssize(comparison.points), "point");
+    return page(title, sweep_plots(comparison) + findings + crossover_table(comparison) +
+                           sweep_table(comparison) + sweep_timelines(comparison, rerun) + assumed);
+  }
+  const ComparisonPoint& point = comparison.points.front();
+  if (!point.params.empty()) title += ", " + params_text(point.params);
+  return page(title, callout(point_verdict(comparison, point)) + findings +
+                         point_figures(comparison, point, rerun, kMostTimelinesAtOnePoint, {}) +
+                         heading("Ranking") + ranking_table(comparison, point) + assumed);
+}
+
+}  // namespace vusim::html

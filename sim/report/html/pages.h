@@ -1,0 +1,22 @@
+// The pages of `run --html` and `compare --html`, and their sections for other pages to reuse.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "sim/report/html/figures.h"
+
+namespace vusim::html {
+
+// Nothing if there are none.
+Html findings_section(const Diagnostics& diagnostics);
+// All that `run_page` shows. The run should be made `with_figure_data`.
+Html run_sections(const Result& result, RunView view = {});
+std::string run_page(const Result& result);
+
+// Runs one of a comparison's programs again, `with_figure_data`: a Comparison keeps no Results.
+using Rerun = std::function<Result(std::size_t program, const Params& params)>;
+
+std::string compare_page(const Comparison& comparison, const Rerun& rerun);
+
+}  // namespace vusim::html

@@ -1,0 +1,16 @@
+// A run as the data that script/explorer.js draws. Only that script reads it, so it may change.
+#pragma once
+
+#include "sim/report/html/figures.h"
+#include "sim/report/json.h"
+
+namespace vusim::html {
+
+// The run must have a timeline.
+Json run_data(const Result& result, RunView view);
+// A run of this one operation, without lanes or source.
+Json instruction_data(const Result& result, OpRef op);
+// {"working": 11, "barrier": 45}, without the causes that have no cycles.
+Json split_data(const CycleSplit& split);
+
+}  // namespace vusim::html

@@ -1,0 +1,131 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "isa/io/data_file.h"
+#include "sim/report/html/pages.h"
+#include "sim/report/phrases.h"
+#include "sim/verdict.h"
+
+namespace vusim::html {
+namespace {
+
+constexpr std::size_t kMostFindingsListed = 100;
+constexpr int kLongestQuotedLine = 200;
+constexpr int kValuesPreviewWidth = 160;
+
+Html quoted_line(const Place& place, const std::string& label) {
+  if (place.line == 0) return {};
+  const Html text = code(shorten(printable(place.text), kLongestQuotedLine));
+  return element("div", fmt::format("{}:{}{}: ", place.file, place.line, label) + text);
+}
+
+Html finding_box(const Diagnostic& finding) {
+  const char* severity = finding.severity == Severity::Error ? "error" : "warning";
+  Html content = strong(fmt::format("{} [{}] ", severity, info(finding.code).name));
+  content += finding.message;
+  if (finding.count > 1) content += fmt::format(" ({} times)", grouped(finding.count));
+  content += quoted_line(finding.place, "");
+  if (finding.related) content += quoted_line(*finding.related, ", " + finding.related_label);
+  for (const std::string& remark : finding.notes) content += element("div", remark);
+  if (!finding.fix.empty()) content += element("div", strong("Fix: ") + finding.fix);
+  return element("div", content, {{"class", fmt::format("finding {}", severity)}}) + "\n";
+}
+
+Html headline_figures(const Result& result) {
+  std::string setting =
+      fmt::format(", {:.4g} µs on {} at {} MHz; {} on {}", result.time_us(), result.chip.name(),
+                  result.chip.clock_mhz(), counted(result.instructions, "instruction"),
+                  counted(std::ssize(result.program.trace.cores), "core"));
+  if (!result.program.params.empty()) setting += "; " + params_text(result.program.params);
+  return paragraph(strong(counted(result.timing.cycles.count(), "cycle")) + setting);
+}
+
+Html cycles_by_pipe(const Result& result) {
+  std::vector<CauseBar> bars;
+  std::vector<std::vector<Html>> rows;
+  for (const Pipe pipe : kPipes) {
+    const PipeUsage& usage = result.timing.pipes[index_of(pipe)];
+    if (usage.idle == result.timing.cycles) continue;
+    bars.push_back({std::string(name_of(pipe)), usage.split, usage.idle});
+    rows.push_back({name_of(pipe), grouped(usage.split.working), grouped(usage.split.stalled()),
+                    grouped(usage.idle), grouped(usage.busy)});
+  }
+  if (bars.empty()) return {};
+  const bool averaged = result.program.trace.cores.size() > 1;
+  const std::vector<Column> columns{{"pipe"},
+                                    {"working", Align::Right},
+                                    {"stalled", Align::Right},
+                                    {"idle", Align::Right},
+                                    {"busy (an instruction in flight)", Align::Right}};
+  return heading(averaged ? "Cycles by pipe, averaged over the cores" : "Cycles by pipe") +
+         cause_figure(bars) + table(columns, rows);
+}
+
+Html outputs_table(const Result& result) {
+  std::vector<std::vector<Html>> rows;
+  for (const BufferValues& kept : result.buffers) {
+    const Buffer& buffer = result.program.trace[kept.buffer];
+    if (buffer.kind != BufferKind::Output) continue;
+    rows.push_back({code(buffer.name), type_and_shape(buffer.type, buffer.shape),
+                    code(values_preview(kept.values, kValuesPreviewWidth))});
+  }
+  if (rows.empty()) return {};
+  return heading("Outputs") + table({{"buffer"}, {"type"}, {"values"}}, rows);
+}
+
+Html checks_table(const Result& result) {
+  std::vector<std::vector<Html>> rows;
+  for (const ValueCheck& check : result.checks) {
+    const Agreement& agreement = check.agreement;
+    rows.push_back({strong(check_verdict(check).text), code(check.buffer + " = " + check.formula),
+                    checker_name(check),
+                    check.not_checked.empty() ? fmt::format("error {:.2g}, bound {:.2g}",
+                                                            agreement.error, agreement.bound)
+                                              : check.not_checked});
+  }
+  if (rows.empty()) return {};
+  return heading("Checks") + table({{"result"}, {"expectation"}, {"against"}, {"detail"}}, rows);
+}
+
+Html assumptions_table(const Result& result) {
+  std::vector<std::vector<Html>> rows;
+  for (const std::size_t index : result.timing.assumptions) {
+    const ChipParameter& parameter = result.chip.parameters()[index];
+    rows.push_back({code(parameter.key), fmt::format("{} {}", parameter.value, parameter.unit),
+                    parameter.description});
+  }
+  if (rows.empty()) return {};
+  return folded("The cycles rest on " + counted(std::ssize(rows), "assumed parameter"),
+                table({{"parameter"}, {"value"}, {"meaning"}}, rows));
+}
+
+}  // namespace
+
+Html findings_section(const Diagnostics& diagnostics) {
+  if (diagnostics.empty()) return {};
+  const std::size_t listed = std::min(diagnostics.size(), kMostFindingsListed);
+  Html boxes;
+  for (std::size_t index = 0; index < listed; ++index) boxes += finding_box(diagnostics[index]);
+  if (listed < diagnostics.size()) {
+    boxes += note(fmt::format("These are the first {}; --json lists them all.", listed));
+  }
+  const auto errors = std::ranges::count(diagnostics, Severity::Error, &Diagnostic::severity);
+  const std::string title = fmt::format("Findings: {}, {}", counted(errors, "error"),
+                                        counted(std::ssize(diagnostics) - errors, "warning"));
+  return folded(title, boxes, /*open=*/errors > 0);
+}
+
+Html run_sections(const Result& result, RunView view) {
+  const Html verdict = callout(verdict_of(result).sentence);
+  if (!result.ran) return verdict + findings_section(result.diagnostics);
+  return headline_figures(result) + verdict + findings_section(result.diagnostics) +
+         run_figure(result, view) + cycles_by_pipe(result) + outputs_table(result) +
+         checks_table(result) + assumptions_table(result);
+}
+
+std::string run_page(const Result& result) {
+  return page(result.program.name, run_sections(result));
+}
+
+}  // namespace vusim::html

@@ -1,0 +1,112 @@
+// What a pipe's cycles go to. Each cause has a pattern and a name as well as a colour.
+import { html, svg } from "./dom.js";
+import { grouped, total } from "./numbers.js";
+
+const TILE = 8;
+
+/** By the names that the JSON uses, in the order in which they stack. */
+export const CAUSES = {
+  working: { meaning: "the pipe is doing an instruction's work", strokes: "" },
+  "bank-conflict": {
+    meaning: "blocks that are needed together lie in one bank group or bank",
+    strokes: "M0 0L8 8M8 0L0 8",
+  },
+  barrier: {
+    meaning: "a barrier holds the pipe until earlier results are written",
+    strokes: "M0 8L8 0M-2 2L2 -2M6 10L10 6",
+  },
+  flag: {
+    meaning: "a WaitFlag holds the pipe until another pipe sets the flag",
+    strokes: "M0 0L8 8M-2 6L2 10M6 -2L10 2",
+  },
+  memory: { meaning: "a transfer waits for global memory", strokes: "M0 4H8" },
+  mask: { meaning: "a new mask has not yet taken effect", strokes: "M2 0V8M6 0V8" },
+  sync: { meaning: "the core waits for the others at a SyncAll", strokes: "M0 4H8M4 0V8" },
+  issue: {
+    meaning: "the next instruction is on its way to the pipe, or may not start yet",
+    strokes: "M1 2H3M5 6H7",
+  },
+  drain: {
+    meaning: "the pipe has nothing more to start, but a result is still on its way",
+    strokes: "M0 6L4 2L8 6",
+  },
+  idle: { meaning: "the pipe has nothing to do", strokes: "" },
+};
+
+export const paintOf = (cause) => `url(#cause-${cause})`;
+
+/** The [cause, cycles] pairs of a split, in stacking order. */
+export function partsOf(split) {
+  return Object.keys(CAUSES)
+    .filter((cause) => split[cause] > 0)
+    .map((cause) => [cause, split[cause]]);
+}
+
+export const cyclesIn = (split) => total(Object.values(split));
+
+export function describeSplit(split) {
+  return partsOf(split)
+    .map(([cause, cycles]) => `${cause} ${grouped(cycles)}`)
+    .join(", ");
+}
+
+/** The patterns that every figure of the page paints with. */
+export function causePatterns() {
+  const tile = { width: TILE, height: TILE };
+  const patterns = Object.entries(CAUSES).map(([cause, { strokes }]) =>
+    svg(
+      "pattern",
+      { id: `cause-${cause}`, class: `cause-${cause}`, patternUnits: "userSpaceOnUse", ...tile },
+      svg("rect", tile),
+      strokes && svg("path", { d: strokes }),
+    ),
+  );
+  const arrowhead = svg(
+    "marker",
+    { id: "arrowhead", viewBox: "0 0 6 6", refX: 5, refY: 3, markerWidth: 5, orient: "auto" },
+    svg("path", { d: "M0 0L6 3L0 6Z" }),
+  );
+  arrowhead.setAttribute("markerHeight", 5);
+  return svg("svg", { class: "patterns", "aria-hidden": "true" }, patterns, arrowhead);
+}
+
+export function legendEntry(shape, label, title) {
+  return html("li", { title }, svg("svg", { "aria-hidden": "true" }, shape), label);
+}
+
+export function causeLegend(causes, ...more) {
+  const entries = Object.keys(CAUSES)
+    .filter((cause) => causes.has(cause))
+    .map((cause) => {
+      const size = { width: "100%", height: "100%" };
+      const swatch = svg("rect", { class: "part", fill: paintOf(cause), ...size });
+      return legendEntry(swatch, cause, CAUSES[cause].meaning);
+    });
+  return html("ul", { class: "legend" }, entries, more);
+}
+
+/** A stacked bar that fills its box when the split adds up to `scale`. */
+export function splitBar(split, scale, labelsFor = () => null) {
+  const percent = (cycles) => `${(100 * cycles) / scale}%`;
+  let start = 0;
+  const parts = partsOf(split).map(([cause, cycles]) => {
+    const box = { x: percent(start), width: percent(cycles), height: "100%" };
+    const middle = { x: percent(start + cycles / 2), y: "50%" };
+    const label = labelsFor(cause, cycles);
+    start += cycles;
+    return [
+      svg("rect", { class: "part", fill: paintOf(cause), ...box }),
+      label && svg("text", { class: `label on-${cause}`, ...middle }, label),
+    ];
+  });
+  const description = describeSplit(split);
+  const attributes = { class: "split", role: "img", "aria-label": description };
+  return svg("svg", attributes, svg("title", {}, description), parts);
+}
+
+const LABEL_CHARACTER_WIDTH = 6.6;
+
+/** The first of the labels that fits in `width` pixels. */
+export function fittingLabel(labels, width) {
+  return labels.find((label) => label.length * LABEL_CHARACTER_WIDTH + 3 <= width);
+}

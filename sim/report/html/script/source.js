@@ -1,0 +1,69 @@
+// The program's lines, each with its cycles and its findings.
+import { cyclesIn, splitBar } from "./causes.js";
+import { classes, fill, html, keyMap, scrollWithin } from "./dom.js";
+import { clamp, grouped } from "./numbers.js";
+
+function findingNote({ severity, code, message, fix }) {
+  const title = html("strong", {}, `${severity} [${code}] `);
+  return html("p", { class: `finding ${severity}` }, title, message, fix && ` Fix: ${fix}`);
+}
+
+function sourceRow(line, scale, click) {
+  const cycles = cyclesIn(line.cycles);
+  return html(
+    "div",
+    {
+      class: classes("line", line.count === 0 && "not-run"),
+      role: "option",
+      "aria-selected": "false",
+      "data-line": line.line,
+      click,
+    },
+    html("span", { class: "line-number" }, line.line),
+    html("code", {}, line.text),
+    html("span", { class: "number" }, line.count > 1 && `${grouped(line.count)}×`),
+    html("span", { class: "number" }, cycles > 0 && grouped(cycles)),
+    html("span", {}, cycles > 0 && splitBar(line.cycles, scale)),
+    line.findings.map(findingNote),
+  );
+}
+
+export function sourceListing(selection) {
+  let run = null;
+  let rows = [];
+  let marked = null;
+  const move = (direction) => {
+    const line = (selection.line ?? -1) + direction;
+    if (rows.length > 0) selection.selectLine(clamp(line, 0, rows.length - 1));
+  };
+  const keydown = keyMap({ ArrowUp: () => move(-1), ArrowDown: () => move(1) });
+  const attributes = { class: "lines", role: "listbox", "aria-label": "Source lines", tabindex: 0 };
+  const list = html("div", { ...attributes, keydown });
+
+  const showRun = () => {
+    const scale = Math.max(1, ...run.lines.map((line) => cyclesIn(line.cycles)));
+    rows = run.lines.map((line, index) =>
+      sourceRow(line, scale, () => selection.selectLine(index)),
+    );
+    const fileHeading = (line) =>
+      line.file &&
+      html("div", { class: "file" }, html("span", {}, line.file), html("span", {}, "cycles"));
+    fill(
+      list,
+      run.lines.map((line, index) => [fileHeading(line), rows[index]]),
+    );
+  };
+
+  selection.watch(() => {
+    if (run !== selection.run) {
+      ({ run } = selection);
+      showRun();
+    }
+    marked?.setAttribute("aria-selected", "false");
+    marked = rows[selection.line];
+    if (!marked) return;
+    marked.setAttribute("aria-selected", "true");
+    scrollWithin(list, marked.offsetTop, marked.offsetTop + marked.offsetHeight);
+  });
+  return html("div", { class: "source" }, list);
+}

@@ -1,0 +1,36 @@
+#include "tools/options/timeline_reports.h"
+
+#include "isa/io/files.h"
+#include "sim/report/html/pages.h"
+#include "sim/report/perfetto.h"
+
+namespace vusim {
+namespace {
+
+constexpr Option kTimelineOption{"--timeline", "", "Draw the timeline in the terminal"};
+constexpr Option kTraceOption{"--trace", "FILE", "Write a trace for ui.perfetto.dev"};
+
+}  // namespace
+
+OptionGroup timeline_options() { return {"Reports", {kTimelineOption, kHtmlOption, kTraceOption}}; }
+
+TimelineReports read_timeline_reports(const Arguments& arguments, SimOptions& options) {
+  TimelineReports reports{arguments.has(kTimelineOption), arguments.value(kHtmlOption),
+                          arguments.value(kTraceOption)};
+  if (reports.print || reports.trace_path) options.timeline = true;
+  if (reports.html_path) options = html::with_figure_data(std::move(options));
+  return reports;
+}
+
+Diagnostics write_timeline_reports(const Result& result, const TimelineReports& reports) {
+  Diagnostics errors;
+  const auto write = [&](const std::string& path, const Expected<std::string>& content) {
+    if (!content) return append(errors, content.errors());
+    if (std::optional<Diagnostic> error = write_file(path, *content)) errors.push_back(*error);
+  };
+  if (reports.html_path) write(*reports.html_path, html::run_page(result));
+  if (reports.trace_path && result.ran) write(*reports.trace_path, perfetto_trace(result));
+  return errors;
+}
+
+}  // namespace vusim

@@ -1,0 +1,30 @@
+// The options that show one run's timeline: `--timeline`, `--html` and `--trace`.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "sim/simulate.h"
+#include "tools/options/arguments.h"
+
+namespace vusim {
+
+// Commands with a page of their own list this one alone.
+inline constexpr Option kHtmlOption{"--html", "FILE", "Write a report as one offline page"};
+
+OptionGroup timeline_options();
+
+struct TimelineReports {
+  bool print = false;  // the caller does, with `timeline_text`
+  std::optional<std::string> html_path;
+  std::optional<std::string> trace_path;
+};
+
+// Also sets `options` to record what those reports need.
+TimelineReports read_timeline_reports(const Arguments& arguments, SimOptions& options);
+
+// A program that did not run gets a page with its findings, and no trace.
+[[nodiscard]] Diagnostics write_timeline_reports(const Result& result,
+                                                 const TimelineReports& reports);
+
+}  // namespace vusim
