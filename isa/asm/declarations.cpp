@@ -148,17 +148,24 @@ DataSpec Declarations::read_data(const BufferStatement& statement, const Buffer&
       warn_if_lossy(context_, buffer.type, last_of_iota(data, length), nodes[1]);
     }
   }
-  if (data.kind == Kind::Random) {
-    const double width = as_real(data.arguments[1]) - as_real(data.arguments[0]);
-    if (!std::isfinite(width) || width < 0) {
-      fail(statement.data_column, "random needs finite bounds, the lower first",
-           "write random(LOW, HIGH)");
-    }
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
-      warn_if_lossy(context_, buffer.type, data.arguments[i], nodes[i]);
-    }
-  }
+  if (data.kind == Kind::Random) check_random_bounds(statement, data, buffer.type);
   return data;
+}
+
+void Declarations::check_random_bounds(const BufferStatement& statement, const DataSpec& data,
+                                       DataType type) {
+  const double width = as_real(data.arguments[1]) - as_real(data.arguments[0]);
+  if (!std::isfinite(width) || width < 0) {
+    fail(statement.data_column, "random needs finite bounds, the lower first",
+         "write random(LOW, HIGH)");
+  }
+  // Random integers are rounded down, and stay below HIGH.
+  const bool whole = !is_float(type);
+  const double low = as_real(data.arguments[0]);
+  const double high = as_real(data.arguments[1]);
+  warn_if_lossy(context_, type, whole ? std::floor(low) : low, statement.data_arguments[0]);
+  warn_if_lossy(context_, type, whole && width > 0 ? std::ceil(high) - 1 : high,
+                statement.data_arguments[1]);
 }
 
 void Declarations::count_data(const Buffer& buffer) {

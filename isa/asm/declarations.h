@@ -36,6 +36,7 @@ class Declarations {
   std::int64_t read_extent(NodeId node);
   Bytes read_address(const BufferStatement& statement);
   DataSpec read_data(const BufferStatement& statement, const Buffer& buffer);
+  void check_random_bounds(const BufferStatement& statement, const DataSpec& data, DataType type);
   void count_data(const Buffer& buffer);
   BufferId create(const Description& description);
 

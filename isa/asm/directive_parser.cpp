@@ -57,8 +57,8 @@ class DirectiveParser {
       : parser_(parser), tokens_(parser.tokens()), usage_(usage_of(directive)), line_(line) {}
 
   template <class Assignment>
-  Assignment assignment() {
-    const NameId name = declare(NameTable::Meaning::Variable);
+  Assignment assignment(NameTable::Meaning meaning) {
+    const NameId name = declare(meaning);
     tokens_.expect("=", usage_);
     return {name, parser_.expression()};
   }
@@ -188,9 +188,9 @@ Action parse_directive(Directive directive, ExpressionParser& parser, std::strin
   DirectiveParser parts(directive, parser, line);
   switch (directive) {
     case Directive::Param:
-      return parts.assignment<ParamStatement>();
+      return parts.assignment<ParamStatement>(NameTable::Meaning::Param);
     case Directive::Set:
-      return parts.assignment<SetStatement>();
+      return parts.assignment<SetStatement>(NameTable::Meaning::Variable);
     case Directive::Require:
       return parts.require();
     case Directive::Cores:

@@ -32,6 +32,14 @@ std::string_view placeholder(const Instruction& row, Argument argument) {
   }
 }
 
+// Ascend C names a type for the reductions' registers too, though they know their own.
+std::size_t suffix_count(const Instruction& row) {
+  if (has_two_types(row.opcode)) return 2;
+  const bool reads_register =
+      row.opcode == Opcode::GetAccVal || row.opcode == Opcode::GetReduceMaxMinCount;
+  return !row.types.empty() || reads_register ? 1 : 0;
+}
+
 const Key* key_named(const Instruction& row, std::string_view name) {
   const auto found = std::ranges::find(row.keys, name, &Key::name);
   return found == row.keys.end() ? nullptr : &*found;
@@ -153,11 +161,6 @@ class InstructionParser {
 
 InstructionStatement parse_instruction(const Instruction& row, ExpressionParser& parser) {
   return InstructionParser(row, parser).parse();
-}
-
-std::size_t suffix_count(const Instruction& row) {
-  if (has_two_types(row.opcode)) return 2;
-  return !row.types.empty() || reads_reduction_register(row.opcode) ? 1 : 0;
 }
 
 std::string usage_of(const Instruction& row) {

@@ -13,14 +13,6 @@ InstructionStatement parse_instruction(const Instruction& row, ExpressionParser&
 // Its value is then that of its Role.
 constexpr bool is_memory(Argument argument) { return argument <= Argument::Bits; }
 
-// These have no operand to take a type from: without a suffix it is their reduction's.
-constexpr bool reads_reduction_register(Opcode opcode) {
-  return opcode == Opcode::GetAccVal || opcode == Opcode::GetReduceMaxMinCount;
-}
-
-// How many types may follow the mnemonic.
-std::size_t suffix_count(const Instruction& row);
-
 // "Adds dst, src, SCALAR"
 std::string usage_of(const Instruction& row);
 

@@ -41,6 +41,16 @@ bool needs_element_type(const InstructionStatement& statement) {
 }  // namespace
 
 void Issuer::issue(const InstructionStatement& statement) {
+  if (statement.invariant) {
+    std::optional<Op>& op = invariants_[*statement.invariant];
+    if (!op) op = build(statement);
+    return context_.issue(*op);
+  }
+  Op op = build(statement);
+  context_.issue(op);
+}
+
+Op Issuer::build(const InstructionStatement& statement) {
   const Instruction& row = choose_form(statement);
   Op op = make_op(row.opcode);
   if (!row.types.empty()) {
@@ -52,8 +62,7 @@ void Issuer::issue(const InstructionStatement& statement) {
     read_argument(row.arguments[i], std::span(statement.operands).subspan(i), op);
   }
   for (const KeyArgument& given : statement.keys) read_key(given, row, op);
-  follow_reductions(statement, op);
-  context_.issue(op);
+  return op;
 }
 
 void Issuer::discard(BufferId id) {
@@ -132,18 +141,6 @@ DataType Issuer::type_of_buffers(const InstructionStatement& statement, const In
   if (!needs_element_type(statement)) return DataType::U8;
   fail(0, "a raw address does not tell the element type",
        fmt::format("add a suffix, as in {}.{}", row.name, casts ? "f32.f16" : "f32"));
-}
-
-void Issuer::follow_reductions(const InstructionStatement& statement, Op& op) {
-  DataType& type = op[Role::Src0].type;
-  if (op.opcode == Opcode::WholeReduceSum && op.mode_as<SumTarget>() == SumTarget::Accumulator) {
-    accumulator_type_ = type;
-  } else if (op.opcode == Opcode::WholeReduceMax || op.opcode == Opcode::WholeReduceMin) {
-    extreme_type_ = type;
-  } else if (reads_reduction_register(op.opcode)) {
-    type = op.opcode == Opcode::GetAccVal ? accumulator_type_ : extreme_type_;
-    if (statement.suffixes[0] != NodeId::None) type = context_.values.type(statement.suffixes[0]);
-  }
 }
 
 template <class Kind>

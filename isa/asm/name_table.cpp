@@ -41,7 +41,8 @@ NameTable::NameTable(std::vector<Name>& names) : names_(names) {
 }
 
 NameId NameTable::add(std::string_view name, Meaning meaning) {
-  names_.push_back({std::string(name), lower_case(name), find_data_type(name)});
+  names_.push_back(
+      {std::string(name), lower_case(name), find_data_type(name), meaning == Meaning::Variable});
   meanings_.push_back(meaning);
   return static_cast<NameId>(names_.size() - 1);
 }
@@ -57,6 +58,8 @@ NameId NameTable::declare(const Token& name, Meaning meaning) {
   refuse_reserved(name);
   const NameId id = mention(name.text);
   meanings_[static_cast<std::size_t>(id)] = meaning;
+  Name& entry = names_[static_cast<std::size_t>(id)];
+  entry.varies |= meaning == Meaning::Variable || entry.type.has_value();
   return id;
 }
 
@@ -87,7 +90,9 @@ NameId NameTable::find_parameter(std::string_view name) const {
 bool NameTable::is_value(std::string_view name) const {
   if (find_parameter(name) != NameId::None) return true;
   const auto found = globals_.find(std::string(name));
-  return found != globals_.end() && meaning_of(found->second) == Meaning::Variable;
+  if (found == globals_.end()) return false;
+  const Meaning meaning = meaning_of(found->second);
+  return meaning == Meaning::Param || meaning == Meaning::Variable;
 }
 
 std::vector<NameTable::Use> NameTable::undeclared_uses() const {

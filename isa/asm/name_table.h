@@ -20,7 +20,7 @@ void refuse_reserved(const Token& name);
 
 class NameTable {
  public:
-  enum class Meaning : std::uint8_t { Undeclared, Variable, Buffer };
+  enum class Meaning : std::uint8_t { Undeclared, Param, Variable, Buffer };
 
   struct Use {
     NameId name = NameId::None;

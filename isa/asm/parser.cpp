@@ -9,6 +9,7 @@
 #include "isa/asm/comments.h"
 #include "isa/asm/directive_parser.h"
 #include "isa/asm/instruction_parser.h"
+#include "isa/asm/invariants.h"
 #include "isa/asm/limits.h"
 #include "isa/asm/macro_table.h"
 #include "isa/io/files.h"
@@ -38,6 +39,7 @@ class Parser {
       return errors;
     }
     tree_->macros = macros_.definitions();
+    number_invariants(*tree_);
     return Source{std::move(name), param_names(), std::move(tree_)};
   }
 

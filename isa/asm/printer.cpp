@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <set>
 
-#include "isa/asm/instruction_parser.h"
 #include "isa/asm/name_table.h"
 #include "isa/asm/number_printer.h"
 #include "isa/describe.h"
@@ -54,7 +53,6 @@ class OpPrinter {
 
   [[nodiscard]] std::string suffix() const {
     const DataType type = element_type(op_);
-    if (reads_reduction_register(op_.opcode)) return fmt::format(".{}", name_of(type));
     const bool needed = std::ranges::any_of(kRoles, [&](Role role) {
       if (!has_operand(op_.opcode, role) || !holds_elements(op_.opcode, role)) return false;
       const Buffer* buffer = buffer_of(op_[role]);

@@ -23,6 +23,7 @@ struct Name {
   std::string text;
   std::string lowered;
   std::optional<DataType> type;  // what it means until the program declares it
+  bool varies = false;           // it may stand for different things at different times
 };
 
 enum class NodeKind : std::uint8_t {
@@ -60,6 +61,8 @@ struct InstructionStatement {
   // Name of a macro's parameter.
   std::array<NodeId, 4> operands{NodeId::None, NodeId::None, NodeId::None, NodeId::None};
   std::vector<KeyArgument> keys;
+  // Numbers those in blocks that give the same operation every time, so it is made only once.
+  std::optional<std::uint32_t> invariant;
 };
 
 struct ParamStatement {
@@ -161,6 +164,7 @@ struct SyntaxTree {
   std::vector<vasm::Node> nodes;
   std::vector<vasm::Statement> statements;
   std::vector<vasm::StatementIndex> macros;  // the first definition of each
+  std::uint32_t invariant_count = 0;
   bool sets_cores = false;
 
   const vasm::Name& operator[](vasm::NameId id) const {

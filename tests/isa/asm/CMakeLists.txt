@@ -1,0 +1,1 @@
+vusim_test(vusim_asm_test vusim_asm)
