@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "isa/io/delimited.h"
+
 namespace vusim {
 namespace {
 
@@ -13,13 +15,13 @@ bool reads_as_formula(std::string_view text) {
   const std::size_t first = text.find_first_not_of(' ');
   if (first == std::string_view::npos) return false;
   if (std::string_view("=+-@").find(text[first]) == std::string_view::npos) return false;
-  const bool negative_number =
-      text[first] == '-' && text.find_first_not_of("0123456789.e+-") == std::string_view::npos;
+  const bool negative_number = text[first] == '-' && parse_real(text);
   return !negative_number;
 }
 
 std::string csv_field(std::string_view raw) {
-  const std::string text = (reads_as_formula(printable(raw)) ? "'" : "") + printable(raw);
+  std::string text = printable(raw);
+  if (reads_as_formula(text)) text.insert(0, 1, '\'');
   if (text.find_first_of(",;\"") == std::string::npos) return text;
   std::string quoted = "\"";
   for (const char byte : text) quoted.append(byte == '"' ? 2 : 1, byte);

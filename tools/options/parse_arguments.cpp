@@ -39,6 +39,19 @@ Diagnostic unexpected_word(const Usage& usage, const std::string& word) {
                      nearest ? fmt::format("did you mean {}?", *nearest) : see_help(usage));
 }
 
+Diagnostic missing_value(const Option& option) {
+  return usage_error(fmt::format("{} needs a value", option.name), "write " + option_label(option));
+}
+
+// CLI11 words a missing value as "--seed: 1 required TEXT missing".
+Diagnostic parse_failure(const Usage& usage, const std::string& message) {
+  for (const Option& option : usage.options()) {
+    if (message.starts_with(fmt::format("{}: 1 required", option.name)))
+      return missing_value(option);
+  }
+  return usage_error(message, see_help(usage));
+}
+
 std::optional<Diagnostic> check_option(const Usage& usage, const Option& option,
                                        const Arguments& arguments) {
   if (option.required && !arguments.has(option)) {
@@ -48,10 +61,7 @@ std::optional<Diagnostic> check_option(const Usage& usage, const Option& option,
   const std::vector<std::string> choices = option.choices();
   for (const std::string& value : arguments.values(option)) {
     // CLI11 takes the next word as the value, even if it is the next option.
-    if (!option.is_positional() && value.starts_with("--")) {
-      return usage_error(fmt::format("{} needs a value, but {} follows it", option.name, value),
-                         "write " + option_label(option));
-    }
+    if (!option.is_positional() && value.starts_with("--")) return missing_value(option);
     if (choices.empty() || std::ranges::find(choices, value) != choices.end()) continue;
     return usage_error(fmt::format("{} cannot be '{}'", option.name, value),
                        "give one of " + join(choices, ", "));
@@ -71,7 +81,7 @@ Expected<Arguments> parse_with(const Usage& usage, const std::function<void(CLI:
   try {
     parse(app);
   } catch (const CLI::ParseError& error) {
-    return usage_error(error.what(), see_help(usage));
+    return parse_failure(usage, error.what());
   }
 
   Arguments arguments;

@@ -1,0 +1,1 @@
+vusim_test(io_test vusim_io)

@@ -1,0 +1,1 @@
+vusim_test(report_test vusim_report)

@@ -1,0 +1,1 @@
+vusim_test(options_test vusim_options)
