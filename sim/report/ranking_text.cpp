@@ -10,6 +10,8 @@ namespace vusim {
 namespace {
 
 constexpr int kRankingPreviewWidth = 28;
+constexpr int kBarWidth = 24;
+constexpr std::size_t kMostColumnsBesideBar = 8;
 
 std::string_view cause_phrase(std::string_view cause) {
   constexpr std::pair<std::string_view, std::string_view> kPhrases[] = {
@@ -47,13 +49,27 @@ std::string reason_for_gap(const Standing& winner, const Standing& other,
   std::vector<std::string> fewer;
   std::vector<std::string> more;
   for (const Saving& saving : savings(winner.breakdown, other.breakdown)) {
-    const bool saved = saving.cycles > Cycles{};
-    (saved ? fewer : more)
-        .push_back(fmt::format("{} {} {}", grouped(std::abs(saving.cycles.count())),
-                               saved ? "fewer" : "more", cause_phrase(saving.cause)));
+    const std::int64_t cycles = saving.cycles.count();
+    const std::string_view phrase = cause_phrase(saving.cause);
+    if (cycles < 0) {
+      more.push_back(fmt::format("{} more {}", grouped(-cycles), phrase));
+    } else if (fewer.empty()) {
+      fewer.push_back(fmt::format("{} {}", counted(cycles, "fewer cycle"), phrase));
+    } else {
+      fewer.push_back(fmt::format("{} fewer {}", grouped(cycles), phrase));
+    }
   }
   return fmt::format("Its {} pipe spends {}{}.", name_of(winner.breakdown.pipe), listed(fewer),
                      more.empty() ? "" : ", against " + listed(more));
+}
+
+// The run's length on a scale that `longest` fills: `#` while working, `-` while not.
+std::string cycles_bar(const Standing& run, Cycles longest) {
+  if (longest == Cycles{}) return {};
+  const auto cells = [&](Cycles cycles) { return (cycles * kBarWidth + longest / 2) / longest; };
+  std::string bar(cells(run.breakdown.split.working), '#');
+  bar.resize(cells(run.cycles), '-');
+  return bar;
 }
 
 // The right programs by rank, then the others as given.
@@ -166,6 +182,9 @@ class RankingReport {
     std::vector<Column> columns{{.heading = "program", .elastic = true}, {"pipe"}};
     split_columns.add_columns(columns);
     columns.push_back({"idle", Align::Right});
+    const bool with_bar = columns.size() <= kMostColumnsBesideBar;
+    if (with_bar) columns.push_back({"# working, - not"});
+    const Cycles longest = std::ranges::max(point_.runs, {}, &Standing::cycles).cycles;
     Table table(columns);
     for (const std::size_t index : order_) {
       const Standing& run = point_.runs[index];
@@ -173,6 +192,7 @@ class RankingReport {
       std::vector<Cell> cells{comparison_.labels[index], std::string(name_of(run.breakdown.pipe))};
       split_columns.add_cells(cells, run.breakdown.split);
       cells.push_back(cycles_cell(run.breakdown.idle));
+      if (with_bar) cells.emplace_back(cycles_bar(run, longest), Tone::Note);
       table.add_row(std::move(cells));
     }
     if (table.empty()) return {};

@@ -1,6 +1,8 @@
 // vusim programs
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "isa/io/files.h"
 #include "sim/report/json.h"
 #include "sim/report/table.h"
@@ -14,11 +16,12 @@ namespace {
 
 constexpr Option kProgramFilter{.name = "TEXT", .help = "List only the names that contain this"};
 
-// The comment on the program's first line.
+// The first sentence of the comment on the program's first line.
 std::string summary_of_program(const std::string& path) {
   const Expected<std::string> text = read_text_file(path);
   if (!text) return {};
-  const std::string line = text->substr(0, text->find('\n'));
+  const std::string line =
+      text->substr(0, std::min({text->find('\n'), text->find(". "), text->find(".\n")}));
   const std::size_t start = line.find_first_not_of(";#/ ");
   return start == 0 || start == std::string::npos ? "" : line.substr(start);
 }

@@ -20,15 +20,10 @@ const CLI::Option* declare_option(CLI::App& app, const Option& option) {
   std::string names(option.name);
   if (!option.alias.empty()) names += fmt::format(",{}", option.alias);
   if (option.is_flag()) return app.add_flag(names)->disable_flag_override();
-  CLI::Option* declared = app.add_option(names);
-  if (!option.is_positional()) return declared->take_all();
-  return option.repeats ? declared->expected(1, -1)->allow_extra_args() : declared;
+  return app.add_option(names)->take_all();
 }
 
-Diagnostic unexpected_word(const Usage& usage, const std::string& word) {
-  if (!word.starts_with('-')) {
-    return usage_error(fmt::format("unexpected argument '{}'", word), "use " + synopsis(usage));
-  }
+Diagnostic unknown_option(const Usage& usage, const std::string& word) {
   std::vector<std::string> names;
   for (const Option& option : usage.options()) {
     if (!option.is_positional()) names.emplace_back(option.name);
@@ -69,9 +64,29 @@ std::optional<Diagnostic> check_option(const Usage& usage, const Option& option,
   return std::nullopt;
 }
 
+// Not left to CLI11, which would read a file named `[a,b]` as a list.
+std::optional<Diagnostic> add_positionals(const Usage& usage, const std::vector<std::string>& words,
+                                          Arguments& arguments) {
+  const std::vector<Option> options = usage.options();
+  bool options_ended = false;
+  for (const std::string& word : words) {
+    if (word == "--" && !std::exchange(options_ended, true)) continue;
+    if (word.starts_with('-') && !options_ended) return unknown_option(usage, word);
+    const auto open = std::ranges::find_if(options, [&](const Option& option) {
+      return option.is_positional() && (option.repeats || !arguments.has(option));
+    });
+    if (open == options.end()) {
+      return usage_error(fmt::format("unexpected argument '{}'", word), "use " + synopsis(usage));
+    }
+    arguments.add(*open, word);
+  }
+  return std::nullopt;
+}
+
 // `parse` hands the words to the App, in whichever form they came.
 Expected<Arguments> parse_with(const Usage& usage, const std::function<void(CLI::App&)>& parse) {
   std::vector<Option> options = usage.options();
+  std::erase_if(options, [](const Option& option) { return option.is_positional(); });
   options.push_back(kHelpOption);
   CLI::App app;
   app.set_help_flag();
@@ -91,10 +106,10 @@ Expected<Arguments> parse_with(const Usage& usage, const std::function<void(CLI:
     }
   }
   if (arguments.has(kHelpOption)) return arguments;
-  for (const std::string& word : app.remaining()) {
-    if (word != "--") return unexpected_word(usage, word);
+  if (std::optional<Diagnostic> error = add_positionals(usage, app.remaining(), arguments)) {
+    return *error;
   }
-  for (const Option& option : options) {
+  for (const Option& option : usage.options()) {
     if (std::optional<Diagnostic> error = check_option(usage, option, arguments)) return *error;
   }
   return arguments;

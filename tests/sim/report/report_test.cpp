@@ -153,8 +153,8 @@ TEST(Comparison, ExplainsAGapFromTheSplits) {
   slow.breakdown.split[StallReason::Barrier] = Cycles{55};
   slow.breakdown.split[StallReason::Mask] = Cycles{5};
   EXPECT_EQ(winner_explanation({.labels = {"a", "b"}}, rank_standings({}, {slow, fast})),
-            "b is 30 cycles ahead of a. Its V pipe spends 35 fewer at barriers and 5 fewer on mask "
-            "changes, against 10 more working.");
+            "b is 30 cycles ahead of a. Its V pipe spends 35 fewer cycles at barriers and 5 fewer "
+            "on mask changes, against 10 more working.");
 }
 
 TEST(Comparison, NamesTheCombinationAndAccountsForEveryCycle) {

@@ -37,9 +37,10 @@ Expected<RunSettings> settings_of(const std::string& line, RunSettings defaults 
 
 TEST(Arguments, OptionsAndPositionalsMayBeMixed) {
   const Expected<Arguments> arguments = parse_arguments(
-      test_usage(), {"-D", "N=1", "a", "-DM=-2", "-f", "ub", "[b,c]", "--from=gm", "--json", "d"});
+      test_usage(),
+      {"-D", "N=1", "a", "-DM=-2", "-f", "ub", "[b,c]", "--from=gm", "--json", "--", "-d"});
   ASSERT_TRUE(arguments);
-  EXPECT_THAT(arguments->values(kFiles), ElementsAre("a", "[b,c]", "d"));
+  EXPECT_THAT(arguments->values(kFiles), ElementsAre("a", "[b,c]", "-d"));
   EXPECT_EQ(arguments->value(kFrom), "gm");
   EXPECT_TRUE(arguments->has(kJsonOption));
   EXPECT_EQ(params_text(read_run_settings(*arguments)->sweep.point(0)), "N=1, M=-2");
