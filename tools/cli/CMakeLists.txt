@@ -2,6 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(vusim ${sources})
 vusim_configure(vusim
   vusim_options
+  vusim_plan
 )
 set_source_files_properties(main.cpp PROPERTIES
   COMPILE_DEFINITIONS VUSIM_VERSION="${vusim_VERSION}")

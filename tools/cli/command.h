@@ -26,6 +26,7 @@ struct Command {
 
 Command run_command();
 Command compare_command();
+Command plan_command();
 Command programs_command();
 
 // In the order in which help lists them.

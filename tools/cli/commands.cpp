@@ -6,6 +6,7 @@ std::vector<Command> all_commands() {
   return {
       run_command(),
       compare_command(),
+      plan_command(),
       programs_command(),
   };
 }

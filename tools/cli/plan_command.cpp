@@ -1,0 +1,102 @@
+// `vusim plan`: finds, proves and prints the fastest program for a reduction.
+#include <fmt/core.h>
+
+#include "isa/io/files.h"
+#include "sim/report/run_json.h"
+#include "tools/cli/command.h"
+#include "tools/cli/plan_options.h"
+#include "tools/options/console.h"
+#include "tools/options/packet.h"
+#include "tools/plan/emit.h"
+#include "tools/plan/plan_json.h"
+#include "tools/plan/plan_text.h"
+
+namespace vusim {
+namespace {
+
+std::optional<Diagnostic> write_table(const Arguments& arguments,
+                                      const std::vector<DispatchPoint>& points) {
+  const std::optional<std::string> path = arguments.value(kCsvOption);
+  return path ? write_file(*path, dispatch_csv(points)) : std::nullopt;
+}
+
+Expected<Outcome> plan_one(const Arguments& arguments, const PlanJob& job) {
+  const bool json = arguments.has(kJsonOption);
+  const bool code_only = job.language && job.output.empty() && !json;
+  const Expected<PlanAnswer> answer =
+      make_plan(job.request_for(0), code_only ? PlanDetail::Ranking : PlanDetail::Explained);
+  if (!answer) return answer.errors();
+  const std::string source = job.language == plan::Language::Cpp
+                                 ? emit_ascendc(answer->winner().plan, answer->request, job.api)
+                                 : answer->winner().source;
+  if (!job.output.empty()) {
+    if (std::optional<Diagnostic> error = write_file(job.output, source)) return *error;
+  }
+  if (std::optional<Diagnostic> error = write_table(arguments, {dispatch_point(*answer)})) {
+    return *error;
+  }
+  if (json) return Outcome{plan_json(*answer, source).text() + "\n"};
+  if (code_only) return Outcome{source};
+  return Outcome{plan_text(*answer, output_style()) +
+                 (job.output.empty() ? "For its code, add --emit vasm or --emit ascendc.\n"
+                                     : fmt::format("Wrote {}.\n", printable(job.output)))};
+}
+
+std::string pack_point(const PlanRequest& request) {
+  const Expected<PlanAnswer> answer = make_plan(request, PlanDetail::Ranking);
+  PacketWriter packet;
+  packet.put_diagnostics(answer ? Diagnostics{} : answer.errors());
+  if (answer) {
+    const DispatchPoint point = dispatch_point(*answer);
+    packet.put_text(point.name);
+    packet.put(point.cycles);
+    packet.put(point.vendor_cycles);
+    packet.put(point.scratch);
+    packet.put_text(point.json);
+  }
+  return packet.finish();
+}
+
+Expected<std::vector<DispatchPoint>> plan_points(const PlanJob& job) {
+  std::vector<DispatchPoint> points;
+  Diagnostics errors;
+  const auto name = [&](std::size_t index) { return shape_text(job.shapes[index]); };
+  const auto collect = [&](std::size_t index, std::string_view bytes) {
+    PacketReader packet(bytes);
+    errors = packet.take_diagnostics();
+    for (Diagnostic& error : errors) error.notes.push_back("at the shape " + name(index));
+    if (!errors.empty()) return false;
+    points.push_back({job.shapes[index], packet.take_text(), packet.take<Cycles>(),
+                      packet.take<std::optional<Cycles>>(), packet.take<Bytes>(),
+                      packet.take_text()});
+    return true;
+  };
+  const auto work = [&](std::size_t index) { return pack_point(job.request_for(index)); };
+  if (auto error = run_in_pool({job.shapes.size(), work, collect, name, "planning"}, job.jobs)) {
+    return *error;
+  }
+  if (!errors.empty()) return errors;
+  return points;
+}
+
+Expected<Outcome> plan_table(const Arguments& arguments, const PlanJob& job) {
+  const Expected<std::vector<DispatchPoint>> points = plan_points(job);
+  if (!points) return points.errors();
+  if (std::optional<Diagnostic> error = write_table(arguments, *points)) return *error;
+  if (arguments.has(kJsonOption)) return Outcome{dispatch_json(*points).text() + "\n"};
+  const std::string shapes =
+      shape_text(job.shapes.front()) + " to " + shape_text(job.shapes.back());
+  return Outcome{dispatch_text(describe(job.request_for(0), shapes), *points, output_style())};
+}
+
+Expected<Outcome> execute_plan(const Arguments& arguments) {
+  const Expected<PlanJob> job = read_plan_job(arguments);
+  if (!job) return job.errors();
+  return job->table ? plan_table(arguments, *job) : plan_one(arguments, *job);
+}
+
+}  // namespace
+
+Command plan_command() { return {plan_usage(), execute_plan}; }
+
+}  // namespace vusim

@@ -1,0 +1,131 @@
+#include "tools/plan/pipeline_parts.h"
+
+#include <fmt/core.h>
+
+#include "tools/plan/candidates.h"
+
+namespace vusim::plan {
+namespace {
+
+// Lays buffers out one after another.
+class Shelf {
+ public:
+  Buffer put(std::string name, DataType type, Bytes size) {
+    ranges_.push_back({end_, end_ + size});
+    end_ += size;
+    total_ += size;
+    return make_scratch(std::move(name), type, ranges_.back());
+  }
+  // The tiles start in the first half of the bank groups. A buffer that is read with them goes into
+  // the other half, and into the next set of banks, if there is room.
+  void skip_to_other_banks(Bytes size) {
+    for (const Bytes boundary : {kBankSetBytes, kRepeatBytes * 2}) {
+      const Bytes begin = align_up(end_, boundary) + kRepeatBytes;
+      if (begin + size > kUbBytes - kRoomAfter) continue;
+      end_ = begin;
+      return;
+    }
+  }
+  [[nodiscard]] std::optional<Arena> rest(Bytes budget) const {
+    if (end_ > kUbBytes || total_ > budget) return std::nullopt;
+    return Arena(ranges_, budget - total_);
+  }
+
+ private:
+  static constexpr Bytes kRoomAfter{4096};
+
+  std::vector<ByteRange> ranges_;
+  Bytes end_;
+  Bytes total_;
+};
+
+// A single result of each core makes one row of the workspace; several make one row a core.
+Layout gathered_layout(const Partition& partition, DataType type) {
+  return partition.share == 1 ? Layout::compact(type, 1, 1, partition.parts)
+                              : Layout::compact(type, 0, partition.parts, partition.share);
+}
+
+StepText load_text(const Partition& partition, const PipelineParts& parts) {
+  return {"Load", fmt::format("up to {} tile{} of {}x{} a core{}", partition.tiles_per_core(),
+                              parts.slots > 1 ? "s" : "", parts.tile.rows, parts.tile.columns,
+                              parts.slots > 1 ? ", double-buffered" : "")};
+}
+
+}  // namespace
+
+std::vector<Buffer> PipelineParts::buffers() const {
+  std::vector<Buffer> all{x, z};
+  for (const std::optional<Buffer>& buffer : {workspace, {tiles}, running, {result}, gathered}) {
+    if (buffer) all.push_back(*buffer);
+  }
+  for (const Buffer& buffer : kernels.back().arena.buffers(z.type)) all.push_back(buffer);
+  return all;
+}
+
+std::optional<PipelineParts> pipeline_parts(const PlanRequest& request, const Partition& partition,
+                                            const KernelFinder& find_kernel) {
+  const DataType type = request.result_type();
+  PipelineParts parts{.tile = partition.tile(request.type, request.axis),
+                      .slots = partition.tiles_per_core() > 1 ? 2 : 1,
+                      .x = input_buffer(request),
+                      .z = result_buffer(request)};
+  Shelf shelf;
+  parts.tiles = shelf.put("tiles", request.type, parts.tile.bytes() * parts.slots);
+  Layout input = parts.tile;
+  if (partition.accumulates) {
+    input.type = type;
+    shelf.skip_to_other_banks(input.bytes());
+    parts.running = shelf.put("running", type, input.bytes());
+  }
+  parts.result = shelf.put("result", type, align_up(size_of(type) * partition.panel, kBlockBytes));
+  const Layout gathered = gathered_layout(partition, type);
+  if (partition.combine == Combine::Workspace) {
+    const std::int64_t elements = partition.parts * request.results();
+    parts.workspace = make_buffer("workspace", BufferKind::Scratch, Space::Gm, type, {1, elements},
+                                  elements, align_up(parts.z.bytes.end, kBlockBytes));
+    parts.gathered = shelf.put("gathered", type, gathered.bytes());
+  }
+  const std::optional<Arena> arena = shelf.rest(request.scratch.value_or(kUbBytes));
+  if (!arena) return std::nullopt;
+
+  // The accumulator register would hold up the scalar unit, which also issues the loads.
+  const Goal goal{request.op, type, false};
+  const auto add_kernel = [&](const Layout& layout, const Buffer& source, const Arena& scratch) {
+    std::optional<Kernel> kernel =
+        find_kernel({layout, source.bytes.begin, parts.result.bytes.begin, goal, scratch});
+    if (kernel) parts.kernels.push_back(std::move(*kernel));
+    return kernel.has_value();
+  };
+  if (!add_kernel(input, parts.running.value_or(parts.tiles), *arena)) return std::nullopt;
+  if (parts.gathered && !add_kernel(gathered, *parts.gathered, parts.kernels.front().arena)) {
+    return std::nullopt;
+  }
+  return parts;
+}
+
+void describe_pipeline(Plan& plan, const Partition& partition, const PipelineParts& parts) {
+  plan.name = fmt::format("{} core{}: {}{}", partition.cores(), partition.cores() > 1 ? "s" : "",
+                          partition.accumulates ? "Tiles + " : "", parts.kernels.front().name());
+  if (partition.cores() > 1) {
+    plan.steps.push_back(
+        {"Split", fmt::format("each core takes up to {} of the elements of {} result{}",
+                              partition.span, partition.share, partition.share > 1 ? "s" : "")});
+  }
+  plan.steps.push_back(load_text(partition, parts));
+  if (partition.accumulates) plan.steps.push_back({"Tiles", "combine the tiles lane by lane"});
+  for (StepText& text : parts.kernels.front().texts()) plan.steps.push_back(std::move(text));
+  if (partition.combine == Combine::Atomics) {
+    plan.name += " + Atomics";
+    plan.steps.push_back(
+        {"Atomics", fmt::format("one core clears z; after SyncAll, {} combine into it atomically",
+                                partition.parts)});
+  } else if (partition.combine == Combine::Workspace) {
+    plan.name += " + Workspace";
+    plan.steps.push_back(
+        {"Workspace",
+         fmt::format("{} cores store to a workspace; after SyncAll, one reduces it by {}",
+                     partition.parts, parts.kernels.back().name())});
+  }
+}
+
+}  // namespace vusim::plan

@@ -1,0 +1,71 @@
+#include "tools/plan/planner.h"
+
+#include "tools/plan/bounds.h"
+#include "tools/plan/candidates.h"
+#include "tools/plan/misfit.h"
+#include "tools/plan/proof.h"
+#include "tools/plan/sensitivity.h"
+
+namespace vusim {
+namespace {
+
+constexpr int kRunnersUp = 4;
+// Above this size only the winner runs on data, and the candidates are not timed again.
+constexpr Bytes kSmallInput{std::int64_t{8} << 20};
+
+Expected<ProvedPlan> proved(plan::Plan candidate, const PlanRequest& request, bool with_data) {
+  Expected<plan::Proof> proof = plan::prove(candidate, request, with_data);
+  if (!proof) return proof.errors();
+  candidate.cycles = proof->cycles;
+  ProvedPlan result{std::move(candidate), std::move(proof->source)};
+  if (proof->rounding) result.error = proof->rounding->error;
+  return result;
+}
+
+void explain(PlanAnswer& answer) {
+  const PlanRequest& request = answer.request;
+  if (request.input_bytes() <= kSmallInput && answer.candidates.size() > 1) {
+    answer.sensitivities = plan::find_sensitivities(answer.candidates, request.chip);
+  }
+  if (request.op != ReduceOp::Sum || request.type != DataType::F16) return;
+  PlanRequest other = request;
+  other.accumulate_f32 = !request.accumulate_f32;
+  plan::Candidates found = plan::find_candidates(other, 0);
+  if (found.plans.empty()) return;
+  if (Expected<ProvedPlan> best = proved(std::move(found.plans.front()), other, true)) {
+    answer.other_accumulation = std::move(*best);
+  }
+}
+
+}  // namespace
+
+Expected<PlanAnswer> make_plan(const PlanRequest& request, PlanDetail detail) {
+  if (std::optional<Diagnostic> error = check_request(request)) return *error;
+  const int runners_up = detail == PlanDetail::Winner ? 0 : kRunnersUp;
+  plan::Candidates found = plan::find_candidates(request, runners_up);
+  if (found.plans.empty()) return plan::explain_misfit(request);
+
+  PlanAnswer answer{.request = request, .lower_bound = plan::request_bound(request)};
+  const bool small = request.input_bytes() <= kSmallInput;
+  Diagnostics first_failure;
+  for (plan::Plan& candidate : found.plans) {
+    if (std::ssize(answer.candidates) > runners_up) break;
+    Expected<ProvedPlan> next =
+        proved(std::move(candidate), request, small || answer.candidates.empty());
+    if (next) {
+      answer.candidates.push_back(std::move(*next));
+    } else if (first_failure.empty()) {
+      first_failure = next.errors();
+    }
+  }
+  if (!first_failure.empty()) return first_failure;
+  if (found.vendor) {
+    Expected<ProvedPlan> vendor = proved(std::move(*found.vendor), request, small);
+    if (!vendor) return vendor.errors();
+    answer.vendor = std::move(*vendor);
+  }
+  if (detail == PlanDetail::Explained) explain(answer);
+  return answer;
+}
+
+}  // namespace vusim

@@ -1,0 +1,85 @@
+#include "tools/plan/stage.h"
+
+#include <fmt/core.h>
+
+namespace vusim::plan {
+namespace {
+
+Opcode pick(ReduceOp op, std::array<Opcode, 3> opcodes) {
+  return opcodes[static_cast<std::size_t>(op)];
+}
+
+// "4096 -> 512 elements", "16 rows of 1024 -> 128", "64 -> 32 rows of 100"
+std::string progress_text(const Layout& from, const Layout& to) {
+  if (from.axis == 0) return fmt::format("{} -> {} rows of {}", from.rows, to.rows, from.columns);
+  if (from.rows == 1) return fmt::format("{} -> {} elements", from.columns, to.depth());
+  const bool transposed = to.axis == 0 && !to.finished;
+  return fmt::format("{} rows of {} -> {}{}", from.rows, from.columns, to.depth(),
+                     transposed ? ", stored transposed" : "");
+}
+
+StepText method_text(const Stage& stage, ReduceOp op) {
+  const std::string_view combine = name_of(elementwise_opcode(op));
+  const Sweep& first = stage.phases.front().sweeps.front();
+  switch (stage.kind) {
+    case StageKind::Block:
+      return {"Block",
+              std::string(name_of(first.opcode)) +
+                  (first.walk(Role::Src0).block_stride > 1 ? ", eight rows a repeat" : "")};
+    case StageKind::Whole:
+      return {"Whole", std::string(name_of(first.opcode))};
+    case StageKind::Pair:
+      return {"Pair", std::string(name_of(first.opcode))};
+    case StageKind::Register:
+      return {"Register",
+              "WholeReduceSum into the accumulator register, stored by the scalar unit"};
+    case StageKind::Fold:
+      return {"Fold", fmt::format("{} one part onto the other", combine)};
+    case StageKind::Accumulate:
+      return {"Accumulate", fmt::format("{} with a repeat stride of 0", combine)};
+    case StageKind::Strips:
+      return {"Strips", fmt::format("{} one strip after another", combine)};
+    case StageKind::Widen:
+      return {"Widen", stage.phases.size() == 1
+                           ? "Cast to f32"
+                           : "Cast one strip to f32 and Axpy the rest onto it"};
+    case StageKind::Copy:
+      break;
+  }
+  return {"Copy", "DataCopy to the result"};
+}
+
+}  // namespace
+
+Opcode elementwise_opcode(ReduceOp op) { return pick(op, {Opcode::Add, Opcode::Max, Opcode::Min}); }
+
+Opcode block_opcode(ReduceOp op) {
+  return pick(op, {Opcode::BlockReduceSum, Opcode::BlockReduceMax, Opcode::BlockReduceMin});
+}
+
+Opcode whole_opcode(ReduceOp op) {
+  return pick(op, {Opcode::WholeReduceSum, Opcode::WholeReduceMax, Opcode::WholeReduceMin});
+}
+
+Layout finished_if_reduced(Layout layout) {
+  if (layout.depth() > 1) return layout;
+  Layout result = Layout::compact(layout.type, 0, 1, layout.results());
+  result.finished = true;
+  return result;
+}
+
+std::vector<Stage> stages_from(const Layout& from, const Goal& goal) {
+  std::vector<Stage> stages;
+  if (from.axis == 1 && from.type == goal.type) add_reduction_stages(stages, from, goal);
+  if (from.rows_aligned()) add_elementwise_stages(stages, from, goal);
+  return stages;
+}
+
+StepText describe(const Stage& stage, const Layout& from, ReduceOp op) {
+  StepText text = method_text(stage, op);
+  text.detail +=
+      fmt::format("{}: {}", stage.in_place ? ", in place" : "", progress_text(from, stage.to));
+  return text;
+}
+
+}  // namespace vusim::plan

@@ -1,0 +1,118 @@
+// Plans for data that is already in the Unified Buffer: one kernel or, where scratch is short, a
+// kernel for a batch of rows in a loop.
+#include <fmt/core.h>
+
+#include "tools/plan/candidates.h"
+#include "tools/plan/search.h"
+#include "tools/plan/vendor_rule.h"
+
+namespace vusim::plan {
+namespace {
+
+Problem whole_problem(const PlanRequest& request) {
+  const Buffer x = input_buffer(request);
+  const Buffer z = result_buffer(request);
+  const Layout input{request.type,          request.axis, request.shape.rows,
+                     request.shape.columns, x.pitch,      request.in_place};
+  return {input.with_depth(input.depth()), x.bytes.begin, z.bytes.begin,
+          Goal{request.op, request.result_type()},
+          Arena({x.bytes, z.bytes}, request.scratch.value_or(kUbBytes))};
+}
+
+// The rows from `first` on, as a problem of their own.
+Problem some_rows(Problem problem, std::int64_t first, std::int64_t rows) {
+  problem.source += problem.input.row_step() * first;
+  problem.result += size_of(problem.goal.type) * first;
+  problem.input.rows = rows;
+  problem.input = problem.input.with_depth(problem.input.columns);
+  return problem;
+}
+
+Plan start_plan(const PlanRequest& request, const Kernel& kernel, const Arena& arena) {
+  Plan plan{.name = kernel.name(), .steps = kernel.texts()};
+  plan.buffers = arena.buffers(request.result_type());
+  plan.buffers.insert(plan.buffers.begin(), {input_buffer(request), result_buffer(request)});
+  return plan;
+}
+
+void add_kernel(Statements& out, const Kernel& kernel, const Shifts& shifts = {}) {
+  MaskTracker masks;
+  kernel.lower(out, masks, shifts);
+  masks.restore(out);
+}
+
+Plan single_kernel_plan(const PlanRequest& request, const Kernel& kernel) {
+  Plan plan = start_plan(request, kernel, kernel.arena);
+  add_kernel(plan.body, kernel);
+  return plan;
+}
+
+std::optional<Plan> batched_plan(const PlanRequest& request, const Problem& whole,
+                                 std::int64_t rows) {
+  const std::vector<Kernel> kernels = search_kernels(some_rows(whole, 0, rows), request.chip);
+  if (kernels.empty() || kernels.front().arena.used() == Bytes{0}) return std::nullopt;
+  const Kernel& kernel = kernels.front();
+  const std::int64_t batches = whole.input.rows / rows;
+  const std::int64_t left_over = whole.input.rows % rows;
+
+  std::vector<Kernel> last;
+  if (left_over > 0) {
+    Problem rest = some_rows(whole, batches * rows, left_over);
+    rest.arena = kernel.arena;
+    last = search_kernels(rest, request.chip);
+    if (last.empty()) return std::nullopt;
+  }
+
+  Plan plan = start_plan(request, kernel, last.empty() ? kernel.arena : last.front().arena);
+  plan.name = "Batches of " + plan.name;
+  plan.steps.insert(plan.steps.begin(),
+                    {"Batch", fmt::format("{} rows at a time, so that the scratch fits", rows)});
+  const Expr first_row = loop_index("batch", batches) * rows;
+  Statements body;
+  add_kernel(body, kernel, {first_row * whole.input.pitch, first_row});
+  body.push_back(barrier(Pipe::V));
+  add_loop(plan.body, "batch", batches, std::move(body));
+  if (!last.empty()) {
+    plan.steps.push_back(
+        {"Rest", fmt::format("the last {} rows by {}", left_over, last[0].name())});
+    add_kernel(plan.body, last.front());
+  }
+  return plan;
+}
+
+// Halves the batch until that stops helping. A batch's results fill whole blocks.
+void offer_batches(Candidates& found, const PlanRequest& request, const Problem& whole) {
+  const std::int64_t grain = block_lanes(whole.goal.type);
+  std::optional<Cycles> previous;
+  for (std::int64_t rows = whole.input.rows; rows > grain;) {
+    rows = align_up(ceil_div(rows, 2), grain);
+    std::optional<Plan> plan = batched_plan(request, whole, rows);
+    const std::optional<Cycles> cycles =
+        plan ? found.offer(std::move(*plan), request.chip) : std::nullopt;
+    if (!cycles) continue;
+    if (previous && *cycles >= *previous) return;
+    previous = cycles;
+  }
+}
+
+}  // namespace
+
+Candidates ub_candidates(const PlanRequest& request, int runners_up) {
+  Candidates found;
+  if (result_buffer(request).bytes.end > kUbBytes) return found;
+  const Problem whole = whole_problem(request);
+  for (const Kernel& kernel : search_kernels(whole, request.chip, runners_up)) {
+    found.offer(single_kernel_plan(request, kernel), request.chip);
+  }
+  const Bytes ample = request.widens() ? whole.input.bytes() : whole.input.bytes() / 4;
+  if (request.axis == 1 && (found.plans.empty() || whole.arena.budget() < ample)) {
+    offer_batches(found, request, whole);
+  }
+  if (runners_up == 0) return found;
+  for (const Kernel& kernel : vendor_kernels(whole, request.chip)) {
+    found.offer_as_vendor(single_kernel_plan(request, kernel), request.chip);
+  }
+  return found;
+}
+
+}  // namespace vusim::plan
