@@ -1,0 +1,14 @@
+# The installed library. It is shared, so that its users need none of our dependencies to link.
+add_library(vusim_api SHARED vusim.cpp)
+add_library(vusim::vusim ALIAS vusim_api)
+target_include_directories(vusim_api PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                                            $<INSTALL_INTERFACE:include>)
+target_compile_features(vusim_api PUBLIC cxx_std_17)
+target_compile_options(vusim_api PRIVATE ${VUSIM_WARNINGS})
+target_compile_definitions(vusim_api PRIVATE VUSIM_VERSION="${vusim_VERSION}")
+target_link_libraries(vusim_api PRIVATE vusim_report)
+set_target_properties(vusim_api PROPERTIES
+  OUTPUT_NAME vusim
+  EXPORT_NAME vusim
+  VERSION ${vusim_VERSION}
+  SOVERSION ${vusim_VERSION_MAJOR}.${vusim_VERSION_MINOR})
