@@ -28,6 +28,8 @@ Command run_command();
 Command compare_command();
 Command plan_command();
 Command programs_command();
+Command completion_command();
+Command manual_command();
 
 // In the order in which help lists them.
 std::vector<Command> all_commands();

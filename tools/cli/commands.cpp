@@ -8,6 +8,8 @@ std::vector<Command> all_commands() {
       compare_command(),
       plan_command(),
       programs_command(),
+      completion_command(),
+      manual_command(),
   };
 }
 
