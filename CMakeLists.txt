@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(vusim VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "A simulator of the Ascend 910B vector core")
 
+option(VUSIM_BUILD_TOOLS "Build the programs as well as the library" ${PROJECT_IS_TOP_LEVEL})
 option(VUSIM_BUILD_TESTS "Build the test suites" OFF)
 option(VUSIM_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(VUSIM_WERROR "Treat compiler warnings as errors" OFF)
@@ -19,12 +20,23 @@ if(VUSIM_BUILD_TESTS)
   enable_testing()
 endif()
 
-file(GLOB lists CONFIGURE_DEPENDS isa/CMakeLists.txt isa/*/CMakeLists.txt sim/CMakeLists.txt
-     sim/*/CMakeLists.txt tools/*/CMakeLists.txt)
+set(patterns isa isa/* sim sim/*)
+if(VUSIM_BUILD_TOOLS)
+  list(APPEND patterns tools/*)
+endif()
+list(TRANSFORM patterns APPEND /CMakeLists.txt)
+file(GLOB lists CONFIGURE_DEPENDS ${patterns})
 foreach(list IN LISTS lists)
   cmake_path(GET list PARENT_PATH folder)
   add_subdirectory(${folder})
 endforeach()
+
+if(VUSIM_BUILD_TOOLS)
+  # Everything that a user runs or installs.
+  add_custom_target(vusim_tools)
+  add_dependencies(vusim_tools vusim vusim-cuda vusim_api)
+  include(tools/cmake/install.cmake)
+endif()
 
 if(VUSIM_BUILD_TESTS)
   add_subdirectory(tests)
