@@ -21,6 +21,14 @@ bool has_separator_hint(std::string_view text) {
   return text.starts_with(kSeparatorHint) && text.find('\n') == kSeparatorHint.size() + 1;
 }
 
+// A spreadsheet's error values also start with `#`, and must not vanish.
+bool starts_comment(std::string_view text) {
+  constexpr std::array kErrorValues{"#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?"};
+  return text.starts_with('#') && std::ranges::none_of(kErrorValues, [&](const char* error) {
+           return text.starts_with(error);
+         });
+}
+
 bool has_unquoted(std::string_view line, char mark) {
   bool quoted = false;
   for (const char byte : line) {
@@ -40,7 +48,7 @@ char separator_of(std::string_view text) {
     const std::string_view line = text.substr(0, text.find('\n'));
     text.remove_prefix(std::min(line.size() + 1, text.size()));
     const std::string_view content = trimmed(line);
-    if (content.starts_with('#')) continue;
+    if (starts_comment(content)) continue;
     const bool numeric = content.find_first_of("0123456789+-.[") == 0;
     for (std::size_t index = 0; index < kCandidates.size(); ++index) {
       if (kCandidates[index] == ' ' && !numeric) continue;
@@ -62,7 +70,7 @@ bool DelimitedReader::next(TextRow& row) {
   row.clear();
   while (row.empty() && at_ < text_.size() && !error_) {
     skip_blanks();
-    if (peek() == '#') at_ = std::min(text_.find('\n', at_), text_.size());
+    if (starts_comment(text_.substr(at_))) at_ = std::min(text_.find('\n', at_), text_.size());
     while (peek() != '\n' && !error_) row.push_back(read_field());
     while (!row.empty() && row.back().text.empty()) row.pop_back();
     pass_line_end();

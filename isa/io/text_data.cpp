@@ -44,13 +44,16 @@ class TextData {
 
   Expected<LoadedData> read() {
     for (TextRow row; reader_.next(row);) {
+      const std::optional<TextField> empty_start =
+          row.front().text.empty() ? std::optional(row.front()) : std::nullopt;
       tidy_row(row);
       if (row.empty() || skip_heading(row)) continue;
+      if (!first_empty_start_) first_empty_start_ = empty_start;
       if (std::optional<Diagnostic> error = add_row(row)) return *error;
     }
     if (reader_.error()) return *reader_.error();
     if (std::optional<Diagnostic> error = check_decimal_marks()) return *error;
-    if (!fits()) return size_error();
+    if (!fits()) return cause_of_shortfall().value_or(size_error());
     Conversion conversion(buffer_, Conversion::Source::Decimal);
     for (std::int64_t index = 0; index < count_; ++index) conversion.set(index, values_[index]);
     return conversion.finish(path_);
@@ -60,7 +63,7 @@ class TextData {
   // Titles and column names come before the first row that starts with a number.
   bool skip_heading(const TextRow& row) {
     if (rows_ > 0 || parse_with_either_mark(row.front().text)) return false;
-    last_heading_line_ = row.front().line;
+    last_heading_ = row;
     return true;
   }
 
@@ -123,6 +126,18 @@ class TextData {
     return rows_ == shape.rows && !ragged_;
   }
 
+  // What was passed over as a heading or as a margin may have been a row with a bad first value.
+  [[nodiscard]] std::optional<Diagnostic> cause_of_shortfall() const {
+    const std::int64_t missing = buffer_.shape.elements() - count_;
+    if (missing <= 0) return std::nullopt;
+    if (first_empty_start_ && ragged_) return not_a_number(*first_empty_start_);
+    if (missing > 1 && missing == std::ssize(last_heading_) &&
+        parse_with_either_mark(last_heading_.back().text)) {
+      return not_a_number(last_heading_.front());
+    }
+    return std::nullopt;
+  }
+
   [[nodiscard]] Diagnostic size_error() const {
     std::string found = fmt::format("{} values", count_);
     if (ragged_) {
@@ -132,10 +147,10 @@ class TextData {
     }
     Diagnostic error = misfit(path_, found, buffer_);
     const std::int64_t surplus = count_ - buffer_.shape.elements();
-    if (last_heading_line_ > 0) {
+    if (!last_heading_.empty()) {
       error.notes.push_back(
           fmt::format("line {} does not start with a number, so it was taken as a heading",
-                      last_heading_line_));
+                      last_heading_.front().line));
     }
     if (surplus > 0 && reader_.separator() == ',' && !first_point_) {
       error.notes.emplace_back("commas were taken as separators, not as decimal commas");
@@ -156,7 +171,8 @@ class TextData {
   std::int64_t rows_ = 0;
   std::int64_t columns_ = 0;  // of the first row
   bool ragged_ = false;
-  int last_heading_line_ = 0;
+  TextRow last_heading_;
+  std::optional<TextField> first_empty_start_;  // of a row of numbers
   std::optional<TextField> first_point_;
   std::optional<TextField> first_comma_;
   bool comma_is_decimal_ = false;

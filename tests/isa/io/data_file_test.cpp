@@ -88,7 +88,10 @@ TEST(TextData, NamesTheCauseOfARefusal) {
       {"1,5;2.500;3\n4;5;6\n", "has a point"},
       {"1,5\n2,5\n3,5\n4,5\n5,5\n6,5\n", "decimal commas"},
       {"0,1,2\n1,2,3\n4,5,6\n", "column numbers"},
-      {"l,2,3\n4,5,6\n", "taken as a heading"},
+      {"l\n2\n3\n4\n5\n6\n", "taken as a heading"},
+      {"a,b,c\nN/A,2,3\n4,5,6\n", "'N/A' is not a number"},
+      {"1,2,3\n#DIV/0!,5,6\n", "'#DIV/0!' is not a number"},
+      {",2,3\n4,5,6\n", "missing"},
   };
   for (const auto& [text, cause] : cases) {
     EXPECT_THAT(refusal_of(parse_data("x.txt", text, buffer_of(kTwoByThree))), HasSubstr(cause));
