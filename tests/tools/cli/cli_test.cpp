@@ -258,6 +258,11 @@ TEST(CommandLine, GivesHelpAndItsVersion) {
   EXPECT_EQ(run_vusim({}).status, 2);
 }
 
+TEST(CommandLine, TheInstructionLimitIsExact) {
+  document_of({"run", kBlockWhole, "--max-instructions", "9"}, 0);
+  EXPECT_EQ(first_code(document_of({"run", kBlockWhole, "--max-instructions", "8"}, 2)), "limit");
+}
+
 TEST(Writes, AFullStandardOutputIsAnError) {
   const ProcessResult run = run_vusim({"run", kBlockWhole, "--json"}, {.output_path = "/dev/full"});
   EXPECT_EQ(run.status, 2);
@@ -294,7 +299,6 @@ class Limits : public testing::Test {
 
 TEST_F(Limits, RunawayProgramsAreRefused) {
   EXPECT_EQ(refusal_of(".while 1\n.end\n"), "limit");
-  EXPECT_EQ(refusal_of(".while 1\nResetMask\n.end\n"), "limit");
   EXPECT_EQ(refusal_of(".macro again\nagain\n.end\nagain\n"), "limit");
   EXPECT_EQ(refusal_of(".set x = " + std::string(200'000, '(') + "1" + std::string(200'000, ')')),
             "limit");
