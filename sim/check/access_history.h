@@ -1,12 +1,14 @@
-// For each byte, the last operation of each pipe to use it in each way. That is enough to find
-// every race, because a pipe's work becomes known to others in order: once its last access to a
-// byte is complete, so are its earlier ones.
+// What one core's pipes have touched, to find the earlier accesses that an operation depends on.
+//
+// For each byte it is enough to know the last operation of each pipe to use it in each way, because
+// a pipe's work becomes known to the others in order. Even that is worked out only on demand: in a
+// correct program nearly every access is either known to be complete or plainly elsewhere.
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "sim/check/pipe_clocks.h"
-#include "sim/check/range_map.h"
 #include "sim/check/step.h"
 
 namespace vusim::checking {
@@ -19,69 +21,60 @@ struct Dependence {
   Access later;  // narrowed to the bytes that they share
 };
 
-class AccessHistory {
+class PipeHistory {
  public:
-  // Calls `visit(const Dependence&)` for what the step depends on that `complete` does not cover.
-  template <class Visit>
-  void for_each_dependence(const Step& step, const Clock& complete, Visit&& visit) const {
-    for (const Shadow& shadow : shadows_) {
-      const Stamp covered = complete[shadow.pipe];
-      if (shadow.newest <= covered) continue;
-      for (const Access& access : step.accesses()) {
-        if (access.storage != shadow.storage || !conflict(shadow.use, access.use)) continue;
-        if (is_register(access.storage) && is_safe_register_write(step, access, shadow)) continue;
-        shadow.stamps.for_each(access.bytes, [&](ByteRange shared, Stamp stamp) {
-          if (stamp <= covered) return;
-          visit(Dependence{
-              shadow.pipe, stamp, shadow.use, {shared, access.storage, access.use, access.role}});
-        });
-      }
-    }
-  }
-
-  void record(const Step& step) {
-    const Stamp stamp = stamp_of(step.ref().index);
-    Shadow* shadow = nullptr;
-    for (const Access& access : step.accesses()) {
-      if (shadow == nullptr || shadow->storage != access.storage || shadow->use != access.use) {
-        shadow = &shadow_for(step.pipe(), access);
-        shadow->newest = stamp;
-      }
-      shadow->stamps.assign(access.bytes, stamp);
-    }
-  }
-
-  // For when every pipe has drained.
-  void forget() {
-    for (Shadow& shadow : shadows_) shadow.stamps.clear();
-  }
+  [[nodiscard]] Stamp newest() const { return newest_; }
+  void record(const Step& step);
+  // Adds what `step` depends on among this pipe's operations after `complete`.
+  void find(const Trace& trace, const Step& step, Pipe pipe, Stamp complete,
+            std::vector<Dependence>& found);
 
  private:
+  struct Recent {
+    Stamp stamp = 0;
+    Access access;
+  };
+
+  // The last operation to use each byte of a storage in one way.
   struct Shadow {
-    Pipe pipe = Pipe::S;
     Storage storage = Storage::Ub;
     Use use = Use::Read;
     Stamp newest = 0;
     RangeMap<Stamp> stamps;
   };
 
-  // Reductions replace a register in order, and S has read it before it dispatches the next one.
-  // Only a reduction that was dispatched before the read can race with it.
-  static bool is_safe_register_write(const Step& step, const Access& access, const Shadow& shadow) {
-    return access.use == Use::Write &&
-           (shadow.use == Use::Write || shadow.newest < stamp_of(step.ref().index));
-  }
+  [[nodiscard]] bool plainly_apart(const Step& step, Stamp complete) const;
+  void shade(const Trace& trace, CoreIndex core, Stamp complete);
+  void shade(const Step& step, const Access& access);
 
-  Shadow& shadow_for(Pipe pipe, const Access& access) {
-    for (Shadow& shadow : shadows_) {
-      if (shadow.pipe == pipe && shadow.storage == access.storage && shadow.use == access.use) {
-        return shadow;
-      }
-    }
-    return shadows_.emplace_back(Shadow{pipe, access.storage, access.use});
-  }
-
+  Stamp newest_ = 0;
+  std::vector<Stamp> unshaded_;  // the operations that are not in the shadows yet, oldest first
+  std::vector<Recent> recent_;   // the extents of those among them that are after `recent_since_`
+  Stamp recent_since_ = 0;
   std::vector<Shadow> shadows_;
+};
+
+class AccessHistory {
+ public:
+  // Those that `complete` does not cover. The list is valid until the next call.
+  const std::vector<Dependence>& dependences(const Trace& trace, const Step& step,
+                                             const Clock& complete) {
+    found_.clear();
+    for (const Pipe pipe : kPipes) {
+      PipeHistory& history = pipes_[index_of(pipe)];
+      if (history.newest() > complete[pipe])
+        history.find(trace, step, pipe, complete[pipe], found_);
+    }
+    return found_;
+  }
+
+  void record(const Step& step) { pipes_[index_of(step.pipe())].record(step); }
+  // For when every pipe has drained.
+  void forget() { pipes_ = {}; }
+
+ private:
+  std::array<PipeHistory, kPipeCount> pipes_;
+  std::vector<Dependence> found_;
 };
 
 }  // namespace vusim::checking

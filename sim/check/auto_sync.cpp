@@ -54,16 +54,19 @@ class SyncFinder {
     const Pipe to = step.pipe();
     const std::uint32_t index = step.ref().index;
     const Stamp stamp = stamp_of(index);
+    Clock complete = clocks_.before(to, stamp);
+    for (const Pipe from : kPipes) {
+      if (!compiler_orders(from, to)) complete[from] = kLastStamp;
+    }
     Clock needed;
-    history_.for_each_dependence(step, clocks_.before(to, stamp), [&](const Dependence& earlier) {
+    for (const Dependence& earlier : history_.dependences(trace_, step, complete)) {
       // Nothing inserted here can wait for an operation that is later in the program.
-      if (earlier.stamp < stamp)
-        needed[earlier.pipe] = std::max(needed[earlier.pipe], earlier.stamp);
-    });
+      if (earlier.stamp > stamp) continue;
+      needed[earlier.pipe] = std::max(needed[earlier.pipe], earlier.stamp);
+    }
     // Data flows from MTE2 through V to MTE3, so a wait for a later stage may cover the earlier.
     for (const Pipe from : {Pipe::S, Pipe::Mte3, Pipe::V, Pipe::Mte2}) {
-      if (needed[from] == 0 || !compiler_orders(from, to)) continue;
-      if (needed[from] <= clocks_.before(to, stamp)[from]) continue;
+      if (needed[from] == 0 || needed[from] <= clocks_.before(to, stamp)[from]) continue;
       if (to == Pipe::S && is_held(from, index)) continue;
       if (from == to) {
         clocks_.barrier(to, stamp - 1);

@@ -15,14 +15,14 @@ void CoreOrdering::access(const Step& step) {
   // it order the earlier ones too.
   Clock rests_on_barrier;
   const Clock complete = clocks_.before(pipe, stamp_of(step.ref().index));
-  history_.for_each_dependence(step, complete, [&](const Dependence& earlier) {
+  for (const Dependence& earlier : history_.dependences(context_.trace, step, complete)) {
     if (earlier.stamp < on_trial_.latest(earlier.pipe, pipe)) {
       rests_on_barrier[earlier.pipe] = std::max(rests_on_barrier[earlier.pipe], earlier.stamp);
     } else {
       context_.hazards.add(
           {OpRef{core_, index_at(earlier.stamp)}, step.ref(), earlier.use, earlier.later});
     }
-  });
+  }
   for (const Pipe earlier : kPipes) {
     if (rests_on_barrier[earlier] == 0) continue;
     candidates_.clear();

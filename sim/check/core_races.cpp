@@ -11,18 +11,30 @@ namespace {
 
 constexpr std::array kUses{Use::Write, Use::Read, Use::AtomicAdd, Use::AtomicMax, Use::AtomicMin};
 
+// Cores run side by side, so "later" can only mean further down in the source.
+Hazard in_source_order(const Trace& trace, const Hazard& hazard) {
+  if (trace[hazard.earlier].site <= trace[hazard.later].site) return hazard;
+  const Role role = hazard.earlier_use == Use::Read ? Role::Src0 : Role::Dst;
+  return {hazard.later,
+          hazard.earlier,
+          hazard.access.use,
+          {hazard.access.bytes, Storage::Gm, hazard.earlier_use, role}};
+}
+
 // For each use, an operation of some lower core that used the byte so.
 class LowerCores {
  public:
+  explicit LowerCores(const Trace& trace) : trace_(trace) {}
+
   void find_races(const Step& step, HazardLog& hazards) const {
     for (const Access& access : step.accesses()) {
       if (access.storage != Storage::Gm) continue;
       for (const Use use : kUses) {
         if (!conflict(use, access.use)) continue;
-        users_[static_cast<std::size_t>(use)].for_each(
-            access.bytes, [&](ByteRange shared, OpRef earlier) {
+        step.for_each_in(
+            users_[static_cast<std::size_t>(use)], access, [&](ByteRange shared, OpRef other) {
               hazards.add(
-                  {earlier, step.ref(), use, {shared, access.storage, access.use, access.role}});
+                  in_source_order(trace_, {other, step.ref(), use, access.narrowed_to(shared)}));
             });
       }
     }
@@ -31,11 +43,13 @@ class LowerCores {
   void record(const Step& step) {
     for (const Access& access : step.accesses()) {
       if (access.storage != Storage::Gm) continue;
-      users_[static_cast<std::size_t>(access.use)].assign(access.bytes, step.ref());
+      RangeMap<OpRef>& users = users_[static_cast<std::size_t>(access.use)];
+      step.for_each_run(access, [&](ByteRange run) { users.assign(run, step.ref()); });
     }
   }
 
  private:
+  const Trace& trace_;
   std::array<RangeMap<OpRef>, kUses.size()> users_;
 };
 
@@ -53,7 +67,7 @@ void CoreRaces::access(const Step& step) {
 void CoreRaces::end_phase() {
   if (any_write_) {
     if (!std::is_sorted(ops_.begin(), ops_.end())) std::sort(ops_.begin(), ops_.end());
-    LowerCores lower;
+    LowerCores lower(trace_);
     Step step;
     // A core's own accesses are recorded only after all were checked, or they would hide others'.
     for (auto begin = ops_.begin(); begin != ops_.end();) {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "isa/describe.h"
 #include "isa/instruction_table.h"
 #include "sim/check/sync_advice.h"
@@ -21,6 +23,11 @@ bool is_read_after_write(const Hazard& hazard) { return hazard.access.use == Use
 bool only_warns(const Trace& trace, const Hazard& hazard) {
   return !is_read_after_write(hazard) && code_of(trace, hazard) == Code::MissingBarrier &&
          pipe_of(trace[hazard.later]) == Pipe::V;
+}
+
+// The operation that was being checked. It counts once, however many bytes it shares.
+OpRef counted_op(const Hazard& hazard) {
+  return hazard.earlier.core > hazard.later.core ? hazard.earlier : hazard.later;
 }
 
 // Whether `next` is more of the same conflict, in the bytes that follow.
@@ -116,12 +123,12 @@ void HazardLog::add(const Hazard& hazard) {
       {code_of(trace_, hazard), trace_[hazard.later].site, trace_[hazard.earlier].site},
       entries_.size());
   if (is_new) {
-    entries_.push_back({hazard, hazard.later});
+    entries_.push_back({hazard, counted_op(hazard)});
     return;
   }
   Entry& entry = entries_[found->second];
-  if (entry.last_counted != hazard.later) {
-    entry.last_counted = hazard.later;
+  if (entry.last_counted != counted_op(hazard)) {
+    entry.last_counted = counted_op(hazard);
     ++entry.count;
   }
   if (continues(entry.example, hazard)) {
@@ -154,6 +161,8 @@ Diagnostics HazardLog::diagnostics() const {
     diagnostic.count = entry.count;
     diagnostics.push_back(std::move(diagnostic));
   }
+  std::stable_partition(diagnostics.begin(), diagnostics.end(),
+                        [](const Diagnostic& each) { return each.severity == Severity::Error; });
   return diagnostics;
 }
 

@@ -23,7 +23,7 @@ class HazardLog {
   HazardLog(const Trace& trace, FrontEnd front_end) : trace_(trace), front_end_(front_end) {}
 
   void add(const Hazard& hazard);
-  // `missing-barrier`, `missing-flag` and `core-race`, in the order in which they were first seen.
+  // `missing-barrier`, `missing-flag` and `core-race`, errors first, each kind as first seen.
   [[nodiscard]] Diagnostics diagnostics() const;
 
  private:

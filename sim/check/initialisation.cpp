@@ -34,8 +34,8 @@ std::string_view advice_for_read(const Op& op, const Access& access) {
   if (access.role == Role::Dst) return "the instruction adds to its destination: clear that first";
   if (is_transfer(op.opcode)) return "write these bytes first, or copy fewer";
   if (!is_vector(op.opcode)) return "write the element first";
-  return "write these elements first, or mask them off; DataCopyPad brings in a tail that is not "
-         "whole blocks";
+  return "write these elements first, or mask them off; if a DataCopy left them out as less than a "
+         "block, use DataCopyPad";
 }
 
 }  // namespace
@@ -105,10 +105,10 @@ UndefinedInputs Initialisation::find_undefined_inputs(Core& core, const Step& st
       if (core[access.storage] == Origin::Unread) note_first_read(step, access, first_read);
       continue;
     }
-    state[space_of(access.storage)].for_each(access.bytes, [&](ByteRange part, Undefined value) {
+    step.for_each_in(state[space_of(access.storage)], access, [&](ByteRange part, Undefined value) {
       inputs.in_memory = true;
       if (value.origin != Origin::Unread) return;
-      note_first_read(step, {part, access.storage, access.use, access.role}, first_read);
+      note_first_read(step, access.narrowed_to(part), first_read);
     });
   }
   return inputs;
@@ -122,9 +122,8 @@ void Initialisation::note_first_read(const Step& step, const Access& part, Origi
     return;
   }
   FirstRead& read = first_reads_[index_of(origin)];
-  ByteRange& hull = read.access.bytes;
-  hull = {std::min(hull.begin, part.bytes.begin), std::max(hull.end, part.bytes.end)};
-  read.size = std::min(read.size + part.bytes.size(), hull.size());
+  read.access.bytes = hull(read.access.bytes, part.bytes);
+  read.size = std::min(read.size + part.bytes.size(), read.access.bytes.size());
 }
 
 // The earliest origin of anything undefined in one source.
@@ -135,7 +134,7 @@ Origin Initialisation::origin_read(Core& core, const Step& step, const Undefined
   for (const Access& access : step.accesses()) {
     if (access.role != role) continue;
     if (is_register(access.storage)) return inputs.after_read(role, core[access.storage]);
-    state[space_of(access.storage)].for_each(access.bytes, [&](ByteRange, Undefined value) {
+    step.for_each_in(state[space_of(access.storage)], access, [&](ByteRange, Undefined value) {
       origin = earliest(origin, inputs.after_read(role, value.origin));
     });
   }

@@ -46,9 +46,13 @@ ByteRange first_repeat(Footprint footprint) {
 bool keeps_clear(const Footprint& dst, const Footprint& operand) {
   const std::int64_t last = dst.repeats.count - 1;
   if (last == 0) return true;
-  const Bytes written_end = first_repeat(dst).end;
+  const ByteRange written = first_repeat(dst);
+  // Interleaved rows: each repeat of both stays within its own stride.
+  if (dst.repeat_stride == operand.repeat_stride &&
+      hull(written, first_repeat(operand)).size() <= dst.repeat_stride)
+    return true;
   const auto is_ahead = [&](std::int64_t repeat) {
-    return written_end + dst.repeat_stride * (repeat - 1) <=
+    return written.end + dst.repeat_stride * (repeat - 1) <=
            operand.base + operand.repeat_stride * repeat;
   };
   return is_ahead(1) && is_ahead(last);
@@ -118,11 +122,11 @@ class OverlapCheck {
       : trace_(trace), step_(step), op_(step.op()), dst_(step[Role::Dst]), findings_(findings) {}
 
   void run() {
-    const ByteRange written = dst_.extent();
+    const ByteRange written = step_.extent(Role::Dst);
     bool is_also_source = reads_destination(op_);
     for (const Role role : {Role::Src0, Role::Src1, Role::Bits}) {
       const bool gathered = op_.opcode == Opcode::Gather && role == Role::Src0;
-      if (!gathered && (step_[role].empty() || !written.overlaps(step_[role].extent()))) continue;
+      if (!gathered && !written.overlaps(step_.extent(role))) continue;
       is_also_source |= !gathered;
       if (!check_source(role)) return;
     }
@@ -146,17 +150,16 @@ class OverlapCheck {
   bool check_disjoint(Role role) {
     RepeatMap written;
     dst_.for_each_run([&](ByteRange run) { written.assign(run, 0); });
+    std::optional<ByteRange> shared;
     for (const Access& access : step_.accesses()) {
-      const auto* hit = access.role == role ? written.find(access.bytes) : nullptr;
-      if (hit == nullptr) continue;
-      const ByteRange shared{std::max(hit->bytes.begin, access.bytes.begin),
-                             std::min(hit->bytes.end, access.bytes.end)};
-      return report(Code::Overlap, "write the result to another buffer", [&] {
-        return fmt::format("dst of {} may not overlap {}, but both hold {}", name(),
-                           name_of(op_.opcode, role), describe_shared(shared));
-      });
+      if (access.role != role) continue;
+      step_.for_each_in(written, access,
+                        [&](ByteRange part, std::int64_t) { shared = shared.value_or(part); });
     }
-    return true;
+    return !shared || report(Code::Overlap, "write the result to another buffer", [&] {
+      return fmt::format("dst of {} may not overlap {}, but both hold {}", name(),
+                         name_of(op_.opcode, role), describe_shared(*shared));
+    });
   }
 
   void check_self_overwrite() {

@@ -15,6 +15,8 @@ namespace vusim::checking {
 // An operation's place in its core's program, counted from 1 so that 0 comes before them all.
 using Stamp = std::uint32_t;
 
+inline constexpr Stamp kLastStamp = UINT32_MAX;
+
 constexpr Stamp stamp_of(std::uint32_t index) { return index + 1; }
 constexpr std::uint32_t index_at(Stamp stamp) { return stamp - 1; }
 

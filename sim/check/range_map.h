@@ -10,6 +10,10 @@
 
 namespace vusim::checking {
 
+constexpr ByteRange hull(ByteRange a, ByteRange b) {
+  return {std::min(a.begin, b.begin), std::max(a.end, b.end)};
+}
+
 template <class Value>
 class RangeMap {
  public:
@@ -88,7 +92,8 @@ class RangeMap {
   };
 
   static constexpr std::size_t kFirstReserve = 8;
-  static constexpr std::size_t kMaxLeaf = 128;
+  static constexpr std::size_t kShortLeaf = 62;  // one assignment adds two entries at most
+  static constexpr std::size_t kLeavesPerEntry = 32;
 
   // The first entry that ends after `address`, or else the end of the last leaf.
   Position seek(Bytes address) const {
@@ -140,10 +145,10 @@ class RangeMap {
 
   void rebalance(std::size_t index) {
     Leaf& leaf = leaves_[index];
-    if (leaf.size() > kMaxLeaf) {
-      Leaf upper(leaf.begin() + kMaxLeaf / 2, leaf.end());
-      leaf.resize(kMaxLeaf / 2);
-      leaf.shrink_to_fit();
+    // A split moves all later leaves, so leaves grow longer as they grow many.
+    if (leaf.size() > std::max(kShortLeaf, leaves_.size() / kLeavesPerEntry)) {
+      Leaf upper(leaf.begin() + leaf.size() / 2, leaf.end());
+      leaf.resize(leaf.size() / 2);
       leaves_.insert(leaves_.begin() + index + 1, std::move(upper));
     } else if (leaf.empty() && leaves_.size() > 1) {
       leaves_.erase(leaves_.begin() + index);

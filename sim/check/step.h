@@ -3,10 +3,12 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "isa/footprint.h"
 #include "isa/trace.h"
+#include "sim/check/range_map.h"
 
 namespace vusim::checking {
 
@@ -20,11 +22,14 @@ constexpr bool is_register(Storage storage) { return storage >= Storage::Accumul
 // Whether their order matters. It does not for two reads, nor for two atomics of one kind.
 constexpr bool conflict(Use a, Use b) { return a != b || a == Use::Write; }
 
+// One operand's use of a memory or register.
 struct Access {
   ByteRange bytes;
   Storage storage = Storage::Ub;
   Use use = Use::Read;
   Role role = Role::Dst;
+
+  [[nodiscard]] Access narrowed_to(ByteRange part) const { return {part, storage, use, role}; }
 };
 
 // Whether it reads or writes data, as opposed to synchronising or setting a mode.
@@ -39,7 +44,6 @@ inline bool sums_into_accumulator(const Op& op) {
 
 inline bool is_atomic(const Op& op) { return is_transfer(op.opcode) && reads_destination(op); }
 
-// Reused from one operation to the next, so that walking a trace does not allocate.
 class Step {
  public:
   // For an operation that `touches_data`.
@@ -51,18 +55,43 @@ class Step {
   [[nodiscard]] const Footprint& operator[](Role role) const {
     return footprints_[static_cast<std::size_t>(role)];
   }
-  // Reads first, then writes.
-  [[nodiscard]] const std::vector<Access>& accesses() const { return accesses_; }
+  // That of the footprint.
+  [[nodiscard]] ByteRange extent(Role role) const {
+    return extents_[static_cast<std::size_t>(role)];
+  }
+  // Reads first, then writes. Their `bytes` are extents, which may have gaps.
+  [[nodiscard]] std::span<const Access> accesses() const { return {accesses_.data(), count_}; }
+
+  // Calls `visit(ByteRange)` for the bytes that one of `accesses` really touches.
+  template <class Visit>
+  void for_each_run(const Access& access, Visit&& visit) const {
+    if (is_register(access.storage)) return visit(access.bytes);
+    if (!(*this)[access.role].empty()) return (*this)[access.role].for_each_run(visit);
+    for (const ByteRange run : gathered_) visit(run);
+  }
+
+  // Calls `visit(ByteRange, Value)` for the parts of those bytes that have a value in `map`.
+  template <class Value, class Visit>
+  void for_each_in(const RangeMap<Value>& map, const Access& access, Visit&& visit) const {
+    if (map.find(access.bytes) == nullptr) return;
+    for_each_run(access, [&](ByteRange run) { map.for_each(run, visit); });
+  }
 
  private:
-  void add(const Footprint& footprint, Role role, Use use);
+  static constexpr std::size_t kMaxAccesses = 4;
+
+  void add(Role role, Use use);
+  void add_gathered(const Trace& trace);
   void add_register_access();
 
   OpRef ref_;
   const Op* op_ = nullptr;
   Pipe pipe_ = Pipe::S;
   std::array<Footprint, kRoles.size()> footprints_;
-  std::vector<Access> accesses_;
+  std::array<ByteRange, kRoles.size()> extents_;
+  std::vector<ByteRange> gathered_;  // a Gather's source, which has no footprint
+  std::array<Access, kMaxAccesses> accesses_;
+  std::size_t count_ = 0;
 };
 
 }  // namespace vusim::checking

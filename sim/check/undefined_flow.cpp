@@ -57,7 +57,7 @@ class Propagation {
     if (chooses_lanes(op_.opcode) || dst_.lane_bits < kByteBits) return std::nullopt;
     if (inputs_.scalar != Origin::Defined) return inputs_.scalar;
     for (const Role role : {Role::Src0, Role::Src1}) {
-      const ByteRange read = step_[role].extent();
+      const ByteRange read = step_.extent(role);
       const auto* entry = state_.ub.find(read);
       if (entry != nullptr && entry->bytes.contains(read) &&
           entry->value.bits == Undefined::kWholeByte) {
@@ -68,13 +68,10 @@ class Propagation {
   }
 
   void fill(Origin origin) {
-    if (dst_.lane_bits < kByteBits && written_.find(dst_.extent()) != nullptr) {
-      return define_bits();
-    }
-    for (const Access& access : step_.accesses()) {
-      if (access.use == Use::Read || is_register(access.storage)) continue;
-      set_state(written_, access.bytes, {origin});
-    }
+    if (dst_.empty()) return;
+    if (origin == Origin::Defined && written_.find(step_.extent(Role::Dst)) == nullptr) return;
+    if (dst_.lane_bits < kByteBits) return define_bits();
+    dst_.for_each_run([&](ByteRange run) { set_state(written_, run, {origin}); });
   }
 
   void copy_burst(std::int64_t burst) {
