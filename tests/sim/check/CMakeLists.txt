@@ -1,0 +1,1 @@
+vusim_test(vusim_check_test vusim_sim)
