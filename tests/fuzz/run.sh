@@ -1,0 +1,70 @@
+#!/usr/bin/env bash
+# Builds the libFuzzer targets under ASan and UBSan, and runs each for SECONDS.
+#   tests/fuzz/run.sh SECONDS [TARGET...]
+# Needs clang++ and its runtime (Debian: clang, libclang-rt-dev). The corpus is kept in
+# build-fuzz/corpus, and an input that fails is written to build-fuzz/findings.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+
+all=()
+for source in tests/fuzz/*_fuzzer.cpp; do all+=("$(basename "$source" _fuzzer.cpp)"); done
+
+usage() {
+  echo "usage: tests/fuzz/run.sh SECONDS [TARGET...]   (0 only builds; targets: ${all[*]})" >&2
+  exit 2
+}
+
+[[ ${1:-} =~ ^[0-9]+$ ]] || usage
+seconds=$1
+shift
+targets=("${@:-${all[@]}}")
+for target in "${targets[@]}"; do [[ -f tests/fuzz/${target}_fuzzer.cpp ]] || usage; done
+
+# A version 1 .npy of 24 data bytes; its header is padded to 118 (0x76) bytes.
+npy() {
+  printf '\x93NUMPY\x01\x00\x76\x00%-117s\n%024d' \
+    "{'descr': '$1', 'fortran_order': $2, 'shape': $3, }" 0
+}
+
+seed() {
+  local corpus=$2
+  case $1 in
+    assembler)
+      find programs tests/fuzz -name '*.vasm' -size -8 -exec cp -t "$corpus" --backup=simple {} + ;;
+    chip) cp sim/chip/profiles/*.toml "$corpus" ;;
+    measurements) head -n 4 programs/measured/*.csv >"$corpus/table" ;;
+    npy)
+      npy '<f4' False '(6,)' >"$corpus/vector"
+      npy '>i4' True '(2, 3)' >"$corpus/matrix" ;;
+    raw) printf '%024d' 0 >"$corpus/floats" ;;
+    text_data)
+      printf 'a,b,c\r\n1,"2.5",nan\r\n\r\n0x10,-1e3,6\r\n' >"$corpus/csv"
+      printf '\xEF\xBB\xBF# six\n1 2\t3\n4 5 6\n' >"$corpus/spaces" ;;
+  esac
+}
+
+build=build-fuzz
+cmake -S . -B $build -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=None \
+  -DVUSIM_BUILD_TESTS=ON -DVUSIM_BUILD_FUZZERS=ON -DVUSIM_USE_NVCC=OFF -DCMAKE_UNITY_BUILD=ON \
+  -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 \
+  -DCMAKE_CXX_FLAGS="-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS \
+    -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=undefined" >/dev/null
+cmake --build $build --parallel "$(nproc)" --target "${targets[@]/%/_fuzzer}" >&2
+((seconds > 0)) || exit 0
+
+failed=0
+for target in "${targets[@]}"; do
+  corpus=$build/corpus/$target
+  log=$build/$target.log
+  mkdir -p "$corpus" $build/findings
+  seed "$target" "$corpus"
+  if "$build/bin/${target}_fuzzer" "$corpus" -max_total_time="$seconds" -max_len=4096 -timeout=20 \
+    -artifact_prefix="$build/findings/$target-" >"$log" 2>&1; then
+    echo "$target: $(tail -n 1 "$log")"
+  else
+    tail -n 60 "$log"
+    echo "$target: FAILED; the whole log is $log"
+    failed=1
+  fi
+done
+exit $failed

@@ -1,0 +1,1 @@
+vusim_test(vusim_programs_test vusim_sim)
