@@ -36,15 +36,17 @@ std::string assumptions_text(const std::vector<std::string>& keys) {
                                  counted(std::ssize(keys), "assumed parameter"), join(keys, ", ")));
 }
 
-SplitColumns::SplitColumns(const std::vector<CycleSplit>& rows) {
+SplitColumns::SplitColumns(const std::vector<CycleSplit>& rows, std::size_t most_reasons) {
   for (std::size_t index = 0; index < kStallReasonCount; ++index) {
     const auto has_it = [index](const CycleSplit& row) { return row.stalls[index] != Cycles{}; };
     if (std::ranges::any_of(rows, has_it)) reasons_.push_back(static_cast<StallReason>(index));
   }
+  shared_column_ = reasons_.size() > most_reasons;
 }
 
 void SplitColumns::add_columns(std::vector<Column>& columns) const {
   columns.push_back({"working", Align::Right});
+  if (shared_column_) return columns.push_back({"stalled"});
   for (const StallReason reason : reasons_) {
     columns.push_back({std::string(name_of(reason)), Align::Right});
   }
@@ -52,7 +54,16 @@ void SplitColumns::add_columns(std::vector<Column>& columns) const {
 
 void SplitColumns::add_cells(std::vector<Cell>& cells, const CycleSplit& split) const {
   cells.push_back(cycles_cell(split.working));
-  for (const StallReason reason : reasons_) cells.push_back(cycles_cell(split[reason]));
+  if (!shared_column_) {
+    for (const StallReason reason : reasons_) cells.push_back(cycles_cell(split[reason]));
+    return;
+  }
+  std::vector<std::string> stalls;
+  for (const StallReason reason : reasons_) {
+    if (split[reason] == Cycles{}) continue;
+    stalls.push_back(fmt::format("{} {}", name_of(reason), grouped(split[reason])));
+  }
+  cells.emplace_back(join(stalls, ", "));
 }
 
 Cell cycles_cell(Cycles cycles) {

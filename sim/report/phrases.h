@@ -20,16 +20,19 @@ Cell check_verdict(const ValueCheck& check);
 // A paragraph that names the assumed chip parameters, after a blank line; empty if there are none.
 std::string assumptions_text(const std::vector<std::string>& keys);
 
-// Working cycles, then each stall reason that any of the rows has.
+// Working cycles, then a column for each stall reason that any of the rows has. More reasons than
+// `most_reasons` share one column, as "flag 120, memory 35".
 class SplitColumns {
  public:
-  explicit SplitColumns(const std::vector<CycleSplit>& rows);
+  explicit SplitColumns(const std::vector<CycleSplit>& rows,
+                        std::size_t most_reasons = kStallReasonCount);
 
   void add_columns(std::vector<Column>& columns) const;
   void add_cells(std::vector<Cell>& cells, const CycleSplit& split) const;
 
  private:
   std::vector<StallReason> reasons_;
+  bool shared_column_ = false;
 };
 
 // A dot stands for none, so that the figures that matter stand out.

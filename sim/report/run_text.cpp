@@ -13,6 +13,7 @@ namespace vusim {
 namespace {
 
 constexpr std::size_t kMostLinesShown = 100;
+constexpr std::size_t kMostReasonsBesideLines = 4;
 constexpr int kOutputPreviewWidth = 72;
 
 // Without its indentation, alignment and comment.
@@ -111,7 +112,7 @@ std::string lines_section(const Result& result, const Style& style) {
 
   std::vector<CycleSplit> splits;
   for (const SiteId site : sites) splits.push_back(cost_of_site(result.timing, site).split);
-  const SplitColumns split_columns(splits);
+  const SplitColumns split_columns(splits, kMostReasonsBesideLines);
   std::vector<Column> columns{
       {"line", Align::Right}, {.heading = "instruction", .elastic = true}, {"count", Align::Right}};
   split_columns.add_columns(columns);

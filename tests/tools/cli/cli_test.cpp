@@ -82,6 +82,13 @@ TEST(Run, TextAgreesWithJsonAndHasNoColourInAPipe) {
   EXPECT_THAT(text.out, Not(HasSubstr("\x1b")));
 }
 
+TEST(Run, AProgramWithEveryKindOfStallFitsThePage) {
+  const ProcessResult run = run_vusim({"run", "sum/cores_workspace", "-DN=65536"});
+  EXPECT_THAT(run.out, ContainsRegex("SyncAll .* sync [0-9]"));
+  std::istringstream lines(run.out);
+  for (std::string line; std::getline(lines, line);) EXPECT_LE(line.size(), 100) << line;
+}
+
 TEST(Run, AWrongProgramExitsWithOne) {
   const TempDir dir;
   const std::string program = dir.write("wrong.vasm", kOneRepeatSum);
