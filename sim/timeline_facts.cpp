@@ -32,16 +32,18 @@ std::vector<FlagPair> flag_pairs(const Trace& trace) {
 std::vector<CycleRange> critical_ranges(const Trace& trace, const Timeline& timeline,
                                         std::size_t chip_core, Pipe pipe, Cycles slack) {
   std::vector<CycleRange> ranges;
+  // Instructions arrive in a stream, so one's delay in arriving may be charged to those before it.
+  CycleRange arrivals;
   for (const Interval& interval : timeline.lanes[chip_core][index_of(pipe)]) {
+    const Cycles begin = interval.begin == arrivals.end ? arrivals.begin : interval.begin;
+    if (interval.stall == StallReason::Issue) arrivals = {begin, interval.end};
     const OpTimes& times = times_of(timeline, interval.op);
     if (!times.critical || interval.waited_for) continue;
     const Op& op = trace[interval.op];
     if (paying_pipe(op) != pipe) continue;
     const bool has_result = !interval.stall && !is_sync(op.opcode);
     const Cycles end = has_result ? std::max(interval.end, times.completed) : interval.end;
-    if (ranges.empty() || interval.begin > ranges.back().end + slack) {
-      ranges.push_back({interval.begin, end});
-    }
+    if (ranges.empty() || begin > ranges.back().end + slack) ranges.push_back({begin, end});
     ranges.back().end = std::max(ranges.back().end, end);
   }
   return ranges;

@@ -1,6 +1,6 @@
 #include "sim/verdict.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -11,6 +11,10 @@
 
 namespace vusim {
 namespace {
+
+auto in_thousands(Cycles cycles) {
+  return fmt::group_digits(static_cast<std::uint64_t>(cycles.count()));
+}
 
 // One thing that a pipe's cycles can go to.
 struct Suspect {
@@ -63,6 +67,13 @@ Suspect prime_suspect(Pipe pipe, const CycleSplit& split) {
                           [&](const Suspect& suspect) { return suspect.cycles_in(split); });
 }
 
+bool comes_from_one_file(const SiteTable& sites) {
+  for (std::size_t index = 1; index < sites.size(); ++index) {
+    if (sites[static_cast<SiteId>(index)].file != sites[SiteId{0}].file) return false;
+  }
+  return true;
+}
+
 // ", most at line 14": of the first core's lines that run in `pipe`.
 std::string worst_line(const Result& result, Pipe pipe, const Suspect& suspect) {
   const Trace& trace = result.program.trace;
@@ -81,7 +92,7 @@ std::string worst_line(const Result& result, Pipe pipe, const Suspect& suspect) 
   }
   const Site& site = trace[worst];
   if (site.line == 0) return "";
-  if (site.file == result.program.name) return fmt::format(", most at line {}", site.line);
+  if (comes_from_one_file(*trace.sites)) return fmt::format(", most at line {}", site.line);
   return fmt::format(", most at {}:{}", site.file.substr(site.file.rfind('/') + 1), site.line);
 }
 
@@ -89,9 +100,10 @@ Verdict blame(const Result& result, Pipe pipe, const Suspect& suspect) {
   const CycleSplit& split = result.timing.pipes[index_of(pipe)].split;
   std::string sentence =
       fmt::format("Bound by {}: {} works for {} of {} cycles", suspect.title, name_of(pipe),
-                  split.working.count(), result.timing.cycles.count());
+                  in_thousands(split.working), in_thousands(result.timing.cycles));
   if (!suspect.reasons.empty()) {
-    sentence += fmt::format(" and waits {} {}", suspect.cycles_in(split).count(), suspect.activity);
+    sentence +=
+        fmt::format(" and waits {} {}", in_thousands(suspect.cycles_in(split)), suspect.activity);
   }
   return {suspect.bound, pipe, sentence + worst_line(result, pipe, suspect) + "."};
 }
@@ -105,7 +117,8 @@ Verdict blame_idleness(const Result& result, const Breakdown& busiest) {
   return {several_cores ? Bound::Cores : Bound::HandOffs, busiest.pipe,
           fmt::format("Bound by {}: even the busiest pipe, {}, is idle for {} of {} cycles.",
                       several_cores ? "uneven work among cores and pipes" : "pipes taking turns",
-                      name_of(busiest.pipe), busiest.idle.count(), result.timing.cycles.count())};
+                      name_of(busiest.pipe), in_thousands(busiest.idle),
+                      in_thousands(result.timing.cycles))};
 }
 
 }  // namespace

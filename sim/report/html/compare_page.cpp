@@ -15,6 +15,7 @@ constexpr std::size_t kMostPointsWithTimelines = 4;
 constexpr std::size_t kMostPlots = 8;
 constexpr std::size_t kMostTableRows = 500;
 constexpr std::size_t kMostWinnersNamed = 6;
+constexpr std::size_t kMostRivalsExplained = 2;
 
 // The right programs, fastest first, then the wrong ones.
 std::vector<std::size_t> timed_programs(const ComparisonPoint& point) {
@@ -25,14 +26,20 @@ std::vector<std::size_t> timed_programs(const ComparisonPoint& point) {
   return order;
 }
 
+// The winner, and why it beats each of the next few.
 Html point_verdict(const Comparison& comparison, const ComparisonPoint& point) {
   if (!point.best()) return "There is no winner: no program ran without errors.";
-  const Html fewest =
-      strong(fmt::format("{}: {}.", comparison.labels[*point.best()],
-                         counted(point.runs[*point.best()].cycles.count(), "cycle")));
-  if (point.ranking.size() == 1) return fewest;
-  return strong("Fastest is ") + fewest + " " + winner_explanation(comparison, point) +
-         (point.too_close() ? " That is too close to call. " + too_close_rule() : "");
+  const std::size_t best = *point.best();
+  Html verdict = strong(fmt::format("Fastest: {}, {}.", comparison.labels[best],
+                                    counted(point.runs[best].cycles.count(), "cycle")));
+  if (point.too_close()) verdict += " It is too close to call. " + too_close_rule();
+  ComparisonPoint duel = point;
+  for (std::size_t place = 1; place < std::min(point.ranking.size(), kMostRivalsExplained + 1);
+       ++place) {
+    duel.ranking = {best, point.ranking[place]};
+    verdict += element("span", winner_explanation(comparison, duel), {{"class", "reason"}});
+  }
+  return verdict;
 }
 
 std::string cycles_or_status(const Standing& standing) {
@@ -135,6 +142,14 @@ Html first_rows(const std::vector<Column>& columns, const std::vector<std::vecto
          note(fmt::format("These are the first {} of {}; --csv has all.", rows.size(), total));
 }
 
+std::string crossover_remark(const Comparison& comparison, const Crossover& crossover) {
+  const ComparisonPoint& before = comparison.points[crossover.before];
+  const ComparisonPoint& after = comparison.points[crossover.after];
+  if (!after.runs[*before.best()].ok()) return "the old winner drops out";
+  if (!before.runs[*after.best()].ok()) return "the new winner enters";
+  return after.too_close() ? "too close to call" : "";
+}
+
 Html crossover_table(const Comparison& comparison) {
   if (comparison.crossovers.empty()) return {};
   std::vector<std::vector<Html>> rows;
@@ -144,7 +159,7 @@ Html crossover_table(const Comparison& comparison) {
     rows.push_back({params_text(comparison.points[crossover.before].params),
                     winner_at(comparison, crossover.before), params_text(after.params),
                     winner_at(comparison, crossover.after),
-                    after.too_close() ? "the lead is within the model's error" : ""});
+                    crossover_remark(comparison, crossover)});
   }
   return folded(counted(std::ssize(comparison.crossovers), "crossover"),
                 first_rows({{"up to"}, {"fastest"}, {"from"}, {"fastest"}, {}}, rows,
@@ -178,9 +193,9 @@ Html sweep_timelines(const Comparison& comparison, const Rerun& rerun) {
   Html section = heading("A closer look at some points");
   for (const std::size_t index : chosen) {
     const ComparisonPoint& point = comparison.points[index];
-    const RunView view{.sharing = static_cast<int>(chosen.size())};
+    const RunView view{.stepper = false, .sharing = static_cast<int>(chosen.size())};
     section += folded(params_text(point.params) + ": " + winner_at(comparison, index),
-                      paragraph(point_verdict(comparison, point)) +
+                      callout(point_verdict(comparison, point)) +
                           point_figures(comparison, point, rerun, kMostTimelinesInASweep, view),
                       /*open=*/index == chosen.front());
   }

@@ -87,7 +87,7 @@ void Excerpt::choose_ops(const Result& result, std::size_t budget) {
 
 void Excerpt::choose_sites(const Result& result, std::size_t budget) {
   const SiteTable& table = *result.program.trace.sites;
-  std::map<std::string_view, std::size_t> file_order{{result.program.name, 0}};
+  std::map<std::string_view, std::size_t> file_order;
   for (std::size_t index = 0; index < table.size(); ++index) {
     const auto id = static_cast<SiteId>(index);
     file_order.emplace(table[id].file, file_order.size());

@@ -87,6 +87,7 @@ Html comparison_figure(const std::vector<LabelledRun>& runs, RunView view) {
   for (const LabelledRun& run : runs) {
     if (!has_timeline(run)) continue;
     Json one = run_data(*run.result, view);
+    one.add("combination", instruction_combination(run.result->program.trace));
     data.push(one.add("label", run.label).add("standing", standing_among(run, runs)));
   }
   return explorer_figure(data, view);

@@ -135,7 +135,7 @@ Json lines_data(const Result& result, const Excerpt& excerpt, RunView view) {
     const SiteCost cost =
         index < result.timing.sites.size() ? result.timing.sites[index] : SiteCost{};
     Json data = Json::object().add("line", site.line).add("text", abridged(site.text));
-    if (site.file != last_file) data.add("file", site.file);
+    if (site.file != last_file) data.add("file", site.file.substr(site.file.rfind('/') + 1));
     last_file = site.file;
     data.add("count", cost.count).add("cycles", split_data(cost.split));
     const auto here = findings.extract({site.file, site.line});

@@ -16,15 +16,20 @@ function bankRow(title, { groups, depth }) {
   return depth > 0 && html("tr", {}, html("th", { scope: "row" }, title), cells);
 }
 
-function describeBanks({ reads, writes }) {
+function describeBanks({ reads, writes }, stalls) {
   const collision = (access, { depth }) =>
-    depth > 1 && `${depth} ${access} share a group, so they take ${depth} cycles, not 1.`;
+    depth > 1 && `${depth} ${access} share a group, so moving them takes ${depth} cycles.`;
   const found = [collision("reads", reads), collision("writes", writes)].filter(Boolean);
-  const verdict = found.join(" ") || "No two reads, and no two writes, share a group.";
+  const elsewhere =
+    " The instruction's conflicts lie in other repeats, or between a read and an earlier repeat's write.";
+  const verdict =
+    found.join(" ") ||
+    `No two reads, and no two writes, share a group here.${stalls ? elsewhere : ""}`;
   return `A bank group moves one block a cycle. ${verdict}`;
 }
 
-export function bankMap(banks) {
+/** `stalls` says whether the instruction as a whole loses cycles to banks. */
+export function bankMap(banks, stalls) {
   const numbers = banks.reads.groups.map((_, group) => html("th", { scope: "col" }, group));
   const table = html(
     "table",
@@ -34,7 +39,7 @@ export function bankMap(banks) {
     bankRow("writes", banks.writes),
   );
   return [
-    html("p", { class: "note" }, describeBanks(banks)),
+    html("p", { class: "note" }, describeBanks(banks, stalls)),
     html("div", { class: "wide" }, table),
   ];
 }

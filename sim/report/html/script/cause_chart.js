@@ -1,5 +1,5 @@
 // Cycles by cause, as bars on one scale: one for each pipe of a run, or for each of several runs.
-import { causeLegend, cyclesIn, fittingLabel, partsOf, splitBar } from "./causes.js";
+import { causeGlossary, cyclesIn, fittingLabel, partsOf, splitBar } from "./causes.js";
 import { fill, html, onWidth } from "./dom.js";
 import { grouped } from "./numbers.js";
 
@@ -17,5 +17,5 @@ export function causeChart({ bars }) {
     return [html("span", { class: "name" }, bar.label), track, sum];
   });
   const causes = new Set(bars.flatMap((bar) => partsOf(bar.cycles).map(([cause]) => cause)));
-  return [html("div", { class: "cause-chart" }, rows), causeLegend(causes)];
+  return [html("div", { class: "cause-chart" }, rows), causeGlossary(causes)];
 }

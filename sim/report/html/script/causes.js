@@ -23,11 +23,11 @@ export const CAUSES = {
   mask: { meaning: "a new mask has not yet taken effect", strokes: "M2 0V8M6 0V8" },
   sync: { meaning: "the core waits for the others at a SyncAll", strokes: "M0 4H8M4 0V8" },
   issue: {
-    meaning: "the next instruction is on its way to the pipe, or may not start yet",
+    meaning: "the next instruction is on its way, or may not start yet",
     strokes: "M1 2H3M5 6H7",
   },
   drain: {
-    meaning: "the pipe has nothing more to start, but a result is still on its way",
+    meaning: "nothing is left to start, but a result is still on its way",
     strokes: "M0 6L4 2L8 6",
   },
   idle: { meaning: "the pipe has nothing to do", strokes: "" },
@@ -63,10 +63,10 @@ export function causePatterns() {
   );
   const arrowhead = svg(
     "marker",
-    { id: "arrowhead", viewBox: "0 0 6 6", refX: 5, refY: 3, markerWidth: 5, orient: "auto" },
-    svg("path", { d: "M0 0L6 3L0 6Z" }),
+    { id: "arrowhead", refX: 5, refY: 2.5, markerWidth: 5, markerHeight: 5, orient: "auto" },
+    svg("path", { d: "M0 0L5 2.5L0 5Z" }),
   );
-  arrowhead.setAttribute("markerHeight", 5);
+
   return svg("svg", { class: "patterns", "aria-hidden": "true" }, patterns, arrowhead);
 }
 
@@ -74,15 +74,25 @@ export function legendEntry(shape, label, title) {
   return html("li", { title }, svg("svg", { "aria-hidden": "true" }, shape), label);
 }
 
-export function causeLegend(causes, ...more) {
-  const entries = Object.keys(CAUSES)
-    .filter((cause) => causes.has(cause))
-    .map((cause) => {
-      const size = { width: "100%", height: "100%" };
-      const swatch = svg("rect", { class: "part", fill: paintOf(cause), ...size });
-      return legendEntry(swatch, cause, CAUSES[cause].meaning);
-    });
-  return html("ul", { class: "legend" }, entries, more);
+function swatchOf(cause) {
+  return svg("rect", { class: "part", fill: paintOf(cause), width: "100%", height: "100%" });
+}
+
+const inOrder = (causes) => Object.keys(CAUSES).filter((cause) => causes.has(cause));
+
+export function causeLegend(causes, moreEntries) {
+  const entry = (cause) => legendEntry(swatchOf(cause), cause, CAUSES[cause].meaning);
+  return html("ul", { class: "legend" }, inOrder(causes).map(entry), moreEntries);
+}
+
+/** A legend that spells out what each cause means. */
+export function causeGlossary(causes) {
+  const entry = (cause) =>
+    legendEntry(
+      swatchOf(cause),
+      html("span", {}, html("strong", {}, cause), ` ${CAUSES[cause].meaning}`),
+    );
+  return html("ul", { class: "legend glossary" }, inOrder(causes).map(entry));
 }
 
 /** A stacked bar that fills its box when the split adds up to `scale`. */

@@ -5,7 +5,13 @@ import { clamp, grouped } from "./numbers.js";
 
 function findingNote({ severity, code, message, fix }) {
   const title = html("strong", {}, `${severity} [${code}] `);
-  return html("p", { class: `finding ${severity}` }, title, message, fix && ` Fix: ${fix}`);
+  return html(
+    "p",
+    { class: `finding ${severity}` },
+    title,
+    message,
+    fix && html("span", { class: "reason" }, `Fix: ${fix}`),
+  );
 }
 
 function sourceRow(line, scale, click) {

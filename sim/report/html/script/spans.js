@@ -69,7 +69,8 @@ export function spanLabels(run, span) {
   }
   const labels = [`${span.cause} ${length}`, span.cause, length];
   if (span.awaited === undefined) return labels;
-  return [`${labels[0]}: waits for ${run.ops[span.awaited].name}`, ...labels];
+  const { name, pipe } = run.ops[span.awaited];
+  return [`${labels[0]}: waits for ${span.cause === "flag" ? pipe : name}`, ...labels];
 }
 
 export function describeSpan(run, lane, span) {

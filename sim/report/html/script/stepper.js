@@ -4,17 +4,17 @@ import { describeSplit } from "./causes.js";
 import { button, fill, html, keyMap } from "./dom.js";
 import { operandLanes } from "./lanes.js";
 import { counted, grouped } from "./numbers.js";
-import { splitOf } from "./spans.js";
+
 import { addingTree } from "./tree.js";
 
-function cyclesOfOp(run, index) {
+function splitOfOp(run, index) {
   const { chipCore, pipe } = run.ops[index];
   const lane = run.lanes.find((found) => found.core === chipCore && found.pipe === pipe);
   const split = {};
-  for (const span of lane?.spans.filter((found) => found.op === index) ?? []) {
-    split[span.cause] = (split[span.cause] ?? 0) + splitOf(span)[span.cause];
+  for (const { cause, begin, end } of lane?.spans.filter((span) => span.op === index) ?? []) {
+    split[cause] = (split[cause] ?? 0) + end - begin;
   }
-  return describeSplit(split);
+  return split;
 }
 
 function opFacts(run, index) {
@@ -29,7 +29,7 @@ function opFacts(run, index) {
     ["Within", op.context],
     ["Mask", op.detail?.mask],
     ["Cycle", times],
-    [`On ${op.pipe}`, cyclesOfOp(run, index)],
+    [`On ${op.pipe}`, describeSplit(splitOfOp(run, index))],
   ];
   const shown = facts.filter(([, value]) => value);
   return html(
@@ -39,24 +39,32 @@ function opFacts(run, index) {
   );
 }
 
-function repeatView(repeat) {
-  const fold = (title, content) =>
-    html("details", { open: "" }, html("summary", {}, title), content);
+const smallPrint = (text) => html("p", { class: "note" }, text);
+const section = (title, ...content) =>
+  html("details", { open: "" }, html("summary", {}, title), content);
+
+function repeatValues({ operands, tree }) {
+  const unrecorded = operands.some((operand) => !operand.before);
   return [
-    fold("Lanes and values", html("div", { class: "tables" }, repeat.operands.map(operandLanes))),
-    repeat.banks && fold("Banks", bankMap(repeat.banks)),
-    repeat.tree && fold("Adding tree", addingTree(repeat.tree)),
+    section(
+      "Lanes and values, a block to a row",
+      unrecorded && smallPrint("● is an active lane whose value was not recorded this far in."),
+      html("div", { class: "tables" }, operands.map(operandLanes)),
+    ),
+    tree && section("Adding tree", addingTree(tree)),
   ];
 }
 
-/** A button for each repeat that the page holds, above the view of the chosen one. */
-function repeatPicker({ unit, count, repeats }) {
-  const view = html("div", { class: "repeat" });
+/** A button for each repeat that the page holds. The chosen one's lanes go into `valuesPane`. */
+function repeatPicker({ unit, count, repeats }, stallsOnBanks, valuesPane) {
   const lanes = html("span", { class: "note" });
+  const banks = html("div");
   const show = (chosen) => {
+    const repeat = repeats[chosen];
     buttons.forEach((each, index) => each.setAttribute("aria-pressed", index === chosen));
-    fill(lanes, repeats[chosen].lanes);
-    fill(view, repeatView(repeats[chosen]));
+    fill(lanes, repeat.lanes);
+    fill(banks, repeat.banks && section("Banks", bankMap(repeat.banks, stallsOnBanks)));
+    fill(valuesPane, repeatValues(repeat));
   };
   const buttons = repeats.map((repeat, index) =>
     button(repeat.index, `${unit} ${repeat.index}`, () => show(index)),
@@ -67,21 +75,19 @@ function repeatPicker({ unit, count, repeats }) {
   ]);
   show(0);
   const title = html("strong", {}, counted(count, unit));
-  return [html("div", { class: "repeats" }, title, count > 1 && withGaps, lanes), view];
+  return [html("div", { class: "repeats" }, title, count > 1 && withGaps, lanes), banks];
 }
 
-function opView(run, index) {
-  if (index === undefined) {
-    return html("p", { class: "note" }, "Pick a bar or a line, or step to an instruction.");
-  }
-  const op = run.ops[index];
-  const leftOut = "To keep the page small, it holds the lanes of other executions only.";
+function opView(run, index, valuesPane) {
+  fill(valuesPane);
+  if (index === undefined) return smallPrint("Pick a bar or a line, or step to an instruction.");
+  const { text, detail, detailLeftOut } = run.ops[index];
   return [
-    html("pre", { class: "statement" }, op.text),
+    html("pre", { class: "statement" }, text),
     opFacts(run, index),
-    op.detail?.count === 0 && html("p", { class: "note" }, "No lane is active: it does nothing."),
-    op.detail?.count > 0 && repeatPicker(op.detail),
-    op.detailLeftOut && html("p", { class: "note" }, leftOut),
+    detail?.count === 0 && smallPrint("No lane is active, so it does nothing."),
+    detail?.count > 0 && repeatPicker(detail, "bank-conflict" in splitOfOp(run, index), valuesPane),
+    detailLeftOut && smallPrint("To stay small, the page leaves out this execution's lanes."),
   ];
 }
 
@@ -110,9 +116,11 @@ function stepControls(selection) {
   return html("div", { class: "controls", keydown }, buttons, position);
 }
 
+/** Two panes: the instruction, and below it its lanes, which need the page's whole width. */
 export function stepper(selection) {
   const view = html("div", { class: "instruction" });
-  selection.watch(() => fill(view, opView(selection.run, selection.op)));
+  const valuesPane = html("div", { class: "values" });
+  selection.watch(() => fill(view, opView(selection.run, selection.op, valuesPane)));
   const steps = selection.run.ops.length > 1 && stepControls(selection);
-  return html("div", { class: "stepper" }, steps, view);
+  return [html("div", { class: "stepper" }, steps, view), valuesPane];
 }

@@ -48,12 +48,22 @@ function timelineLegend(runs) {
   const spans = runs.flatMap((run) => run.lanes.flatMap((lane) => lane.spans));
   const causes = new Set(["idle", ...spans.flatMap((span) => Object.keys(splitOf(span)))]);
   const critical = svg("path", { class: "critical", d: "M0 6h22v3H0Z" });
-  const arrow = svg("path", { class: "arrow", d: "M0 7H20" });
-  return causeLegend(
-    causes,
-    legendEntry(critical, "critical path", "the chain of instructions that decides the total"),
-    runs.some((run) => run.flags.length > 0) && legendEntry(arrow, "SetFlag to WaitFlag"),
+  const arrow = (name) => svg("path", { class: name, d: "M0 7H20" });
+  const onPath = new Set(
+    runs[0].lanes.filter((lane) => lane.critical.length > 0).map((lane) => lane.core),
   );
+  const where = runs[0].cores > 1 && onPath.size === 1 ? ` (core ${[...onPath]})` : "";
+  return causeLegend(causes, [
+    legendEntry(
+      critical,
+      `critical path${where}`,
+      "the chain of instructions that decides the total",
+    ),
+    runs.some((run) => run.flags.length > 0) && [
+      legendEntry(arrow("arrow"), "flag waited for", "from a SetFlag to its WaitFlag"),
+      legendEntry(arrow("arrow in-time"), "flag set in time"),
+    ],
+  ]);
 }
 
 export class Timeline {

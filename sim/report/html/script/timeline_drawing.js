@@ -73,6 +73,7 @@ function drawHeading({ run, top, height }) {
   const parts = [
     svg("tspan", { class: "name" }, run.label),
     svg("tspan", { dx: 10 }, run.standing),
+    svg("tspan", { dx: 14, class: "combination" }, run.combination),
   ];
   return svg("text", { class: "run-heading", x: 0, y: top + height - 7 }, parts);
 }
@@ -96,6 +97,8 @@ function drawArrow(view, rows, run, [source, target], name) {
   ];
 }
 
+const wasWaitedFor = ([set, wait]) => set.completed >= wait.completed;
+
 /** Where the arrows would hide the lanes, only the selected operation keeps its own. */
 function drawFlags(view, rows, run, selection) {
   const cores = new Set(rows.filter((row) => row.run === run).map((row) => row.lane?.core));
@@ -105,7 +108,9 @@ function drawFlags(view, rows, run, selection) {
   const selected = run === selection.run ? run.ops[selection.op] : undefined;
   return pairs
     .filter((pair) => pairs.length <= MOST_ARROWS || pair.includes(selected))
-    .map((pair) => drawArrow(view, rows, run, pair, "arrow"));
+    .map((pair) =>
+      drawArrow(view, rows, run, pair, wasWaitedFor(pair) ? "arrow" : "arrow in-time"),
+    );
 }
 
 function drawSelected(view, rows, { run, lane, span }) {
