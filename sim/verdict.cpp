@@ -108,6 +108,24 @@ Verdict blame(const Result& result, Pipe pipe, const Suspect& suspect) {
   return {suspect.bound, pipe, sentence + worst_line(result, pipe, suspect) + "."};
 }
 
+// A pipe that waits for flags with its own results in flight is, in the end, waiting for those.
+bool waits_for_itself(const PipeUsage& usage) {
+  const CycleSplit& split = usage.split;
+  const Cycles holding =
+      split.working + split[StallReason::Memory] + split[StallReason::BankConflict];
+  return (usage.busy - holding) * 2 > split[StallReason::Flag];
+}
+
+Verdict blame_latency(const Result& result, Pipe pipe) {
+  const PipeUsage& usage = result.timing.pipes[index_of(pipe)];
+  return {pipe == Pipe::V ? Bound::Latency : Bound::Memory, pipe,
+          fmt::format("Bound by {}: {} works for {} of {} cycles, but has results on their way for "
+                      "{}, and too little else to do meanwhile.",
+                      pipe == Pipe::V ? "latency" : "memory latency", name_of(pipe),
+                      in_thousands(usage.split.working), in_thousands(result.timing.cycles),
+                      in_thousands(usage.busy))};
+}
+
 // For a run in which even the busiest pipe mostly has nothing to do.
 Verdict blame_idleness(const Result& result, const Breakdown& busiest) {
   const CycleSplit& scalar = result.timing.pipes[index_of(Pipe::S)].split;
@@ -136,6 +154,10 @@ Verdict verdict_of(const Result& result) {
   const Breakdown busiest = breakdown_of(result.timing);
   const Suspect suspect = prime_suspect(busiest.pipe, busiest.split);
   if (busiest.idle > suspect.cycles_in(busiest.split)) return blame_idleness(result, busiest);
+  const bool queued_on_flags = suspect.bound == Bound::HandOffs && busiest.pipe != Pipe::S;
+  if (queued_on_flags && waits_for_itself(result.timing.pipes[index_of(busiest.pipe)])) {
+    return blame_latency(result, busiest.pipe);
+  }
   return blame(result, busiest.pipe, suspect);
 }
 

@@ -21,12 +21,15 @@ namespace {
 
 constexpr std::size_t kDetailBytesOnPage = 2'500'000;
 constexpr std::size_t kMostFindingsAtLines = 200;
-constexpr int kLongestText = 200;
+constexpr std::size_t kLongestText = 200;  // bytes
+constexpr std::size_t kLongestMessage = 1'000;
 // Repeats shown of one operation: many while the page is small, then the first and the last.
 constexpr std::int64_t kManyRepeats = 16;
 constexpr std::int64_t kFewRepeats = 2;
 
-std::string abridged(std::string_view text) { return shorten(printable(text), kLongestText); }
+std::string abridged(std::string_view text, std::size_t longest = kLongestText) {
+  return printable(text.substr(0, longest)) + (text.size() > longest ? "..." : "");
+}
 
 std::map<OpRef, const StepValues*> steps_by_op(const Result& result) {
   std::map<OpRef, const StepValues*> steps;
@@ -115,7 +118,9 @@ std::map<LineKey, Json> findings_by_line(const Diagnostics& diagnostics, std::si
     const Diagnostic& finding = diagnostics[index];
     Json common = Json::object().add("code", info(finding.code).name);
     common.add("severity", finding.severity == Severity::Error ? "error" : "warning");
-    add(finding.place, Json(common).add("message", finding.message).add("fix", finding.fix));
+    add(finding.place, Json(common)
+                           .add("message", abridged(finding.message, kLongestMessage))
+                           .add("fix", abridged(finding.fix, kLongestMessage)));
     if (!finding.related || finding.related->line == finding.place.line) continue;
     const std::string message =
         fmt::format("{}; see line {}", finding.related_label, finding.place.line);

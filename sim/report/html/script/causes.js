@@ -114,9 +114,11 @@ export function splitBar(split, scale, labelsFor = () => null) {
   return svg("svg", attributes, svg("title", {}, description), parts);
 }
 
-const LABEL_CHARACTER_WIDTH = 6.6;
+const LABEL_PADDING = 3;
+const ruler = document.createElement("canvas").getContext("2d");
+ruler.font = "12px system-ui, sans-serif"; // as .label in charts.css
 
 /** The first of the labels that fits in `width` pixels. */
 export function fittingLabel(labels, width) {
-  return labels.find((label) => label.length * LABEL_CHARACTER_WIDTH + 3 <= width);
+  return labels.find((label) => ruler.measureText(label).width + LABEL_PADDING <= width);
 }

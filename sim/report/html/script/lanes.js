@@ -38,8 +38,10 @@ function laneTable(operand, values, moment) {
 
 export function operandLanes(operand) {
   if (!operand.after) return laneTable(operand, operand.before, "");
-  return [
+  return html(
+    "div",
+    { class: "tables" },
     laneTable(operand, operand.before, ", before"),
     laneTable(operand, operand.after, ", after"),
-  ];
+  );
 }

@@ -1,6 +1,6 @@
 // The program's lines, each with its cycles and its findings.
 import { cyclesIn, splitBar } from "./causes.js";
-import { classes, fill, html, keyMap, scrollWithin } from "./dom.js";
+import { classes, fill, html, keyMap, onWidth, scrollWithin } from "./dom.js";
 import { clamp, grouped } from "./numbers.js";
 
 function findingNote({ severity, code, message, fix }) {
@@ -27,9 +27,11 @@ function sourceRow(line, scale, click) {
     },
     html("span", { class: "line-number" }, line.line),
     html("code", {}, line.text),
-    html("span", { class: "number" }, line.count > 1 && `${grouped(line.count)}×`),
-    html("span", { class: "number" }, cycles > 0 && grouped(cycles)),
-    html("span", {}, cycles > 0 && splitBar(line.cycles, scale)),
+    line.count > 0 && [
+      html("span", { class: "number count" }, line.count > 1 && `${grouped(line.count)}×`),
+      html("span", { class: "number" }, cycles > 0 && grouped(cycles)),
+      html("span", {}, cycles > 0 && splitBar(line.cycles, scale)),
+    ],
     line.findings.map(findingNote),
   );
 }
@@ -53,13 +55,21 @@ export function sourceListing(selection) {
     );
     const fileHeading = (line) =>
       line.file &&
-      html("div", { class: "file" }, html("span", {}, line.file), html("span", {}, "cycles"));
+      html(
+        "div",
+        { class: "file" },
+        html("span", {}, line.file),
+        html("span", {}, run.cores > 1 ? "cycles, all cores" : "cycles"),
+      );
     fill(
       list,
       run.lines.map((line, index) => [fileHeading(line), rows[index]]),
     );
   };
 
+  const reveal = () =>
+    marked && scrollWithin(list, marked.offsetTop, marked.offsetTop + marked.offsetHeight);
+  onWidth(list, reveal);
   selection.watch(() => {
     if (run !== selection.run) {
       ({ run } = selection);
@@ -67,9 +77,8 @@ export function sourceListing(selection) {
     }
     marked?.setAttribute("aria-selected", "false");
     marked = rows[selection.line];
-    if (!marked) return;
-    marked.setAttribute("aria-selected", "true");
-    scrollWithin(list, marked.offsetTop, marked.offsetTop + marked.offsetHeight);
+    marked?.setAttribute("aria-selected", "true");
+    reveal();
   });
   return html("div", { class: "source" }, list);
 }

@@ -17,8 +17,8 @@ const ZOOM_STEP = 2;
 const WHEEL_PIXELS_PER_STEP = 200;
 const CLICK_SLACK = 5; // pixels
 const TIMELINE_HELP =
-  "Click a bar to see its line. Drag to pan; Ctrl + wheel or double-click to zoom. " +
-  "Keys: arrows move from bar to bar, + and − zoom, 0 fits, Shift + arrows pan.";
+  "Click a bar for its line and its reason. Drag to pan; double-click or Ctrl + wheel to zoom. " +
+  "Keys: arrows select, + − 0 zoom.";
 
 function layOutRows(runs, core) {
   const rows = [];

@@ -7,6 +7,7 @@ import { mergeThin, spanLabels, spansWithin, splitOf } from "./spans.js";
 const LABELLED_HEIGHT = 16; // thinner rows have no room for text
 const OUTLINED_WIDTH = 4;
 const CRITICAL_HEIGHT = 3;
+const THINNEST_WORK = 1.5; // so that a pipe that works at all is seen to
 const MOST_ARROWS = 200;
 const TICK_SPACING = 90;
 export const AXIS_HEIGHT = 22;
@@ -14,7 +15,8 @@ export const AXIS_HEIGHT = 22;
 function box(view, span, top, height) {
   const left = view.x(span.begin);
   const width = Math.max(view.x(span.end) - left, 1);
-  return `M${left.toFixed(1)} ${top.toFixed(1)}h${width.toFixed(1)}v${height.toFixed(1)}H${left.toFixed(1)}Z`;
+  const [x, y, w, h] = [left, top, width, height].map((pixels) => pixels.toFixed(1));
+  return `M${x} ${y}h${w}v${h}H${x}Z`;
 }
 
 const pixelsOf = (view, span) => view.x(span.end) - view.x(span.begin);
@@ -26,11 +28,13 @@ function drawCauses(view, { top, height }, spans) {
     let bottom = top + height;
     for (const [cause, cycles] of partsOf(splitOf(span))) {
       const share = (height * cycles) / (span.end - span.begin);
+      const drawn = cause === "working" ? Math.max(share, THINNEST_WORK) : share;
+      paths.set(cause, (paths.get(cause) ?? "") + box(view, span, bottom - drawn, drawn));
       bottom -= share;
-      paths.set(cause, (paths.get(cause) ?? "") + box(view, span, bottom, share));
     }
   }
-  return [...paths].map(([cause, d]) => svg("path", { d, fill: paintOf(cause) }));
+  const workLast = [...paths].sort(([a], [b]) => (a === "working") - (b === "working"));
+  return workLast.map(([cause, d]) => svg("path", { d, fill: paintOf(cause) }));
 }
 
 function drawLabels(view, { run, top, height }, spans) {
