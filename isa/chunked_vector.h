@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <vector>
 
+#include "isa/huge_pages.h"
+
 namespace vusim {
 
 // References stay valid as it grows, but for those into the first chunk while that is not full.
@@ -12,6 +14,8 @@ class ChunkedVector {
  public:
   T& push_back(const T& value) {
     if (size_ % kChunk == 0) chunks_.emplace_back().reserve(size_ == 0 ? kFirstReserve : kChunk);
+    // Doubling further would copy and touch more than a whole chunk costs.
+    if (size_ == kLastDoubling) chunks_.back().reserve(kChunk);
     ++size_;
     return chunks_.back().emplace_back(value);
   }
@@ -38,10 +42,11 @@ class ChunkedVector {
   [[nodiscard]] Iterator end() const { return {*this, size_}; }
 
  private:
-  static constexpr std::size_t kChunk = 512;
+  static constexpr std::size_t kChunk = kHugePageBytes / sizeof(T);
   static constexpr std::size_t kFirstReserve = 16;
+  static constexpr std::size_t kLastDoubling = 4096;
 
-  std::vector<std::vector<T>> chunks_;
+  std::vector<std::vector<T, HugePageAllocator<T>>> chunks_;
   std::size_t size_ = 0;
 };
 

@@ -125,7 +125,8 @@ ByteRange Footprint::scattered_extent() const {
   return extent;
 }
 
-Footprint footprint_of(const Op& op, Role role) {
+// Every pass calls this for every operand, so it is worth compiling as one piece.
+[[gnu::flatten]] Footprint footprint_of(const Op& op, Role role) {
   if (op.opcode == Opcode::Discard && role == Role::Dst) {
     const Lanes bytes = Lanes::first(static_cast<std::int64_t>(op.scalar));
     return packed_footprint(op[role], 8, Bytes{0}, uniform_repeats(1, bytes));

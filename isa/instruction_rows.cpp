@@ -262,10 +262,6 @@ static_assert(std::ranges::is_sorted(kRows, {}, &Instruction::opcode));
 }  // namespace
 }  // namespace rows
 
-std::span<const Instruction> instructions() { return rows::kRows; }
-
-const Instruction& instruction(Opcode opcode) {
-  return rows::kRows[static_cast<std::size_t>(opcode)];
-}
+constinit const std::array<Instruction, kOpcodeCount> kInstructions = std::to_array(rows::kRows);
 
 }  // namespace vusim

@@ -105,16 +105,6 @@ std::optional<Opcode> scalar_form(Opcode opcode) {
   return std::nullopt;
 }
 
-bool has_operand(Opcode opcode, Role role) {
-  static_assert(static_cast<int>(Argument::Bits) == static_cast<int>(Role::Bits));
-  const std::span<const Argument> arguments = instruction(opcode).arguments;
-  return std::ranges::find(arguments, static_cast<Argument>(role)) != arguments.end();
-}
-
-bool has_two_types(Opcode opcode) {
-  return opcode == Opcode::Cast || opcode == Opcode::Axpy || opcode == Opcode::MulAddDst;
-}
-
 bool holds_elements(Opcode opcode, Role role) {
   if (role == Role::Dst) return opcode != Opcode::Compare && opcode != Opcode::CompareScalar;
   return role == Role::Src0 || (role == Role::Src1 && opcode != Opcode::Gather);

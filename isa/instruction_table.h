@@ -2,6 +2,7 @@
 // manual's reference all read this table; a new instruction is a row, a kernel and its timing.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -85,8 +86,12 @@ struct Instruction {
 };
 
 // In Opcode order.
-std::span<const Instruction> instructions();
-const Instruction& instruction(Opcode opcode);
+extern const std::array<Instruction, kOpcodeCount> kInstructions;
+
+inline std::span<const Instruction> instructions() { return kInstructions; }
+inline const Instruction& instruction(Opcode opcode) {
+  return kInstructions[static_cast<std::size_t>(opcode)];
+}
 std::string_view name_of(Opcode opcode);
 // By any of its names, ignoring letter case and underscores. Discard has no name here.
 const Instruction* find_instruction(std::string_view name);
@@ -95,9 +100,17 @@ const Instruction* find_instruction(std::string_view name);
 std::optional<Opcode> scalar_form(Opcode opcode);
 
 // Whether the instruction has a memory operand in this role.
-bool has_operand(Opcode opcode, Role role);
+inline bool has_operand(Opcode opcode, Role role) {
+  static_assert(static_cast<int>(Argument::Bits) == static_cast<int>(Role::Bits));
+  for (const Argument argument : instruction(opcode).arguments) {
+    if (argument == static_cast<Argument>(role)) return true;
+  }
+  return false;
+}
 // Whether the destination's type may differ from the sources', so that a suffix has two parts.
-bool has_two_types(Opcode opcode);
+constexpr bool has_two_types(Opcode opcode) {
+  return opcode == Opcode::Cast || opcode == Opcode::Axpy || opcode == Opcode::MulAddDst;
+}
 // Compare's destination, Select's bits and Gather's offsets hold no elements: a suffix leaves their
 // type alone, and it need not match the instruction's.
 bool holds_elements(Opcode opcode, Role role);

@@ -22,11 +22,6 @@ void set_dense_strides(Op& op) {
   }
 }
 
-DataType element_type(const Op& op) {
-  const bool writes_only = op.opcode == Opcode::Duplicate || op.opcode == Opcode::SetValue;
-  return op[writes_only ? Role::Dst : Role::Src0].type;
-}
-
 DataType scalar_type(const Op& op) {
   if (op.opcode == Opcode::ShiftLeft || op.opcode == Opcode::ShiftRight) return DataType::I32;
   if (op.opcode == Opcode::Cast || op.opcode == Opcode::SetDeqScale) return DataType::F16;

@@ -122,7 +122,11 @@ inline bool is_scaled_cast(const Op& op) {
 }
 
 // The type that the instruction computes on: that of its first source, or else its destination's.
-DataType element_type(const Op& op);
+inline DataType element_type(const Op& op) {
+  const bool writes_only = op.opcode == Opcode::Duplicate || op.opcode == Opcode::SetValue;
+  return op[writes_only ? Role::Dst : Role::Src0].type;
+}
+
 // The type of SCALAR: the element type, but i32 for a shift count and f16 for a Cast's scale.
 DataType scalar_type(const Op& op);
 

@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "isa/asm/rounding_bound.h"
-#include "isa/half.h"
+#include "isa/kernels/float_units.h"
 
 namespace vusim {
 namespace {
@@ -25,18 +25,17 @@ struct FormulaTerm {
 };
 
 void read_input(const Tensor& input, std::int64_t first, Strip strip) {
-  const auto read_as = [&]<class Stored>(Stored element, auto convert) {
-    const std::byte* next = input.bytes.data() + first * sizeof element;
-    for (Bounded& out : strip) {
-      std::memcpy(&element, next, sizeof element);
-      out = {convert(element), 0};
-      next += sizeof element;
-    }
-  };
-  if (input.type == DataType::F32) return read_as(0.0F, [](float value) { return value; });
-  if (input.type == DataType::F16)
-    return read_as(HalfBits{}, [](HalfBits bits) { return half_to_float(bits); });
-  for (Bounded& out : strip) out = {input.value(first++), 0};
+  const std::byte* elements = input.bytes.data() + (size_of(input.type) * first).count();
+  std::array<float, kStripLength> floats;
+  if (input.type == DataType::F16 && std::ssize(strip) % kUnitWidth == 0) {
+    float_units(Arithmetic::Fastest).widen(elements, floats.data(), static_cast<int>(strip.size()));
+  } else if (input.type == DataType::F32) {
+    std::memcpy(floats.data(), elements, strip.size() * sizeof(float));
+  } else {
+    for (Bounded& out : strip) out = {input.value(first++), 0};
+    return;
+  }
+  for (std::size_t i = 0; i < strip.size(); ++i) strip[i] = {floats[i], 0};
 }
 
 // One result of a reduction, fed its elements in order.

@@ -18,7 +18,7 @@ inline constexpr const char* kStreamingRowSums = R"(
 .out z      gm T[C * TILES * TILE_ROWS]
 .buf tile   ub T[2, TILE_ROWS * COLUMNS]
 .buf blocks ub T[TILE_ROWS * E]
-.buf sums   ub T[TILES * TILE_ROWS]
+.buf sums   ub T[TILE_ROWS]
 .if EXPECT
   .expect z = sum(x, axis=1)
 .end
@@ -37,14 +37,20 @@ SetMaskCount
   .end
   PipeBarrier V
   SetVectorMask TILE_ROWS * E
-  WholeReduceSum sums[t * TILE_ROWS], blocks
-  PipeBarrier V
+  .if t > 0
+    WaitFlag MTE3_V, 0
+  .end
+  WholeReduceSum sums, blocks
+  SetFlag  V_MTE3, 0
+  WaitFlag V_MTE3, 0
+  DataCopyPad z[(CORE * TILES + t) * TILE_ROWS], sums, bytes=TILE_ROWS * sizeof(T)
+  .if t + 1 < TILES
+    SetFlag MTE3_V, 0
+    PipeBarrier V
+  .end
 .end
 SetMaskNorm
 ResetMask
-SetFlag  V_MTE3, 0
-WaitFlag V_MTE3, 0
-DataCopyPad z[CORE * TILES * TILE_ROWS], sums, bytes=TILES * TILE_ROWS * sizeof(T)
 )";
 
 // N instructions on each of C cores: dependent one-repeat Adds, each followed by its barrier.
