@@ -145,4 +145,12 @@ std::optional<double> parse_real(std::string_view text) {
   return negative ? -value : value;
 }
 
+bool could_group_thousands(std::string_view text, char mark) {
+  constexpr std::size_t kGroup = 3;
+  if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
+  const std::size_t at = text.find(mark);
+  return at >= 1 && at <= kGroup && text.size() == at + 1 + kGroup && text.front() != '0' &&
+         text.find_first_of("eE") == std::string_view::npos;
+}
+
 }  // namespace vusim

@@ -55,5 +55,7 @@ class DelimitedReader {
 
 // The whole of `text` as a decimal or `0x` number, `inf` or `nan`.
 std::optional<double> parse_real(std::string_view text);
+// "1,234" is a thousand and more to some, and little over one to others.
+bool could_group_thousands(std::string_view text, char mark);
 
 }  // namespace vusim

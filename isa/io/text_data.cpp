@@ -28,15 +28,6 @@ std::optional<double> parse_with_either_mark(std::string text) {
   return parse_real(text);
 }
 
-// "1,234" is a thousand and more to some, and little over one to others.
-bool could_group_thousands(std::string_view text, char mark) {
-  constexpr std::size_t kGroup = 3;
-  if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
-  const std::size_t at = text.find(mark);
-  return at >= 1 && at <= kGroup && text.size() == at + 1 + kGroup && text.front() != '0' &&
-         text.find_first_of("eE") == std::string_view::npos;
-}
-
 class TextData {
  public:
   TextData(const std::string& path, std::string_view text, const Buffer& buffer)
