@@ -27,14 +27,14 @@ struct PartsNeeded {
   bool flags = false;
 
   [[nodiscard]] bool has(Pipe pipe) const { return pipes[index_of(pipe)]; }
-  [[nodiscard]] bool all() const {
-    return flags && has(Pipe::V) && has(Pipe::Mte2) && has(Pipe::Mte3);
-  }
 };
+
+constexpr std::size_t kMostOpsWorthScanning = 4096;
 
 PartsNeeded parts_needed(const Trace& trace, CoreIndex first, CoreIndex end) {
   PartsNeeded parts;
-  for (CoreIndex core = first; core < end && !parts.all(); ++core) {
+  for (CoreIndex core = first; core < end; ++core) {
+    if (trace.cores[core].size() > kMostOpsWorthScanning) return {{true, true, true, true}, true};
     for (const Op& op : trace.cores[core]) {
       parts.pipes[index_of(queue_of(op))] = true;
       parts.flags |= op.opcode == Opcode::SetFlag || op.opcode == Opcode::WaitFlag;

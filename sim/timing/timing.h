@@ -93,11 +93,8 @@ struct TimingOptions {
   std::optional<CoreIndex> only_core;     // time one core alone; its SyncAlls wait for nobody
 };
 
-// The `deadlock` of a SyncAll in a program with more cores than the chip has: those that run wait
-// for those that cannot start.
-std::optional<Diagnostic> check_launch(const Trace& trace, const Chip& chip);
-
-// Cores beyond the chip's queue for a free one. A trace that deadlocks is timed as far as it gets.
+// Cores beyond the chip's queue for a free one, and a SyncAll waits only for those that run.
+// A trace that deadlocks is timed as far as it gets.
 Timing time_trace(const Trace& trace, const Chip& chip, const TimingOptions& options = {});
 
 }  // namespace vusim
