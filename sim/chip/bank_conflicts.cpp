@@ -15,9 +15,7 @@ namespace {
 constexpr std::size_t kMaxSources = 3;
 constexpr int kBitsPerBlock = 256;
 constexpr Bytes kBankSetBytes = kBlockBytes * kBankGroups * kBankRows;
-// More repeats than this fit in the UB only by reading the same blocks again and again, so the rest
-// go at the pace of these.
-constexpr std::int64_t kMaxSteppedRepeats = 8192;
+// A longer repeat of a Copy can only read one block again and again.
 constexpr std::int64_t kMaxSteppedBeatsPerRepeat = kUbBytes / kRepeatBytes;
 
 using BankMask = std::uint64_t;
@@ -25,13 +23,17 @@ using BankMask = std::uint64_t;
 // The distinct blocks that one beat reads, or writes.
 class BeatBlocks {
  public:
-  void add(Bytes address, bool may_repeat) {
-    const auto block = static_cast<std::int32_t>(address / kBlockBytes);
-    const auto* const end = blocks_.cbegin() + size_;
-    if (size_ == kCapacity || (may_repeat && std::find(blocks_.cbegin(), end, block) != end))
-      return;
-    blocks_[size_] = block;
-    banks_[size_++] = static_cast<std::uint8_t>(bank_of(address).bank);
+  // `active` has a bit for each of up to eight blocks, which lie `stride` apart.
+  void add(Bytes first, Bytes stride, unsigned active, bool may_repeat) {
+    std::size_t size = size_;
+    for (Bytes address = first; active != 0; active >>= 1, address += stride) {
+      if ((active & 1) == 0) continue;
+      const auto* const end = addresses_.cbegin() + size;
+      if (may_repeat && std::find(addresses_.cbegin(), end, address.count()) != end) continue;
+      addresses_[size] = address.count();
+      banks_[size++] = static_cast<unsigned>(bank_of(address).bank);
+    }
+    size_ = size;
   }
 
   // Bit i stands for block i.
@@ -67,43 +69,71 @@ class BeatBlocks {
  private:
   static constexpr std::size_t kCapacity = kMaxSources * kBlocksPerRepeat;
 
-  std::array<std::int32_t, kCapacity> blocks_;
-  std::array<std::uint8_t, kCapacity> banks_;
+  std::array<std::int64_t, kCapacity> addresses_;
+  std::array<unsigned, kCapacity> banks_;
   std::size_t size_ = 0;
 };
 
 // One operand, as the banks see it.
-struct BankStream {
-  Footprint footprint;
-  ByteRange extent;
-  bool shares_blocks = false;  // with itself or with an earlier source
+class BankStream {
+ public:
+  BankStream() = default;
+  BankStream(const Op& op, Role role) : footprint_(footprint_of(op, role)) {
+    if (empty()) return;
+    const ByteRange bytes = footprint_.extent();
+    extent_ = {start_of_block(bytes.begin), align_up(bytes.end, kBlockBytes)};
+    shares_blocks_ = footprint_.block_stride == Bytes{0};
+    block_lanes_ = kBitsPerBlock / footprint_.lane_bits;
+    body_ = active_blocks(footprint_.repeats.body);
+    tail_ = footprint_.repeats.count == 1 ? body_ : active_blocks(footprint_.repeats.tail);
+  }
+
+  [[nodiscard]] bool empty() const { return footprint_.empty(); }
+  [[nodiscard]] ByteRange extent() const { return extent_; }
+  [[nodiscard]] Bytes repeat_stride() const { return footprint_.repeat_stride; }
+  // An odd stride takes eight blocks to eight groups.
+  [[nodiscard]] bool spreads_over_groups() const {
+    return footprint_.block_stride / kBlockBytes % 2 == 1;
+  }
+  void note_earlier(const BankStream& other) { shares_blocks_ |= extent_.overlaps(other.extent_); }
 
   void add_blocks(BeatBlocks& blocks, std::int64_t repeat, std::int64_t beat,
                   std::int64_t beat_lanes) const {
-    if (footprint.empty()) return;
-    const int block_lanes = kBitsPerBlock / footprint.lane_bits;
-    const Lanes active = footprint.repeats.lanes(repeat).grouped(block_lanes);
-    std::int64_t first = 0;
-    std::int64_t end = active.span();
+    Bytes first = start_of_block(footprint_.address(repeat, 0));
+    unsigned active = repeat + 1 == footprint_.repeats.count ? tail_ : body_;
     if (beat_lanes != 0) {
-      first = beat * beat_lanes / block_lanes;
-      end = std::min(end, ceil_div((beat + 1) * beat_lanes, block_lanes));
+      const std::int64_t end_lane =
+          std::min((beat + 1) * beat_lanes, footprint_.repeats.lanes(repeat).span());
+      const std::int64_t skipped = beat * beat_lanes / block_lanes_;
+      first += footprint_.block_stride * skipped;
+      // Only a Copy goes beyond eight blocks, and then all of them are active.
+      if (skipped < kBlocksPerRepeat) active >>= skipped;
+      active &= static_cast<unsigned>(low_bits(ceil_div(end_lane, block_lanes_) - skipped));
     }
-    const Bytes origin = footprint.address(repeat, 0);
-    for (std::int64_t block = first; block < end; ++block) {
-      if (active.contains(block))
-        blocks.add(origin + footprint.block_stride * block, shares_blocks);
-    }
+    blocks.add(first, footprint_.block_stride, active, shares_blocks_);
   }
-};
 
-BankStream stream_of(const Op& op, Role role) {
-  BankStream stream{.footprint = footprint_of(op, role)};
-  const ByteRange extent = stream.footprint.extent();
-  stream.extent = {extent.begin - extent.begin % kBlockBytes, align_up(extent.end, kBlockBytes)};
-  stream.shares_blocks = stream.footprint.block_stride == Bytes{0};
-  return stream;
-}
+ private:
+  static Bytes start_of_block(Bytes address) { return address - address % kBlockBytes; }
+
+  [[nodiscard]] unsigned active_blocks(const Lanes& lanes) const {
+    const Lanes blocks = lanes.grouped(block_lanes_);
+    if (blocks.continuous()) {
+      return static_cast<unsigned>(
+          low_bits(std::min<std::int64_t>(blocks.span(), kBlocksPerRepeat)));
+    }
+    unsigned active = 0;
+    blocks.for_each([&](std::int64_t block) { active |= 1U << block; });
+    return active;
+  }
+
+  Footprint footprint_;
+  ByteRange extent_;            // in whole blocks
+  bool shares_blocks_ = false;  // with itself or with an earlier source
+  int block_lanes_ = 1;
+  unsigned body_ = 0;  // a bit for each active block of a repeat
+  unsigned tail_ = 0;
+};
 
 class BankStepper {
  public:
@@ -114,7 +144,7 @@ class BankStepper {
     add_source(op, Role::Src1);
     if (reads_destination(op)) add_source(op, Role::Dst);
     if (is_timed_as_reduction(op.opcode)) return;
-    destination_ = stream_of(op, Role::Dst);
+    destination_ = BankStream(op, Role::Dst);
     write_delay_ =
         std::max(latency_of(op, figures).value - figures.vector.write_lead.value, Cycles{1});
   }
@@ -128,11 +158,10 @@ class BankStepper {
       if (!writes_can_block_reads(pace_.peak() + lost)) return lost;
       now_ = Cycles{0};
     }
-    track_writes_ = !destination_.footprint.empty();
-    const std::int64_t stepped = std::min(count, kMaxSteppedRepeats);
+    track_writes_ = !destination_.empty();
     Cycles lost;
-    for (std::int64_t repeat = 0; repeat < stepped; ++repeat) lost += step_repeat(repeat);
-    return lost * count / stepped;
+    for (std::int64_t repeat = 0; repeat < count; ++repeat) lost += step_repeat(repeat);
+    return lost;
   }
 
  private:
@@ -142,11 +171,9 @@ class BankStepper {
   };
 
   void add_source(const Op& op, Role role) {
-    BankStream stream = stream_of(op, role);
-    if (stream.footprint.empty()) return;
-    for (const BankStream& earlier : sources()) {
-      stream.shares_blocks |= stream.extent.overlaps(earlier.extent);
-    }
+    BankStream stream(op, role);
+    if (stream.empty()) return;
+    for (const BankStream& earlier : sources()) stream.note_earlier(earlier);
     sources_[source_count_++] = stream;
   }
 
@@ -157,18 +184,18 @@ class BankStepper {
   // Sources that move in step keep their places among each other's groups.
   [[nodiscard]] bool repeats_cost_the_same() const {
     return std::ranges::all_of(sources(), [&](const BankStream& source) {
-      return source.footprint.repeat_stride == sources_[0].footprint.repeat_stride;
+      return source.repeat_stride() == sources_[0].repeat_stride();
     });
   }
 
   // Not if the reads are over before the first write lands, or are all in other banks.
   [[nodiscard]] bool writes_can_block_reads(Cycles duration) const {
-    if (destination_.footprint.empty() || duration <= write_delay_) return false;
-    const ByteRange written = destination_.extent;
+    if (destination_.empty() || duration <= write_delay_) return false;
+    const ByteRange written = destination_.extent();
     const ByteRange banks{written.begin - written.begin % kBankSetBytes,
                           align_up(written.end, kBankSetBytes)};
     return std::ranges::any_of(
-        sources(), [&](const BankStream& source) { return source.extent.overlaps(banks); });
+        sources(), [&](const BankStream& source) { return source.extent().overlaps(banks); });
   }
 
   // Gives the cycles lost.
@@ -180,19 +207,26 @@ class BankStepper {
 
   Cycles step_beat(std::int64_t repeat, std::int64_t beat) {
     BeatBlocks reads;
-    BeatBlocks writes;
     for (const BankStream& source : sources()) {
       source.add_blocks(reads, repeat, beat, pace_.beat_lanes);
     }
-    destination_.add_blocks(writes, repeat, beat, pace_.beat_lanes);
 
     const Cycles start = now_;
     for (std::uint32_t waiting = reads.all(); waiting != 0; now_ += Cycles{1}) {
       waiting = reads.serve(waiting, banks_being_written());
     }
-    now_ = std::max({now_, start + pace_.beat(repeat), start + writes.most_in_one_group()});
-    if (track_writes_) writes_.push_back({now_ - Cycles{1} + write_delay_, writes.banks()});
+    now_ = std::max(now_, start + pace_.beat(repeat));
+    if (!destination_.empty()) write(repeat, beat, start);
     return now_ - start - pace_.beat(repeat);
+  }
+
+  void write(std::int64_t repeat, std::int64_t beat, Cycles start) {
+    const bool spread = destination_.spreads_over_groups();
+    if (spread && !track_writes_) return;
+    BeatBlocks blocks;
+    destination_.add_blocks(blocks, repeat, beat, pace_.beat_lanes);
+    if (!spread) now_ = std::max(now_, start + blocks.most_in_one_group());
+    if (track_writes_) writes_.push_back({now_ - Cycles{1} + write_delay_, blocks.banks()});
   }
 
   BankMask banks_being_written() {

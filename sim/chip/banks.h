@@ -17,10 +17,11 @@ struct BankAddress {
 };
 
 constexpr BankAddress bank_of(Bytes address) {
-  const auto block = static_cast<int>(address.count() >> 5);
-  const int group = block % kBankGroups;
-  return {group, block / kBankGroups % kBankRows,
-          group + kBankGroups * (block / (kBankGroups * kBankRows))};
+  // Unsigned, so that these divisions are shifts: the bank stepper comes here for every block.
+  const auto block = static_cast<unsigned>(address.count() >> 5);
+  const auto group = static_cast<int>(block % kBankGroups);
+  return {group, static_cast<int>(block / kBankGroups % kBankRows),
+          group + kBankGroups * static_cast<int>(block / (kBankGroups * kBankRows))};
 }
 
 }  // namespace vusim

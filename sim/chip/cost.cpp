@@ -100,9 +100,14 @@ OpCost cost_of(const Op& op, const ChipFigures& figures) {
   return cost;
 }
 
+ParameterSet parameters_of(const Op& op, const ChipFigures& figures) {
+  ParameterSet used = peak_cost_of(op, figures).parameters;
+  add_context_parameters(op, figures, used);
+  return used;
+}
+
 std::vector<std::string> parameter_keys(const Op& op, const Chip& chip) {
-  ParameterSet used = peak_cost_of(op, chip.figures()).parameters;
-  add_context_parameters(op, chip.figures(), used);
+  const ParameterSet used = parameters_of(op, chip.figures());
   std::vector<std::string> keys;
   for (std::size_t index = 0; index < chip.parameters().size(); ++index) {
     if (used[index]) keys.push_back(chip.parameters()[index].key);

@@ -30,7 +30,9 @@ OpCost peak_cost_of(const Op& op, const ChipFigures& figures);
 // What a DataCopy or DataCopyPad moves: each burst counts in whole blocks.
 Bytes bytes_moved(const Op& op);
 
-// Every parameter that the time of an operation like this can depend on, in the profile's order.
+// Every parameter that the time of an operation like this can depend on.
+ParameterSet parameters_of(const Op& op, const ChipFigures& figures);
+// Their keys, in the profile's order.
 std::vector<std::string> parameter_keys(const Op& op, const Chip& chip);
 
 }  // namespace vusim

@@ -1,0 +1,1 @@
+vusim_test(chip_test vusim_chip vusim_asm)

@@ -1,0 +1,1 @@
+vusim_test(timing_test vusim_timing vusim_asm)
