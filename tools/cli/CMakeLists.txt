@@ -1,6 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(vusim ${sources})
 vusim_configure(vusim
+  vusim_accuracy
   vusim_options
   vusim_plan
 )

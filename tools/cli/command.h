@@ -27,6 +27,7 @@ struct Command {
 Command run_command();
 Command compare_command();
 Command plan_command();
+Command accuracy_command();
 Command programs_command();
 Command completion_command();
 Command manual_command();

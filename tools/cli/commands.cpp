@@ -7,6 +7,7 @@ std::vector<Command> all_commands() {
       run_command(),
       compare_command(),
       plan_command(),
+      accuracy_command(),
       programs_command(),
       completion_command(),
       manual_command(),

@@ -1,0 +1,1 @@
+vusim_test(accuracy_test vusim_accuracy)

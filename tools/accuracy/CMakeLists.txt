@@ -1,0 +1,5 @@
+vusim_library(vusim_accuracy vusim_asm vusim_timing vusim_report)
+
+set(measured ${vusim_SOURCE_DIR}/programs/measured)
+file(GLOB measured_files CONFIGURE_DEPENDS RELATIVE ${measured} ${measured}/*.vasm ${measured}/*.csv)
+vusim_embed(vusim_accuracy measured_files ${measured} ${measured_files})

@@ -1,0 +1,169 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "sim/chip/uncertainty.h"
+#include "sim/report/table.h"
+#include "tools/accuracy/accuracy_report.h"
+
+namespace vusim {
+namespace {
+
+constexpr int kTextIndent = 2;
+
+std::string percent(double value) { return fmt::format("{:.1f}%", value); }
+std::string signed_percent(double value) {
+  const std::string size = percent(std::abs(value));
+  return size == percent(0) ? size : (value < 0 ? "-" : "+") + size;
+}
+std::string one_decimal(double value) { return fmt::format("{:.1f}", value); }
+std::string mean_and_worst(const ErrorStats& stats) {
+  return fmt::format("mean {}, worst {}", percent(stats.mean), percent(stats.worst));
+}
+std::string count_of(std::size_t count, std::string_view noun) {
+  return counted(static_cast<std::int64_t>(count), noun);
+}
+std::string section(std::string_view title, const Style& style) {
+  return "\n" + style.paint(Tone::Strong, title) + "\n";
+}
+std::string indented(std::string_view text) {
+  return std::string(kTextIndent, ' ') + wrap(text, kTextIndent);
+}
+const char* measured_heading(const Accuracy& accuracy) {
+  return accuracy.table.empty() ? "published" : "measured";
+}
+
+std::string cases_text(const Accuracy& accuracy, const Style& style) {
+  Table table({{"case", Align::Left, true},
+               {measured_heading(accuracy), Align::Right},
+               {"model", Align::Right},
+               {"error", Align::Right},
+               {"baseline", Align::Right},
+               {"error", Align::Right},
+               {"origin"},
+               {"use"}});
+  for (const AccuracySummary& group : accuracy.groups) {
+    if (!table.empty()) table.add_row({});
+    table.add_row({Cell(group.label + ":", Tone::Strong)});
+    for (const std::size_t index : group.cases) {
+      const AccuracyCase& row = accuracy.cases[index];
+      table.add_row({row.measured.id, one_decimal(row.measured.cycles), one_decimal(row.modelled),
+                     signed_percent(row.error()), Cell(one_decimal(row.baseline), Tone::Faint),
+                     Cell(signed_percent(row.baseline_error()), Tone::Faint),
+                     std::string(name_of(row.measured.origin)),
+                     std::string(name_of(row.measured.use))});
+    }
+  }
+  return section("Cycles of one pass", style) + table.text(style);
+}
+
+std::string summaries_text(const Accuracy& accuracy, const Style& style) {
+  Table table({{"", Align::Left, true},
+               {"cases", Align::Right},
+               {"mean", Align::Right},
+               {"worst", Align::Right},
+               {"baseline mean", Align::Right},
+               {"baseline worst", Align::Right}});
+  const auto add = [&](const char* title, const std::vector<AccuracySummary>& summaries) {
+    table.add_row({Cell(title, Tone::Strong)});
+    for (const AccuracySummary& summary : summaries) {
+      table.add_row({"  " + summary.label, std::to_string(summary.cases.size()),
+                     percent(summary.model.mean), percent(summary.model.worst),
+                     Cell(percent(summary.baseline.mean), Tone::Faint),
+                     Cell(percent(summary.baseline.worst), Tone::Faint)});
+    }
+  };
+  add("by group", accuracy.groups);
+  add("by origin", accuracy.origins);
+  add("by use", accuracy.uses);
+  add("in total", accuracy.totals);
+  return section("Errors", style) + table.text(style);
+}
+
+std::string contests_text(const Accuracy& accuracy, const Style& style) {
+  if (accuracy.contests.empty()) return {};
+  Table table({{"contest", Align::Left, true},
+               {fmt::format("{} ratios", measured_heading(accuracy))},
+               {"model's ratios"},
+               {"pairs in the same order"}});
+  for (const Contest& contest : accuracy.contests) {
+    std::vector<std::string> measured;
+    std::vector<std::string> modelled;
+    for (const Contest::Entry& entry : contest.entries) {
+      measured.push_back(fmt::format("{:.2f}", entry.measured_ratio));
+      modelled.push_back(fmt::format("{:.2f}", entry.modelled_ratio));
+    }
+    table.add_row({contest.name, join(measured, " : "), join(modelled, " : "),
+                   Cell(fmt::format("{} of {}", contest.pairs_in_order, contest.pairs),
+                        contest.pairs_in_order == contest.pairs ? Tone::Plain : Tone::Caution)});
+  }
+  return section("Programs that do the same job, fastest first", style) + table.text(style);
+}
+
+std::string fitted_parameters_text(const ChipFit& fit, const Style& style) {
+  Table table({{"parameter"},
+               {"was", Align::Right},
+               {"is", Align::Right},
+               {"+/-", Align::Right},
+               {"verdict"}});
+  const auto add = [&](const std::vector<FittedParameter>& parameters, std::string_view verdict) {
+    for (const FittedParameter& parameter : parameters) {
+      const std::string why = parameter.tied_to.empty() ? "" : ", tied to " + parameter.tied_to;
+      table.add_row({parameter.key, fmt::format("{}", parameter.before),
+                     fmt::format("{}", parameter.after), one_decimal(parameter.uncertainty),
+                     std::string(verdict) + why});
+    }
+  };
+  add(fit.changed, "fitted");
+  add(fit.confirmed, "confirmed");
+  add(fit.undetermined, "undetermined");
+  return table.empty() ? std::string() : "\n" + table.text(style);
+}
+
+std::string fit_text(const ChipFit& fit, const Style& style) {
+  Table errors({{""}, {""}});
+  errors.add_row({"before the fit", mean_and_worst(fit.before)});
+  errors.add_row({"on the fitted rows", mean_and_worst(fit.after)});
+  errors.add_row({Cell("on held-out rows", Tone::Strong),
+                  fit.held_out ? fmt::format("{} ({} fits, each without the rows that it predicts)",
+                                             mean_and_worst(*fit.held_out), fit.folds)
+                               : "unknown: that takes timings of at least two programs"});
+  std::string text = section("Fit to " + count_of(fit.rows, "timing"), style) + errors.text(style) +
+                     fitted_parameters_text(fit, style);
+  if (fit.unused.empty()) return text;
+  return text + "\n" +
+         indented("Undetermined, because no timing moves with them: " + join(fit.unused, ", "));
+}
+
+}  // namespace
+
+std::vector<std::string> published_caveats() {
+  return {
+      fmt::format("None of these timings is held out: the model was designed with them in view. "
+                  "The one blind test of its rules was {0:.0f}% off on average, so expect {0:.0f}% "
+                  "on a new kind of kernel.",
+                  100 * kTooCloseMargin),
+      "The trio's absolute times are not reproduced, only its order and ratios. Its source names "
+      "no chip, clock or method, and is two to three times slower than all the others imply."};
+}
+
+std::string accuracy_text(const Accuracy& accuracy, const Style& style) {
+  const bool published = accuracy.table.empty();
+  const std::string timings =
+      published ? count_of(accuracy.cases.size(), "published timing")
+                : count_of(accuracy.cases.size(), "timing") + " of " + accuracy.table;
+  std::string text =
+      wrap(fmt::format("The model of chip {} beside {}. The baseline is work divided by peak rate.",
+                       accuracy.chip, timings));
+  if (!accuracy.left_out.empty()) {
+    text += wrap("Left out, for needing more cores than it has: " + join(accuracy.left_out, ", "));
+  }
+  text += cases_text(accuracy, style) + summaries_text(accuracy, style) +
+          contests_text(accuracy, style);
+  if (published) {
+    for (const std::string& caveat : published_caveats()) text += "\n" + wrap(caveat);
+  }
+  return accuracy.fit ? text + fit_text(*accuracy.fit, style) : text;
+}
+
+}  // namespace vusim

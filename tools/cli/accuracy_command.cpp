@@ -1,0 +1,83 @@
+// vusim accuracy
+#include <fmt/core.h>
+
+#include "isa/io/files.h"
+#include "tools/accuracy/accuracy_report.h"
+#include "tools/accuracy/fit.h"
+#include "tools/cli/command.h"
+#include "tools/options/console.h"
+#include "tools/options/run_options.h"
+
+namespace vusim {
+namespace {
+
+constexpr Option kMeasurementsOption{
+    "--measurements", "FILE.csv",
+    "Score your own timings: the columns id and cycles, with each ID.vasm beside the file"};
+constexpr Option kFitOption{"--fit", "", "Fit the parameters that the timings determine"};
+constexpr Option kProfileOutputOption{"--output", "FILE.toml",
+                                      "Write the fitted profile, for use with --chip", "-o"};
+
+// `boards/lab.toml` gives `lab`.
+std::string profile_name(const std::string& path) {
+  const std::string file = path.substr(path.rfind('/') + 1);
+  return file.substr(0, file.rfind('.'));
+}
+
+Expected<Accuracy> measure_accuracy(const Arguments& arguments) {
+  const Expected<RunSettings> settings = read_run_settings(arguments);
+  if (!settings) return settings.errors();
+  const Chip& chip = settings->sim.chip;
+  const std::optional<std::string> table = arguments.value(kMeasurementsOption);
+  Expected<Suite> suite = table ? Suite::load(*table) : Suite::published();
+  if (!suite) return suite.errors();
+  if (std::optional<Diagnostic> error = suite->restrict_to(chip)) return *error;
+
+  Accuracy accuracy = score(*suite, chip);
+  if (!arguments.has(kFitOption)) return accuracy;
+  Expected<ChipFit> fit = fit_chip(*suite, chip);
+  if (!fit) return fit.errors();
+  accuracy.fit = std::move(*fit);
+  return accuracy;
+}
+
+Expected<Outcome> execute_accuracy(const Arguments& arguments) {
+  const std::optional<std::string> profile = arguments.value(kProfileOutputOption);
+  if (profile && !arguments.has(kFitOption)) {
+    return usage_error("-o writes a fitted profile, and there is no fit", "add --fit");
+  }
+  if (profile && profile == arguments.value(kMeasurementsOption)) {
+    return usage_error("-o would overwrite the measurements", "name another file, such as my.toml");
+  }
+  const Expected<Accuracy> accuracy = measure_accuracy(arguments);
+  if (!accuracy) return accuracy.errors();
+  if (profile) {
+    const std::string text = format_profile(accuracy->fit->chip, profile_name(*profile));
+    if (std::optional<Diagnostic> error = write_file(*profile, text)) return *error;
+  }
+
+  if (arguments.has(kJsonOption)) {
+    Json document = Json::document(true);
+    add_accuracy_json(document, *accuracy);
+    return Outcome{document.text(), {}};
+  }
+  std::string text = accuracy_text(*accuracy, output_style());
+  if (profile) text += "\n" + wrap(fmt::format("Wrote {}; use it with --chip.", *profile));
+  return Outcome{std::move(text), {}};
+}
+
+}  // namespace
+
+Command accuracy_command() {
+  return {
+      {.name = "accuracy",
+       .summary = "Show the model's error on published timings, or score and fit your own",
+       .details = "Without --measurements it uses the published timings, which are built in.",
+       .groups = {{"Timings", {kMeasurementsOption, kFitOption, kProfileOutputOption}},
+                  chip_options(),
+                  report_options()},
+       .examples = {"vusim accuracy", "vusim accuracy --measurements board.csv --fit -o my.toml"}},
+      execute_accuracy};
+}
+
+}  // namespace vusim
