@@ -42,7 +42,11 @@ std::optional<ParamValue> parse_param_value(std::string_view text) {
 }
 
 Assembly assemble(const Source& source, const Params& overrides, std::int64_t max_instructions) {
-  Assembly assembly = vasm::expand(*source.tree, overrides, max_instructions);
+  const auto expander = [&](CoreIndex cores) {
+    return vasm::Expander(*source.tree, overrides, cores, max_instructions);
+  };
+  const CoreIndex cores = source.tree->sets_cores ? expander(1).find_core_count() : 1;
+  Assembly assembly = expander(cores).expand();
   assembly.program.name = source.name;
   return assembly;
 }

@@ -42,11 +42,15 @@ FrameId Context::current_frame() {
   return parent;
 }
 
-void Context::issue(Op& op) {
+void Context::count_instruction() {
   if (++instructions_ > max_instructions_) {
     halt_in_loop(fmt::format("the program issues more than {} instructions", max_instructions_),
                  "make sure that its loops end, or raise the limit with --max-instructions");
   }
+}
+
+void Context::issue(Op& op) {
+  count_instruction();
   op.site = site;
   op.frame = current_frame();
   builder.issue(core, op);

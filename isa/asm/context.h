@@ -23,6 +23,10 @@ class Context {
 
   // Stamps the operation with its site and frame.
   void issue(Op& op);
+  // As `issue` does, against the limit.
+  void count_instruction();
+  [[nodiscard]] std::int64_t instructions() const { return instructions_; }
+  [[nodiscard]] std::int64_t max_instructions() const { return max_instructions_; }
   void charge(std::int64_t steps) {
     steps_left_ -= steps;
     if (steps_left_ < 0) halt_on_steps();

@@ -114,14 +114,14 @@ Value Evaluator::operated(const Node& node) {
 
   const Value a = value(left);
   const Value b = value(right);
-  if (!is_number(a) || !is_number(b)) return operated_on_others(node, a, b);
-  const std::array operands{as_number(a, left), as_number(b, right)};
-  const Number result = fold(node, operands);
-  if (node.op == Operator::Divide && std::holds_alternative<std::int64_t>(result) &&
-      is_true(*vusim::apply(Operator::Remainder, operands))) {
-    truncation_ = &node;
+  const auto* x = std::get_if<std::int64_t>(&a);
+  const auto* y = std::get_if<std::int64_t>(&b);
+  if (x != nullptr && y != nullptr) {
+    if (node.op == Operator::Divide && *y != 0 && *y != -1 && *x % *y != 0) truncation_ = &node;
+    return std::get<std::int64_t>(fold(node, std::array<Number, 2>{*x, *y}));
   }
-  return to_value(result);
+  if (!is_number(a) || !is_number(b)) return operated_on_others(node, a, b);
+  return to_value(fold(node, std::array{as_number(a, left), as_number(b, right)}));
 }
 
 // Types can be compared, and a raw address that a name stands for can be moved.

@@ -24,10 +24,14 @@ inline constexpr int kMaxOperatorChain = 1000;
 
 // A step is a statement, a term of an expression or a turn of a loop.
 inline constexpr std::int64_t kStepsPerInstruction = 25;
-inline constexpr std::int64_t kFewestStepsAllowed = 1'000'000;
+inline constexpr std::int64_t kFewestStepsAllowed = 100'000;
 // What stays in the trace counts for more, so that the step limit also bounds memory.
 inline constexpr std::int64_t kStepsPerFrame = 8;
 inline constexpr std::int64_t kStepsPerStoredTerm = 16;
+
+// Past this many instructions the rest are first counted, so that a runaway loop is refused before
+// it has filled gigabytes.
+inline constexpr std::int64_t kLongProgram = 500'000;
 
 inline constexpr std::int64_t kMaxCores = 65535;
 inline constexpr std::size_t kMaxExpectations = 1000;

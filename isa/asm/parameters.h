@@ -16,6 +16,7 @@ class Parameters {
   void declare(const ParamStatement& statement);
   // ", but has N = 1000, T = f32"; empty if there are none.
   [[nodiscard]] std::string describe() const;
+  [[nodiscard]] const Params& overrides() const { return overrides_; }
   Params take() { return std::move(params_); }
 
  private:

@@ -151,11 +151,11 @@ std::vector<std::string> legal_names(const Trace& trace) {
 }
 
 std::string print_declaration(const Buffer& buffer, const std::string& name) {
-  constexpr std::string_view kDirectives[] = {".in ", ".out", ".buf"};
+  constexpr std::string_view kKinds[] = {".in ", ".out", ".buf"};
   const Shape& shape = buffer.shape;
   const std::int64_t columns = std::max<std::int64_t>(shape.columns, 1);
-  std::string text = fmt::format("{} {} {} {}[{}{}]", kDirectives[static_cast<int>(buffer.kind)],
-                                 name, name_of(buffer.space), name_of(buffer.type),
+  std::string text = fmt::format("{} {} {} {}[{}{}]", kKinds[static_cast<int>(buffer.kind)], name,
+                                 name_of(buffer.space), name_of(buffer.type),
                                  shape.matrix ? fmt::format("{}, ", shape.rows) : "", columns);
   if (shape.matrix || buffer.pitch > columns) text += fmt::format(" pitch={}", buffer.pitch);
   text += fmt::format(" @ {:#x}", buffer.bytes.begin.count());

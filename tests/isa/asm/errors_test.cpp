@@ -226,6 +226,16 @@ TEST(AssemblerLimits, RefuseWhatWouldNotEndOrFit) {
   }
 }
 
+TEST(AssemblerLimits, CountALongProgramBeforeStoringIt) {
+  const Source source =
+      *parse_text("test.vasm", ".param N = 0\n.cores 2\n.rept N\nResetMask\n.end");
+  constexpr std::int64_t kLimit = 520'000;
+  EXPECT_EQ(assemble(source, {{"N", kLimit / 2}}, kLimit).program.trace.instruction_count(),
+            kLimit);
+  EXPECT_THAT(codes_at_lines(assemble(source, {{"N", kLimit / 2 + 1}}, kLimit).diagnostics),
+              ElementsAre("limit@3"));
+}
+
 TEST(AssemblerLimits, AdmitWhatLiesJustInside) {
   const Source source = *parse_text("test.vasm", ".rept 1000\nSyncAll\n.end");
   EXPECT_THAT(codes_at_lines(assemble(source, {}, 1000).diagnostics), ElementsAre());
