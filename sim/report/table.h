@@ -33,6 +33,8 @@ class Table {
   // Cells left out at the end are empty.
   void add_row(std::vector<Cell> cells);
   [[nodiscard]] bool empty() const { return rows_.empty(); }
+  [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
+  [[nodiscard]] const std::vector<std::vector<Cell>>& rows() const { return rows_; }
 
   // Every cell is made printable. There is no heading line if no column has a heading.
   [[nodiscard]] std::string text(const Style& style, int indent = 2) const;

@@ -30,6 +30,8 @@ const EVERY_KIND = {
   "run that cannot start": [["run", fixture("illegal")], 1],
   compare: [["compare", ...SUMS]],
   sweep: [["compare", ...SUMS, "-D", "N=64:512:64"]],
+  plan: [["plan", "sum", "f32", "4096"]],
+  "dispatch table": [["plan", "sum", "f16", "64:1024:64"]],
 };
 
 for (const [kind, command] of Object.entries(EVERY_KIND)) {
@@ -167,6 +169,14 @@ test("a sweep marks its crossovers and reads out its points", async () => {
     await page.locator(".plot").focus();
     await page.keyboard.press("ArrowRight");
     assert.match(await status(page), /^N = 8: /);
+  });
+});
+
+test("a plan's page shows the cycles that its JSON has", async () => {
+  const { path, json } = makePage(["plan", "max", "f32", "8x200"]);
+  await visit(path, async (page) => {
+    const heading = await page.locator(".run-heading").first().textContent();
+    assert.ok(heading.includes(`${json.cycles} cycles, the fewest`), heading);
   });
 });
 

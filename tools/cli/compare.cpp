@@ -26,17 +26,11 @@ Diagnostics write_comparison_reports(const Arguments& arguments, const Compariso
   return errors;
 }
 
-Diagnostics write_comparison_page(const Arguments& arguments, const Comparison& comparison,
-                                  Runner& runner) {
-  const std::optional<std::string> path = arguments.value(kHtmlOption);
-  if (!path) return {};
+std::string comparison_page(const Comparison& comparison, Runner& runner) {
   runner.settings().sim = html::with_figure_data(runner.settings().sim);
-  const std::string page =
-      html::compare_page(comparison, [&](std::size_t program, const Params& params) {
-        return runner.run(runner.sources()[program], params);
-      });
-  if (std::optional<Diagnostic> error = write_file(*path, page)) return {*error};
-  return {};
+  return html::compare_page(comparison, [&](std::size_t program, const Params& params) {
+    return runner.run(runner.sources()[program], params);
+  });
 }
 
 Expected<Outcome> execute_compare(const Arguments& arguments) {
@@ -47,7 +41,9 @@ Expected<Outcome> execute_compare(const Arguments& arguments) {
   if (!runs) return runs.errors();
 
   Comparison& comparison = runs->comparison;
-  append(comparison.diagnostics, write_comparison_page(arguments, comparison, *runner));
+  if (auto error = write_page(arguments, [&] { return comparison_page(comparison, *runner); })) {
+    comparison.diagnostics.push_back(*error);
+  }
   append(comparison.diagnostics, write_comparison_reports(arguments, *runs));
   if (json) {
     return Outcome{comparison_json(comparison, runs->json_runs).text(), comparison.diagnostics};

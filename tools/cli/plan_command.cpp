@@ -7,8 +7,10 @@
 #include "tools/cli/plan_options.h"
 #include "tools/options/console.h"
 #include "tools/options/packet.h"
+#include "tools/options/timeline_reports.h"
 #include "tools/plan/emit.h"
 #include "tools/plan/plan_json.h"
+#include "tools/plan/plan_page.h"
 #include "tools/plan/plan_text.h"
 
 namespace vusim {
@@ -23,8 +25,9 @@ std::optional<Diagnostic> write_table(const Arguments& arguments,
 Expected<Outcome> plan_one(const Arguments& arguments, const PlanJob& job) {
   const bool json = arguments.has(kJsonOption);
   const bool code_only = job.language && job.output.empty() && !json;
+  const bool explained = !code_only || arguments.has(kHtmlOption);
   const Expected<PlanAnswer> answer =
-      make_plan(job.request_for(0), code_only ? PlanDetail::Ranking : PlanDetail::Explained);
+      make_plan(job.request_for(0), explained ? PlanDetail::Explained : PlanDetail::Ranking);
   if (!answer) return answer.errors();
   const std::string source = job.language == plan::Language::Cpp
                                  ? emit_ascendc(answer->winner().plan, answer->request, job.api)
@@ -35,6 +38,7 @@ Expected<Outcome> plan_one(const Arguments& arguments, const PlanJob& job) {
   if (std::optional<Diagnostic> error = write_table(arguments, {dispatch_point(*answer)})) {
     return *error;
   }
+  if (auto error = write_page(arguments, [&] { return plan_page(*answer); })) return *error;
   if (json) return Outcome{plan_json(*answer, source).text() + "\n"};
   if (code_only) return Outcome{source};
   return Outcome{plan_text(*answer, output_style()) +
@@ -83,10 +87,13 @@ Expected<Outcome> plan_table(const Arguments& arguments, const PlanJob& job) {
   const Expected<std::vector<DispatchPoint>> points = plan_points(job);
   if (!points) return points.errors();
   if (std::optional<Diagnostic> error = write_table(arguments, *points)) return *error;
+  const std::string title = describe(
+      job.request_for(0), shape_text(job.shapes.front()) + " to " + shape_text(job.shapes.back()));
+  if (auto error = write_page(arguments, [&] { return dispatch_page(title, *points); })) {
+    return *error;
+  }
   if (arguments.has(kJsonOption)) return Outcome{dispatch_json(*points).text() + "\n"};
-  const std::string shapes =
-      shape_text(job.shapes.front()) + " to " + shape_text(job.shapes.back());
-  return Outcome{dispatch_text(describe(job.request_for(0), shapes), *points, output_style())};
+  return Outcome{dispatch_text(title, *points, output_style())};
 }
 
 Expected<Outcome> execute_plan(const Arguments& arguments) {

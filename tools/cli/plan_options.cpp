@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "tools/options/timeline_reports.h"
+
 namespace vusim {
 namespace {
 
@@ -133,7 +135,7 @@ Usage plan_usage() {
        {"Code", {kPlanEmit, kPlanApi, kPlanOutput}},
        seed_options(),
        chip_options(),
-       report_options({kCsvOption})},
+       report_options({kCsvOption, kHtmlOption})},
       {"vusim plan sum f32 4096", "vusim plan max f32 64x1000 --in-place --emit ascendc",
        "vusim plan sum f16 64:4096:64", "vusim plan sum f32 1000000 --from gm --cores 48"}};
 }

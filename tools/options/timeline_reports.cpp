@@ -12,6 +12,12 @@ constexpr Option kTraceOption{"--trace", "FILE", "Write a trace for ui.perfetto.
 
 }  // namespace
 
+std::optional<Diagnostic> write_page(const Arguments& arguments,
+                                     const std::function<std::string()>& make_page) {
+  const std::optional<std::string> path = arguments.value(kHtmlOption);
+  return path ? write_file(*path, make_page()) : std::nullopt;
+}
+
 OptionGroup timeline_options() { return {"Reports", {kTimelineOption, kHtmlOption, kTraceOption}}; }
 
 TimelineReports read_timeline_reports(const Arguments& arguments, SimOptions& options) {

@@ -1,6 +1,7 @@
 // The options that show one run's timeline: `--timeline`, `--html` and `--trace`.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -11,6 +12,10 @@ namespace vusim {
 
 // Commands with a page of their own list this one alone.
 inline constexpr Option kHtmlOption{"--html", "FILE", "Write a report as one offline page"};
+
+// Makes and writes the page if `--html` was given.
+[[nodiscard]] std::optional<Diagnostic> write_page(const Arguments& arguments,
+                                                   const std::function<std::string()>& make_page);
 
 OptionGroup timeline_options();
 

@@ -1,1 +1,1 @@
-vusim_library(vusim_plan vusim_report)
+vusim_library(vusim_plan vusim_html)

@@ -13,7 +13,25 @@ std::string rounding_text(const ProvedPlan& proved) {
   return proved.error ? fmt::format("{:.2g}", *proved.error) : "-";
 }
 
-std::string ranking_text(const PlanAnswer& answer, const Style& style) {
+std::string accumulation_remark(const PlanAnswer& answer) {
+  const ProvedPlan& other = *answer.other_accumulation;
+  return fmt::format(
+      "{} --accumulate f32, z is {}, the best plan takes {} ({}) and {} of scratch, and the error "
+      "is {} instead of {}.",
+      answer.request.widens() ? "Without" : "With", answer.request.widens() ? "f16" : "f32",
+      counted(other.plan.cycles.count(), "cycle"),
+      ratio_text(other.plan.cycles, answer.winner().plan.cycles),
+      counted(other.plan.scratch().count(), "byte"), rounding_text(other),
+      rounding_text(answer.winner()));
+}
+
+std::string span_text(std::string first, const std::string& last) {
+  return first == last ? first : first + " to " + last;
+}
+
+}  // namespace
+
+Table plan_ranking(const PlanAnswer& answer) {
   const Cycles best = answer.winner().plan.cycles;
   Table table({{"plan", Align::Left, true},
                {"cycles", Align::Right},
@@ -38,26 +56,8 @@ std::string ranking_text(const PlanAnswer& answer, const Style& style) {
   table.add_row({{"lower bound", Tone::Faint},
                  grouped(answer.lower_bound),
                  ratio_text(answer.lower_bound, best)});
-  return table.text(style);
+  return table;
 }
-
-std::string accumulation_remark(const PlanAnswer& answer) {
-  const ProvedPlan& other = *answer.other_accumulation;
-  return fmt::format(
-      "{} --accumulate f32, z is {}, the best plan takes {} ({}) and {} of scratch, and the error "
-      "is {} instead of {}.",
-      answer.request.widens() ? "Without" : "With", answer.request.widens() ? "f16" : "f32",
-      counted(other.plan.cycles.count(), "cycle"),
-      ratio_text(other.plan.cycles, answer.winner().plan.cycles),
-      counted(other.plan.scratch().count(), "byte"), rounding_text(other),
-      rounding_text(answer.winner()));
-}
-
-std::string span_text(std::string first, const std::string& last) {
-  return first == last ? first : first + " to " + last;
-}
-
-}  // namespace
 
 std::vector<std::string> plan_remarks(const PlanAnswer& answer) {
   const bool sums = answer.request.op == ReduceOp::Sum;
@@ -99,13 +99,12 @@ std::string plan_text(const PlanAnswer& answer, const Style& style) {
   for (const plan::StepText& step : winner.steps) {
     text += fmt::format("{:3}. {:<12}{}", ++number, step.name, wrap(step.detail, kStepIndent));
   }
-  text += "\n" + ranking_text(answer, style) + "\n";
+  text += "\n" + plan_ranking(answer).text(style) + "\n";
   for (const std::string& remark : plan_remarks(answer)) text += wrap(remark);
   return text;
 }
 
-std::string dispatch_text(const std::string& title, const std::vector<DispatchPoint>& points,
-                          const Style& style) {
+Table dispatch_table(const std::vector<DispatchPoint>& points) {
   Table table({{"shapes"},
                {"plan", Align::Left, true},
                {"cycles", Align::Right},
@@ -120,7 +119,10 @@ std::string dispatch_text(const std::string& title, const std::vector<DispatchPo
                    grouped(std::ranges::max(range, {}, &DispatchPoint::scratch).scratch.count()),
                    gain ? fmt::format("{:.2f}x", *gain) : "-"});
   }
-  std::string text = style.paint(Tone::Strong, title) + "\n\n" + table.text(style) + "\n";
+  return table;
+}
+
+std::string dispatch_remark(const std::vector<DispatchPoint>& points) {
   std::string remark =
       fmt::format("{} planned and proved. Cycles are modelled; scratch is in bytes.",
                   counted(std::ssize(points), "shape"));
@@ -128,7 +130,13 @@ std::string dispatch_text(const std::string& title, const std::vector<DispatchPo
     remark +=
         fmt::format(" The gain over the vendor's rule is {:.2f}x in the geometric mean.", *gain);
   }
-  return text + wrap(remark);
+  return remark;
+}
+
+std::string dispatch_text(const std::string& title, const std::vector<DispatchPoint>& points,
+                          const Style& style) {
+  return style.paint(Tone::Strong, title) + "\n\n" + dispatch_table(points).text(style) + "\n" +
+         wrap(dispatch_remark(points));
 }
 
 std::string dispatch_csv(const std::vector<DispatchPoint>& points) {

@@ -78,6 +78,18 @@ Html with_class(std::string_view tag, const char* name, const Html& content) {
   return html::element(tag, content, {{"class", name}});
 }
 
+Html list_items(const std::vector<Html>& items) {
+  Html content;
+  for (const Html& item : items) content += html::element("li", item) + "\n";
+  return content;
+}
+
+Html toned(const Cell& cell) {
+  if (cell.tone == Tone::Plain) return cell.text;
+  return cell.tone == Tone::Faint ? with_class("span", "faint", cell.text)
+                                  : html::strong(cell.text);
+}
+
 Html table_row(std::string_view tag, const std::vector<Column>& columns,
                const std::vector<Html>& cells) {
   Html row;
@@ -154,10 +166,9 @@ Html link(const std::string& target, const Html& content) {
   return element("a", content, {{"href", target}});
 }
 
-Html list(const std::vector<Html>& items) {
-  Html content;
-  for (const Html& item : items) content += element("li", item) + "\n";
-  return element("ul", content) + "\n";
+Html list(const std::vector<Html>& items) { return element("ul", list_items(items)) + "\n"; }
+Html numbered_list(const std::vector<Html>& items) {
+  return element("ol", list_items(items)) + "\n";
 }
 
 Html folded(const Html& summary, const Html& content, bool open) {
@@ -171,6 +182,17 @@ Html table(const std::vector<Column>& columns, const std::vector<std::vector<Htm
   Html content = table_row("th", columns, headings);
   for (const std::vector<Html>& row : rows) content += table_row("td", columns, row);
   return with_class("div", "wide", with_class("table", "data", content)) + "\n";
+}
+
+Html table(const Table& text_table) {
+  std::vector<std::vector<Html>> rows;
+  for (const std::vector<Cell>& cells : text_table.rows()) {
+    const auto is_blank = [](const Cell& cell) { return cell.text.empty(); };
+    if (std::ranges::all_of(cells, is_blank)) continue;
+    std::vector<Html>& row = rows.emplace_back();
+    for (const Cell& cell : cells) row.push_back(toned(cell));
+  }
+  return table(text_table.columns(), rows);
 }
 
 std::string page(std::string_view title, const Html& body, Layout layout) {

@@ -56,9 +56,12 @@ Html code(const Html& content);
 Html code_block(std::string_view text);
 Html link(const std::string& target, const Html& content);
 Html list(const std::vector<Html>& items);
+Html numbered_list(const std::vector<Html>& items);
 // Content that the reader opens, such as the answer to a question.
 Html folded(const Html& summary, const Html& content, bool open = false);
 Html table(const std::vector<Column>& columns, const std::vector<std::vector<Html>>& rows);
+// One that the terminal shows too.
+Html table(const Table& text_table);
 
 enum class Layout : std::uint8_t { Report, Prose };
 
