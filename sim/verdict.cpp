@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "sim/comparison.h"
@@ -11,6 +12,8 @@
 
 namespace vusim {
 namespace {
+
+constexpr int kGoodPartDivisor = 5;  // a fifth of the run
 
 auto in_thousands(Cycles cycles) {
   return fmt::group_digits(static_cast<std::uint64_t>(cycles.count()));
@@ -30,6 +33,7 @@ struct Suspect {
   }
 };
 
+// The first is the pipe's own work.
 std::vector<Suspect> suspects_for(Pipe pipe) {
   using Reason = StallReason;
   const Suspect flags{Bound::HandOffs, "hand-offs between pipes", "for flags", {Reason::Flag}};
@@ -126,6 +130,26 @@ Verdict blame_latency(const Result& result, Pipe pipe) {
                       in_thousands(usage.busy))};
 }
 
+// Two pipes that each work for a good part of the run, and each wait for flags for another.
+std::optional<Verdict> blame_taking_turns(const Timing& timing) {
+  std::vector<Pipe> pipes;
+  for (const Pipe pipe : kPipes) {
+    const CycleSplit& split = timing.pipes[index_of(pipe)].split;
+    if (std::min(split.working, split[StallReason::Flag]) * kGoodPartDivisor >= timing.cycles) {
+      pipes.push_back(pipe);
+    }
+  }
+  if (pipes.size() < 2) return std::nullopt;
+  const auto working = [&](Pipe pipe) { return timing.pipes[index_of(pipe)].split.working; };
+  std::ranges::stable_sort(pipes, std::greater{}, working);
+  return Verdict{
+      Bound::HandOffs, pipes[0],
+      fmt::format("Bound by hand-offs between pipes: {} works for {} and {} for {} of {} "
+                  "cycles, and both wait for flags in between.",
+                  name_of(pipes[0]), in_thousands(working(pipes[0])), name_of(pipes[1]),
+                  in_thousands(working(pipes[1])), in_thousands(timing.cycles))};
+}
+
 // For a run in which even the busiest pipe mostly has nothing to do.
 Verdict blame_idleness(const Result& result, const Breakdown& busiest) {
   const CycleSplit& scalar = result.timing.pipes[index_of(Pipe::S)].split;
@@ -151,9 +175,17 @@ std::string_view name_of(Bound bound) {
 Verdict verdict_of(const Result& result) {
   if (!result.ran) return {.sentence = "The program did not run."};
   if (result.timing.cycles == Cycles{}) return {.sentence = "The program takes no cycles."};
+  if (std::optional<Verdict> verdict = blame_taking_turns(result.timing)) return *verdict;
   const Breakdown busiest = breakdown_of(result.timing);
   const Suspect suspect = prime_suspect(busiest.pipe, busiest.split);
   if (busiest.idle > suspect.cycles_in(busiest.split)) return blame_idleness(result, busiest);
+  // Long latencies can keep a pipe busiest while another one's work sets the pace.
+  const Pipe hardest_working = std::ranges::max(
+      {busiest.pipe, Pipe::V, Pipe::Mte2, Pipe::Mte3}, {},
+      [&](Pipe pipe) { return result.timing.pipes[index_of(pipe)].split.working; });
+  if (result.timing.pipes[index_of(hardest_working)].split.working * 2 > result.timing.cycles) {
+    return blame(result, hardest_working, suspects_for(hardest_working).front());
+  }
   const bool queued_on_flags = suspect.bound == Bound::HandOffs && busiest.pipe != Pipe::S;
   if (queued_on_flags && waits_for_itself(result.timing.pipes[index_of(busiest.pipe)])) {
     return blame_latency(result, busiest.pipe);

@@ -36,6 +36,9 @@ TEST(Verdict, NamesWhatBoundsTheRun) {
       {".rept 99\nDataCopy.f32 ub+0, gm+0, bytes=8192\nSetFlag MTE2_V, 0\nWaitFlag MTE2_V, 0\n"
        "WholeReduceSum.f32 ub+8192, ub+0, repeat=70\nSetFlag V_MTE2, 0\nWaitFlag V_MTE2, 0\n.end",
        "hand-offs"},
+      {".rept 99\nDataCopy.f32 ub+0, gm+0, bytes=16384\nSetFlag MTE2_V, 0\nWaitFlag MTE2_V, 0\n"
+       "WholeReduceSum.f32 ub+65536, ub+0, repeat=64\nSetFlag V_MTE2, 0\nWaitFlag V_MTE2, 0\n.end",
+       "hand-offs"},
       {".rept 99\nScalar s0 = 1\n.end", "throughput"},
       {".cores 8\n.if CORE == 0\nAbs.f32 ub+65536, ub+0, repeat=255\n.end\nSyncAll", "cores"},
       {".cores 8\n.if CORE == 0\nAbs.f32 ub+65536, ub+0, repeat=255\n.end", "cores"},

@@ -68,7 +68,12 @@ export function sourceListing(selection) {
   };
 
   const reveal = () =>
-    marked && scrollWithin(list, marked.offsetTop, marked.offsetTop + marked.offsetHeight);
+    marked &&
+    scrollWithin(
+      list,
+      marked.offsetTop - list.firstChild.offsetHeight,
+      marked.offsetTop + marked.offsetHeight,
+    );
   onWidth(list, reveal);
   selection.watch(() => {
     if (run !== selection.run) {
