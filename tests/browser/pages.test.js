@@ -30,6 +30,7 @@ const EVERY_KIND = {
   "run that cannot start": [["run", fixture("illegal")], 1],
   compare: [["compare", ...SUMS]],
   sweep: [["compare", ...SUMS, "-D", "N=64:512:64"]],
+  accuracy: [["accuracy"]],
   plan: [["plan", "sum", "f32", "4096"]],
   "dispatch table": [["plan", "sum", "f16", "64:1024:64"]],
 };
@@ -177,6 +178,16 @@ test("a plan's page shows the cycles that its JSON has", async () => {
   await visit(path, async (page) => {
     const heading = await page.locator(".run-heading").first().textContent();
     assert.ok(heading.includes(`${json.cycles} cycles, the fewest`), heading);
+  });
+});
+
+test("the accuracy page plots every case", async () => {
+  const { path, json } = makePage(["accuracy"]);
+  await visit(path, async (page) => {
+    const outlines = await page
+      .locator(".plot .markers")
+      .evaluateAll((paths) => paths.map((markers) => markers.getAttribute("d")));
+    assert.equal(outlines.join("").match(/M/g).length, json.cases.length);
   });
 });
 

@@ -23,17 +23,14 @@ std::string mean_and_worst(const ErrorStats& stats) {
 std::string count_of(std::size_t count, std::string_view noun) {
   return counted(static_cast<std::int64_t>(count), noun);
 }
-std::string section(std::string_view title, const Style& style) {
-  return "\n" + style.paint(Tone::Strong, title) + "\n";
+std::string section(const TitledTable& titled, const Style& style) {
+  return "\n" + style.paint(Tone::Strong, titled.title) + "\n" + titled.table.text(style);
 }
 std::string indented(std::string_view text) {
   return std::string(kTextIndent, ' ') + wrap(text, kTextIndent);
 }
-const char* measured_heading(const Accuracy& accuracy) {
-  return accuracy.table.empty() ? "published" : "measured";
-}
 
-std::string cases_text(const Accuracy& accuracy, const Style& style) {
+TitledTable cases_table(const Accuracy& accuracy) {
   Table table({{"case", Align::Left, true},
                {measured_heading(accuracy), Align::Right},
                {"model", Align::Right},
@@ -54,10 +51,10 @@ std::string cases_text(const Accuracy& accuracy, const Style& style) {
                      std::string(name_of(row.measured.use))});
     }
   }
-  return section("Cycles of one pass", style) + table.text(style);
+  return {"Cycles of one pass", table};
 }
 
-std::string summaries_text(const Accuracy& accuracy, const Style& style) {
+TitledTable summaries_table(const Accuracy& accuracy) {
   Table table({{"", Align::Left, true},
                {"cases", Align::Right},
                {"mean", Align::Right},
@@ -77,11 +74,10 @@ std::string summaries_text(const Accuracy& accuracy, const Style& style) {
   add("by origin", accuracy.origins);
   add("by use", accuracy.uses);
   add("in total", accuracy.totals);
-  return section("Errors", style) + table.text(style);
+  return {"Errors", table};
 }
 
-std::string contests_text(const Accuracy& accuracy, const Style& style) {
-  if (accuracy.contests.empty()) return {};
+TitledTable contests_table(const Accuracy& accuracy) {
   Table table({{"contest", Align::Left, true},
                {fmt::format("{} ratios", measured_heading(accuracy))},
                {"model's ratios"},
@@ -97,10 +93,10 @@ std::string contests_text(const Accuracy& accuracy, const Style& style) {
                    Cell(fmt::format("{} of {}", contest.pairs_in_order, contest.pairs),
                         contest.pairs_in_order == contest.pairs ? Tone::Plain : Tone::Caution)});
   }
-  return section("Programs that do the same job, fastest first", style) + table.text(style);
+  return {"Programs that do the same job, fastest first", table};
 }
 
-std::string fitted_parameters_text(const ChipFit& fit, const Style& style) {
+Table fitted_parameters_table(const ChipFit& fit) {
   Table table({{"parameter"},
                {"was", Align::Right},
                {"is", Align::Right},
@@ -117,10 +113,16 @@ std::string fitted_parameters_text(const ChipFit& fit, const Style& style) {
   add(fit.changed, "fitted");
   add(fit.confirmed, "confirmed");
   add(fit.undetermined, "undetermined");
-  return table.empty() ? std::string() : "\n" + table.text(style);
+  return table;
 }
 
-std::string fit_text(const ChipFit& fit, const Style& style) {
+}  // namespace
+
+const char* measured_heading(const Accuracy& accuracy) {
+  return accuracy.table.empty() ? "published" : "measured";
+}
+
+FitReport fit_report(const ChipFit& fit) {
   Table errors({{""}, {""}});
   errors.add_row({"before the fit", mean_and_worst(fit.before)});
   errors.add_row({"on the fitted rows", mean_and_worst(fit.after)});
@@ -128,14 +130,18 @@ std::string fit_text(const ChipFit& fit, const Style& style) {
                   fit.held_out ? fmt::format("{} ({} fits, each without the rows that it predicts)",
                                              mean_and_worst(*fit.held_out), fit.folds)
                                : "unknown: that takes timings of at least two programs"});
-  std::string text = section("Fit to " + count_of(fit.rows, "timing"), style) + errors.text(style) +
-                     fitted_parameters_text(fit, style);
-  if (fit.unused.empty()) return text;
-  return text + "\n" +
-         indented("Undetermined, because no timing moves with them: " + join(fit.unused, ", "));
+  return {{"Fit to " + count_of(fit.rows, "timing"), errors},
+          fitted_parameters_table(fit),
+          fit.unused.empty()
+              ? ""
+              : "Undetermined, because no timing moves with them: " + join(fit.unused, ", ")};
 }
 
-}  // namespace
+std::vector<TitledTable> accuracy_tables(const Accuracy& accuracy) {
+  std::vector<TitledTable> tables{cases_table(accuracy), summaries_table(accuracy)};
+  if (!accuracy.contests.empty()) tables.push_back(contests_table(accuracy));
+  return tables;
+}
 
 std::vector<std::string> published_caveats() {
   return {
@@ -147,23 +153,32 @@ std::vector<std::string> published_caveats() {
       "no chip, clock or method, and is two to three times slower than all the others imply."};
 }
 
-std::string accuracy_text(const Accuracy& accuracy, const Style& style) {
-  const bool published = accuracy.table.empty();
+std::vector<std::string> accuracy_introduction(const Accuracy& accuracy) {
   const std::string timings =
-      published ? count_of(accuracy.cases.size(), "published timing")
-                : count_of(accuracy.cases.size(), "timing") + " of " + accuracy.table;
-  std::string text =
-      wrap(fmt::format("The model of chip {} beside {}. The baseline is work divided by peak rate.",
-                       accuracy.chip, timings));
+      accuracy.table.empty() ? count_of(accuracy.cases.size(), "published timing")
+                             : count_of(accuracy.cases.size(), "timing") + " of " + accuracy.table;
+  std::vector<std::string> paragraphs{
+      fmt::format("The model of chip {} beside {}. The baseline is work divided by peak rate.",
+                  accuracy.chip, timings)};
   if (!accuracy.left_out.empty()) {
-    text += wrap("Left out, for needing more cores than it has: " + join(accuracy.left_out, ", "));
+    paragraphs.push_back("Left out, for needing more cores than it has: " +
+                         join(accuracy.left_out, ", "));
   }
-  text += cases_text(accuracy, style) + summaries_text(accuracy, style) +
-          contests_text(accuracy, style);
-  if (published) {
+  return paragraphs;
+}
+
+std::string accuracy_text(const Accuracy& accuracy, const Style& style) {
+  std::string text;
+  for (const std::string& paragraph : accuracy_introduction(accuracy)) text += wrap(paragraph);
+  for (const TitledTable& table : accuracy_tables(accuracy)) text += section(table, style);
+  if (accuracy.table.empty()) {
     for (const std::string& caveat : published_caveats()) text += "\n" + wrap(caveat);
   }
-  return accuracy.fit ? text + fit_text(*accuracy.fit, style) : text;
+  if (!accuracy.fit) return text;
+  const FitReport fit = fit_report(*accuracy.fit);
+  text += section(fit.errors, style);
+  if (!fit.parameters.empty()) text += "\n" + fit.parameters.text(style);
+  return fit.remark.empty() ? text : text + "\n" + indented(fit.remark);
 }
 
 }  // namespace vusim

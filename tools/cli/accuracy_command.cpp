@@ -7,6 +7,7 @@
 #include "tools/cli/command.h"
 #include "tools/options/console.h"
 #include "tools/options/run_options.h"
+#include "tools/options/timeline_reports.h"
 
 namespace vusim {
 namespace {
@@ -56,6 +57,8 @@ Expected<Outcome> execute_accuracy(const Arguments& arguments) {
     if (std::optional<Diagnostic> error = write_file(*profile, text)) return *error;
   }
 
+  if (auto error = write_page(arguments, [&] { return accuracy_page(*accuracy); })) return *error;
+
   if (arguments.has(kJsonOption)) {
     Json document = Json::document(true);
     add_accuracy_json(document, *accuracy);
@@ -75,7 +78,7 @@ Command accuracy_command() {
        .details = "Without --measurements it uses the published timings, which are built in.",
        .groups = {{"Timings", {kMeasurementsOption, kFitOption, kProfileOutputOption}},
                   chip_options(),
-                  report_options()},
+                  report_options({kHtmlOption})},
        .examples = {"vusim accuracy", "vusim accuracy --measurements board.csv --fit -o my.toml"}},
       execute_accuracy};
 }
