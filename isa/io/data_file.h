@@ -35,6 +35,10 @@ Expected<LoadedData> parse_text_data(const std::string& path, std::string_view b
 Expected<LoadedData> parse_data(const std::string& path, std::string_view bytes,
                                 const Buffer& buffer);
 
+// The type and shape that a .npy file's array calls for, without its elements. Leading dimensions
+// merge into rows; f64 becomes f32.
+Expected<Tensor> npy_layout(const std::string& path, std::string_view bytes);
+
 // NumPy has no bf16, so a .npy holds it as f32.
 std::string format_npy(const Tensor& values);
 std::string format_data(const Tensor& values, DataFormat format);

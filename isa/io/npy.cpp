@@ -185,16 +185,30 @@ Expected<LoadedData> parse_npy(const std::string& path, std::string_view bytes,
   const Expected<NpyArray> array = parse_npy_header(path, bytes);
   if (!array) return array.errors();
   const std::vector<std::int64_t> dimensions = squeezed(array->dimensions);
-  if (dimensions != squeezed({buffer.shape.rows, buffer.shape.columns}) &&
+  const std::size_t needed = buffer.shape.elements() * array->type->size();
+  const bool rows_merge = dimensions.size() > 2 && !array->fortran_order &&
+                          array->dimensions.back() == buffer.shape.columns &&
+                          array->data.size() == needed;
+  if (!rows_merge && dimensions != squeezed({buffer.shape.rows, buffer.shape.columns}) &&
       dimensions != squeezed({buffer.shape.elements()})) {
     return shape_misfit(path, *array, buffer);
   }
-  const std::size_t needed = buffer.shape.elements() * array->type->size();
   if (array->data.size() != needed) {
     return broken_npy(path, fmt::format("its header promises {} bytes of data, and {} follow",
                                         needed, array->data.size()));
   }
   return convert_npy(path, *array, buffer);
+}
+
+Expected<Tensor> npy_layout(const std::string& path, std::string_view bytes) {
+  const Expected<NpyArray> array = parse_npy_header(path, bytes);
+  if (!array) return array.errors();
+  const auto elements = static_cast<std::int64_t>(array->data.size() / array->type->size());
+  const bool matrix = array->dimensions.size() > 1 && array->dimensions.back() > 0;
+  const std::int64_t columns = matrix ? array->dimensions.back() : elements;
+  const DataType fallback = array->type->code == "u8" ? DataType::I64 : DataType::F32;
+  return Tensor{array->type->type.value_or(fallback),
+                {matrix ? elements / columns : 1, columns, matrix}};
 }
 
 std::string format_npy(const Tensor& values) {

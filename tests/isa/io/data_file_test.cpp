@@ -191,5 +191,15 @@ TEST(DataFile, EveryTypeSurvivesEveryFormat) {
   }
 }
 
+TEST(NpyLayout, MergesLeadingDimensionsIntoRows) {
+  const std::string file = npy_of("<f8", "(2, 2, 2)", bytes_of<double>({1, 2, 3, 4, 5, 6, 7, 8}));
+  const Expected<Tensor> layout = npy_layout("x.npy", file);
+  ASSERT_TRUE(layout);
+  EXPECT_EQ(type_and_shape(layout->type, layout->shape), "f32[4, 2]");
+  const Expected<LoadedData> data = parse_data("x.npy", file, buffer_of(layout->shape));
+  ASSERT_TRUE(data);
+  EXPECT_EQ(data->values.value(5), 6);
+}
+
 }  // namespace
 }  // namespace vusim
