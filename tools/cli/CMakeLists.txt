@@ -2,6 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(vusim ${sources})
 vusim_configure(vusim
   vusim_accuracy
+  vusim_cc
   vusim_options
   vusim_plan
 )

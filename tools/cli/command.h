@@ -28,6 +28,7 @@ Command run_command();
 Command compare_command();
 Command plan_command();
 Command accuracy_command();
+Command cc_command();
 Command programs_command();
 Command completion_command();
 Command manual_command();

@@ -8,6 +8,7 @@ std::vector<Command> all_commands() {
       compare_command(),
       plan_command(),
       accuracy_command(),
+      cc_command(),
       programs_command(),
       completion_command(),
       manual_command(),

@@ -1,0 +1,37 @@
+add_subdirectory(driver)
+add_subdirectory(runtime)
+
+# `vusim cc` finds the headers beside its own `bin`, so the build folder gets the installed layout.
+set(include_dir ${vusim_BINARY_DIR}/include/vusim/ascendc)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/include include/*.h)
+foreach(header IN LISTS headers)
+  configure_file(include/${header} ${include_dir}/${header} COPYONLY)
+endforeach()
+
+# Other names under which kernels include what one of our headers has.
+function(vusim_header_aliases header)
+  foreach(alias IN LISTS ARGN)
+    file(CONFIGURE OUTPUT ${include_dir}/${alias} CONTENT "#include <${header}>\n")
+  endforeach()
+endfunction()
+vusim_header_aliases(acl/acl.h acl/acl_base.h acl/acl_rt.h)
+vusim_header_aliases(tikicpulib.h cpu_debug_launch.h)
+vusim_header_aliases(kernel_operator.h
+  basic_api/kernel_basic_intf.h
+  basic_api/kernel_operator_intf.h
+  basic_api/kernel_vec_intf.h
+  impl/dav_c220/kernel_operator_reg_others_impl.h
+  kernel_basic_intf.h
+  kernel_common.h
+  kernel_log.h
+  kernel_operator_intf.h
+  kernel_tensor.h
+  kernel_tiling/kernel_tiling.h
+  kernel_tpipe.h
+  kernel_type.h
+  kernel_utils.h
+  kernel_vec_intf.h
+  utils/debug/asc_printf.h)
+
+install(DIRECTORY ${include_dir} DESTINATION include/vusim)
+install(TARGETS vusim_ascendc LIBRARY DESTINATION lib/vusim)

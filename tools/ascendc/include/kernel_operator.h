@@ -1,0 +1,15 @@
+// Ascend C for vector kernels, on the simulator. The names and signatures are the vendor's; the
+// code is vusim's own. docs/ascend-c.md lists what is here.
+#pragma once
+
+#include "vusim_ascendc/control.h"
+#include "vusim_ascendc/data_copy.h"
+#include "vusim_ascendc/elementwise.h"
+#include "vusim_ascendc/language.h"
+#include "vusim_ascendc/library.h"
+#include "vusim_ascendc/pipe.h"
+#include "vusim_ascendc/reduce.h"
+#include "vusim_ascendc/scalar.h"
+#include "vusim_ascendc/selection.h"
+#include "vusim_ascendc/system.h"
+#include "vusim_ascendc/tiling.h"

@@ -1,0 +1,276 @@
+// What the Ascend C headers ask of the runtime library. The headers only pack their arguments into
+// these plain structs, so a kernel compiles quickly; all the lowering is in the library.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// The last parameter of every interface that may cost time or be at fault.
+#define VUSIM_CALLER ::vusim::abi::Caller at = ::vusim::abi::Caller::here()
+
+namespace vusim::abi {
+
+// The line of the kernel that made a call.
+class Caller {
+ public:
+  static constexpr Caller here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+    return Caller(file, line);
+  }
+  constexpr const char* file() const { return file_; }
+  constexpr int line() const { return line_; }
+
+ private:
+  constexpr explicit Caller(const char* file, int line) : file_(file), line_(line) {}
+
+  const char* file_;
+  int line_;
+};
+
+// These two mirror the simulator's own enumerations.
+enum class Type : std::uint8_t { F16, F32, Bf16, I8, U8, I16, U16, I32, U32, I64, I4 };
+enum class Unit : std::uint8_t { S, V, Mte2, Mte3, All };
+
+inline constexpr std::int32_t kNone = -1;
+
+// A view of the Unified Buffer.
+struct Local {
+  std::int64_t address = 0;
+  std::int64_t bytes = 0;
+  std::int32_t buffer = kNone;  // what bounds it; none for a tensor that was never given memory
+  std::int32_t slot = kNone;    // the queue's buffer that it came from
+  Type type = Type::U8;
+};
+
+// A view of global memory. `base` tells the allocation, even when `offset` has left it.
+struct Global {
+  void* base = nullptr;
+  std::int64_t offset = 0;
+  Type type = Type::U8;
+};
+
+// A mask argument in its continuous or its bitwise form.
+struct Mask {
+  constexpr Mask(std::uint64_t lanes = 0) : low(lanes) {}
+  template <class Word>
+  constexpr Mask(const Word* words) : low(words[0]), high(words[1]), bitwise(true) {}
+
+  std::uint64_t low = 0;
+  std::uint64_t high = 0;
+  bool bitwise = false;
+};
+
+// How much a call works on. `repeat` is wider than the vendor's, so that a wrap can be reported.
+struct Extent {
+  bool counted = false;
+  bool set_mask = true;
+  std::int64_t count = 0;
+  Mask mask;
+  std::int64_t repeat = 1;
+};
+
+constexpr Extent counted(std::int64_t count, bool set_mask = true) {
+  return {true, set_mask, count, {}, 1};
+}
+constexpr Extent masked(Mask mask, std::int64_t repeat, bool set_mask = true) {
+  return {false, set_mask, 0, mask, repeat};
+}
+
+struct Strided {
+  Local tensor;
+  std::int64_t block = 1;
+  std::int64_t repeat = 8;
+};
+
+// One vector instruction, named as in the assembly language.
+struct VectorCall {
+  const char* instruction = nullptr;
+  Extent extent;
+  Strided dst{};
+  Strided src0{};
+  Strided src1{};
+  std::uint64_t scalar = 0;
+  int mode = 0;
+  Local bits{};
+};
+
+void vector(const VectorCall& call, Caller at);
+
+// Masks and registers.
+void set_mask_mode(bool counter, Caller at);
+void set_mask(Mask mask, Caller at);
+void reset_mask(Caller at);
+void reset_state(Caller at);
+void set_saturation(bool on, Caller at);
+bool saturation(Caller at);
+void set_deq_scale(std::uint16_t half_bits, Caller at);
+std::uint64_t read_accumulator(Type type, Caller at);
+std::uint64_t read_extreme(Type type, std::uint64_t& index, Caller at);
+
+// Single elements.
+std::uint64_t get_value(const Local& element, Caller at);
+std::uint64_t get_value(const Global& element, Caller at);
+void set_value(const Local& element, std::uint64_t bits, Caller at);
+void set_value(const Global& element, std::uint64_t bits, Caller at);
+
+// Transfers. A copy between two `Local`s has no global side.
+struct Transfer {
+  enum class Route : std::uint8_t { In, Out, Within };
+  enum class Form : std::uint8_t { Count, Blocks, Padded };
+
+  Route route = Route::In;
+  Local local;  // the destination of a copy within the UB
+  Global global;
+  Local source;
+  Form form = Form::Count;
+  std::int64_t length = 0;  // in bytes; but in blocks in the `Blocks` form
+  std::int64_t bursts = 1;
+  std::int64_t src_gap = 0;
+  std::int64_t dst_gap = 0;
+  bool pad = false;
+  std::uint8_t left = 0;
+  std::uint8_t right = 0;
+  std::uint64_t pad_value = 0;
+};
+
+enum class Atomic : std::uint8_t { None, Add, Max, Min };
+
+void transfer(const Transfer& transfer, Caller at);
+void set_pad_value(std::uint64_t bits, Caller at);
+void set_atomic(Atomic mode, Caller at);
+void set_atomic_type(Type type, Caller at);
+
+// Synchronisation.
+struct Event {
+  Unit from = Unit::S;
+  Unit to = Unit::S;
+};
+
+void barrier(Unit unit, Caller at);
+void set_flag(Event event, std::int64_t id, Caller at);
+void wait_flag(Event event, std::int64_t id, Caller at);
+void sync_all(Caller at);
+int fetch_event(Event event, Caller at);
+int allocate_event(Event event, Caller at);
+void release_event(Event event, int id, Caller at);
+
+// The layout of the Unified Buffer. Pools and queues are known by number.
+inline constexpr std::int32_t kPipePool = 0;
+
+struct QueueKind {
+  Event filled;  // EnQue sets it; FreeTensor sets the reverse
+  int depth = 1;
+};
+
+struct QueueStatus {
+  int enqueued = 0;
+  int idle = 0;
+};
+
+void open_pipe(void* pipe, Caller at);
+void close_pipe(void* pipe, bool drain, Caller at);
+void* current_pipe();
+void reset_pool(std::int32_t pool, Caller at);
+std::int32_t make_pool(std::int32_t parent, std::int64_t bytes, std::int32_t shared, Caller at);
+Local place_tensor(Type type, std::int64_t address, std::int64_t bytes, Caller at);
+Local make_buffer(std::int32_t pool, std::int64_t bytes, Caller at);
+Local view_buffer(const Local& buffer, Type type, std::int64_t offset, std::int64_t bytes,
+                  Caller at);
+Local spare_memory(Type type, Caller at);
+std::int32_t make_queue(std::int32_t pool, QueueKind kind, std::int64_t buffers, std::int64_t bytes,
+                        Caller at);
+Local allocate_tensor(std::int32_t queue, Type type, Caller at);
+void enqueue(std::int32_t queue, const Local& tensor, Event filled, Caller at);
+// The oldest tensor, unless `slot` names one.
+Local dequeue(std::int32_t queue, Type type, std::int32_t slot, Caller at);
+void free_tensor(std::int32_t queue, const Local& tensor, Caller at);
+void free_events(std::int32_t queue, Caller at);
+QueueStatus queue_status(std::int32_t queue, Caller at);
+
+// Library calls, each of many instructions. A `work` without memory means the spare memory.
+enum class Reduction : std::uint8_t { Sum, Max, Min, Mean };
+
+struct ReduceCall {
+  Reduction kind = Reduction::Sum;
+  Local dst;
+  Local src;
+  Local work;
+  Extent extent;
+  std::int64_t src_repeat = 8;
+  bool with_index = false;
+};
+
+struct MatrixCall {
+  Local dst;
+  Local src;
+  Local work;
+  std::int64_t rows = 1;
+  std::int64_t columns = 0;
+  bool along_rows = true;  // each row gives one result, or is filled with one element
+  bool reuse_source = false;
+};
+
+void reduce(const ReduceCall& call, Caller at);
+void reduce_matrix(Reduction kind, const MatrixCall& call, Caller at);
+void sum_rows(const MatrixCall& call, std::int64_t pitch, bool mean, Caller at);
+void broadcast(const MatrixCall& call, Caller at);
+void progression(const Strided& dst, const Extent& extent, double first, double step, Caller at);
+void fill_global(const Global& dst, std::int64_t count, std::uint64_t bits, Caller at);
+
+// The rest.
+std::uint64_t convert(Type to, double value, int round_mode);
+std::int64_t system_cycle(Caller at);
+std::uint64_t tiling_key();
+void set_tiling_key(std::uint64_t key);
+void*& system_workspace();
+int chip_cores();
+void print(const char* format, ...);
+void dump(const Local& tensor, std::uint32_t tag, std::int64_t count, Caller at);
+void dump(const Global& tensor, std::uint32_t tag, std::int64_t count, Caller at);
+// These end the launch.
+void trap(const char* reason, Caller at);
+void unsupported(const char* interface, Caller at);
+
+// Launches.
+struct LaunchCall {
+  const char* kernel = nullptr;
+  const char* argument_names = nullptr;  // as written, with commas between them
+  std::int64_t blocks = 1;
+  const void* const* pointers = nullptr;  // per argument; null for one that is no pointer
+  std::size_t argument_count = 0;
+  void (*run)(void* closure) = nullptr;
+  void* closure = nullptr;
+};
+
+void launch(const LaunchCall& call, Caller at);
+// Where the sources were compiled, so that reports find their text from any folder.
+bool note_source_directory(const char* directory);
+void* allocate_shared(std::size_t bytes);
+void free_shared(void* memory);
+
+// A kernel that is run from the command line.
+struct Parameter {
+  enum class Kind : std::uint8_t { Pointer, Local, Global, Signed, Unsigned, Real, Struct };
+
+  Kind kind = Kind::Struct;
+  Type type = Type::U8;  // of a pointer's or a tensor's elements, or of a real
+  std::size_t size = 0;
+};
+
+struct Argument {
+  void* data = nullptr;  // a buffer, or the bytes of a value
+  std::int64_t bytes = 0;
+  Local local;
+};
+
+struct KernelEntry {
+  const char* name = nullptr;
+  const char* parameter_names = nullptr;
+  const Parameter* parameters = nullptr;
+  std::size_t parameter_count = 0;
+  void (*run)(const Argument* arguments) = nullptr;
+};
+
+bool register_kernel(const KernelEntry& entry, Caller at);
+int run_from_command_line(int argc, char** argv);
+
+}  // namespace vusim::abi

@@ -1,0 +1,161 @@
+// The library calls on matrices and sequences: Sum, the pattern reductions, Broadcast and fills.
+// Where a form has no scratch tensor, the scratch is the memory behind the last buffer.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "vusim_ascendc/abi.h"
+#include "vusim_ascendc/tensor.h"
+
+#define VUSIM_PATTERN_REDUCE(Name, kKind)                                                   \
+  template <class T, class Axes, bool isReuseSource = false>                                \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                           \
+            const LocalTensor<uint8_t>& work, const uint32_t shape[], bool /*srcInnerPad*/, \
+            VUSIM_CALLER) {                                                                 \
+    vusim::abi::reduce_matrix(vusim::abi::Reduction::kKind,                                 \
+                              {dst.view(), src.view(), work.view(), shape[0], shape[1],     \
+                               Axes::kAlongRows, isReuseSource},                            \
+                              at);                                                          \
+  }                                                                                         \
+  template <class T, class Axes, bool isReuseSource = false>                                \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t shape[],   \
+            bool srcInnerPad, VUSIM_CALLER) {                                               \
+    Name<T, Axes, isReuseSource>(dst, src, LocalTensor<uint8_t>(), shape, srcInnerPad, at); \
+  }
+
+#define VUSIM_BROADCAST(Name)                                                                  \
+  template <class T, int32_t kDimensions, int32_t kAxis, bool isReuseSource = false>           \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t dstShape[],   \
+            const uint32_t srcShape[], const LocalTensor<uint8_t>& work, VUSIM_CALLER) {       \
+    static_assert(kDimensions == 1 || kDimensions == 2, #Name " takes one or two dimensions"); \
+    vusim::abi::broadcast(vusim::abi::broadcast_call(dst.view(), src.view(), work.view(),      \
+                                                     kDimensions, kAxis, dstShape, srcShape),  \
+                          at);                                                                 \
+  }                                                                                            \
+  template <class T, int32_t kDimensions, int32_t kAxis, bool isReuseSource = false>           \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t dstShape[],   \
+            const uint32_t srcShape[], VUSIM_CALLER) {                                         \
+    Name<T, kDimensions, kAxis>(dst, src, dstShape, srcShape, LocalTensor<uint8_t>(), at);     \
+  }
+
+namespace vusim::abi {
+
+// Equal shapes are one row that is copied once; a single element fills one row.
+inline MatrixCall broadcast_call(const Local& dst, const Local& src, const Local& work,
+                                 int dimensions, int axis, const uint32_t* dst_shape,
+                                 const uint32_t* src_shape) {
+  const std::int64_t rows = dimensions == 2 ? dst_shape[0] : 1;
+  const std::int64_t columns = dst_shape[dimensions - 1];
+  const std::int64_t given =
+      std::int64_t{dimensions == 2 ? src_shape[0] : 1} * src_shape[dimensions - 1];
+  if (given == rows * columns) return {dst, src, work, 1, given, false};
+  if (given == 1) return {dst, src, work, 1, rows * columns, true};
+  return {dst, src, work, rows, columns, axis == 1};
+}
+
+}  // namespace vusim::abi
+
+namespace AscendC {
+
+namespace Pattern::Reduce {
+
+struct AR {
+  static constexpr bool kAlongRows = true;
+};
+struct RA {
+  static constexpr bool kAlongRows = false;
+};
+
+}  // namespace Pattern::Reduce
+
+VUSIM_PATTERN_REDUCE(ReduceSum, Sum)
+VUSIM_PATTERN_REDUCE(ReduceMax, Max)
+VUSIM_PATTERN_REDUCE(ReduceMin, Min)
+VUSIM_PATTERN_REDUCE(ReduceMean, Mean)
+VUSIM_BROADCAST(Broadcast)
+VUSIM_BROADCAST(BroadCast)
+
+// `outter` rows of `n` elements, `inner` elements apart.
+struct SumParams {
+  uint32_t outter = 1;
+  uint32_t inner = 0;
+  uint32_t n = 0;
+};
+
+template <class T, int32_t kReduceDim = -1, bool isReuseSource = false, bool isBasicBlock = false>
+void Sum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& work,
+         const SumParams& params, VUSIM_CALLER) {
+  vusim::abi::sum_rows({dst.view(), src.view(), work.view(), params.outter, params.n}, params.inner,
+                       false, at);
+}
+template <class T, int32_t kReduceDim = -1, bool isReuseSource = false, bool isBasicBlock = false>
+void Sum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const SumParams& params,
+         VUSIM_CALLER) {
+  Sum(dst, src, LocalTensor<uint8_t>(), params, at);
+}
+
+struct MeanParams {
+  uint32_t outter = 1;
+  uint32_t inner = 0;
+  uint32_t n = 0;
+};
+
+template <class T, class Accumulator = T, bool isReuseSource = false, bool isBasicBlock = false,
+          int32_t kReduceDim = -1>
+void Mean(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& work,
+          const MeanParams& params, VUSIM_CALLER) {
+  if (!std::is_same_v<T, Accumulator>) vusim::abi::unsupported("Mean with a wider accumulator", at);
+  vusim::abi::sum_rows({dst.view(), src.view(), work.view(), params.outter, params.n}, params.inner,
+                       true, at);
+}
+template <class T, class Accumulator = T, bool isReuseSource = false, bool isBasicBlock = false,
+          int32_t kReduceDim = -1>
+void Mean(const LocalTensor<T>& dst, const LocalTensor<T>& src, const MeanParams& params,
+          VUSIM_CALLER) {
+  Mean<T, Accumulator>(dst, src, LocalTensor<uint8_t>(), params, at);
+}
+
+template <class T>
+void Arange(const LocalTensor<T>& dst, vusim::abi::Scalar<T> first, vusim::abi::Scalar<T> step,
+            int32_t count, VUSIM_CALLER) {
+  vusim::abi::progression({dst.view()}, vusim::abi::counted(count), first, step, at);
+}
+template <class T>
+void ArithProgression(const LocalTensor<T>& dst, vusim::abi::Scalar<T> first,
+                      vusim::abi::Scalar<T> step, int32_t count, VUSIM_CALLER) {
+  Arange(dst, first, step, count, at);
+}
+template <class T>
+void CreateVecIndex(const LocalTensor<T>& dst, vusim::abi::Scalar<T> first, uint32_t count,
+                    VUSIM_CALLER) {
+  Arange(dst, first, 1, count, at);
+}
+template <class T>
+void CreateVecIndex(const LocalTensor<T>& dst, vusim::abi::Scalar<T> first, vusim::abi::Mask mask,
+                    int64_t repeat, uint16_t dstBlkStride, uint8_t dstRepStride, VUSIM_CALLER) {
+  vusim::abi::progression({dst.view(), dstBlkStride, dstRepStride},
+                          vusim::abi::masked(mask, repeat), first, 1, at);
+}
+
+template <class T>
+void InitOutput(const GlobalTensor<T>& dst, uint32_t count, vusim::abi::Scalar<T> value = 0,
+                VUSIM_CALLER) {
+  vusim::abi::fill_global(dst.view(), count, vusim::abi::to_bits(value), at);
+}
+template <class T>
+void Fill(const GlobalTensor<T>& dst, uint64_t count, vusim::abi::Scalar<T> value, VUSIM_CALLER) {
+  using namespace vusim::abi;
+  fill_global(dst.view(), static_cast<int64_t>(count), to_bits(value), at);
+  barrier(Unit::All, at);
+}
+template <class T>
+void InitGlobalMemory(const GlobalTensor<T>& dst, uint64_t count, vusim::abi::Scalar<T> value,
+                      VUSIM_CALLER) {
+  Fill(dst, count, value, at);
+}
+
+}  // namespace AscendC
+
+#undef VUSIM_PATTERN_REDUCE
+#undef VUSIM_BROADCAST

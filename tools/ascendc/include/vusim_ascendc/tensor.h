@@ -1,0 +1,175 @@
+// LocalTensor and GlobalTensor: cheap views of the Unified Buffer and of global memory.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "vusim_ascendc/abi.h"
+#include "vusim_ascendc/constants.h"
+#include "vusim_ascendc/numbers.h"
+
+namespace vusim::abi {
+
+// What `tensor(i)` gives. It is no real reference, because a read or a write is an instruction.
+template <class T, class View>
+class ElementRef {
+ public:
+  ElementRef(const View& view, Caller at) : view_(view), at_(at) {}
+  ElementRef(const ElementRef&) = default;
+
+  T value() const { return from_bits<T>(get_value(view_, at_)); }
+  operator T() const { return value(); }
+  // A half reaches the arithmetic types through a conversion of its own, which is one too many.
+  template <class Number, class Element = T,
+            std::enable_if_t<std::is_class_v<Element> && std::is_arithmetic_v<Number>, int> = 0>
+  operator Number() const {
+    return static_cast<Number>(value());
+  }
+
+  // Only a temporary is assignable: after `auto x = tensor(i)`, `x = 0` must not write memory.
+  void operator=(T element) && { store(element); }
+  void operator=(const ElementRef& other) && { store(other.value()); }
+  void operator+=(T other) && { store(value() + other); }
+  void operator-=(T other) && { store(value() - other); }
+  void operator*=(T other) && { store(value() * other); }
+  void operator/=(T other) && { store(value() / other); }
+
+ private:
+  void store(T element) const { set_value(view_, to_bits(element), at_); }
+
+  View view_;
+  Caller at_;
+};
+
+}  // namespace vusim::abi
+
+namespace AscendC {
+
+template <class T>
+using PrimT = T;
+
+template <class T>
+class LocalTensor {
+ public:
+  using PrimType = T;
+
+  LocalTensor() {}
+  explicit LocalTensor(const vusim::abi::Local& view) : view_(view) {}
+  LocalTensor(TPosition /*position*/, uint32_t address, uint32_t elements, VUSIM_CALLER)
+      : view_(vusim::abi::place_tensor(vusim::abi::type_of<T>(), address,
+                                       vusim::abi::bytes_in<T>(elements), at)) {}
+
+  LocalTensor operator[](uint32_t offset) const {
+    vusim::abi::Local rest = view_;
+    // The device adds in 32 bits, so an offset that wrapped below zero steps back.
+    const int64_t skipped = vusim::abi::bytes_in<T>(static_cast<int32_t>(offset));
+    rest.address += skipped;
+    rest.bytes -= skipped;
+    return LocalTensor(rest);
+  }
+  T GetValue(uint32_t index, VUSIM_CALLER) const { return (*this)(index, at).value(); }
+  template <class Value>
+  void SetValue(uint32_t index, const Value value, VUSIM_CALLER) const {
+    (*this)(index, at) = static_cast<T>(value);
+  }
+  vusim::abi::ElementRef<T, vusim::abi::Local> operator()(uint32_t index, VUSIM_CALLER) const {
+    return {(*this)[index].view(), at};
+  }
+
+  template <class U>
+  LocalTensor<U> ReinterpretCast() const {
+    return LocalTensor<U>(view_);
+  }
+  uint64_t GetPhyAddr(uint32_t offset = 0) const { return (*this)[offset].view_.address; }
+  uint32_t GetSize() const { return vusim::abi::elements_in<T>(view_.bytes); }
+  uint32_t GetLength() const { return view_.bytes; }
+  void SetSize(uint32_t elements) { view_.bytes = vusim::abi::bytes_in<T>(elements); }
+  void SetBufferLen(uint32_t bytes) { view_.bytes = bytes; }
+  template <class U>
+  void SetAddrWithOffset(const LocalTensor<U>& base, uint32_t offset) {
+    view_ = base[offset].view();
+  }
+
+  vusim::abi::Local view() const {
+    vusim::abi::Local typed = view_;
+    typed.type = vusim::abi::type_of<T>();
+    return typed;
+  }
+
+ private:
+  vusim::abi::Local view_;
+};
+
+template <class T>
+class GlobalTensor {
+ public:
+  using PrimType = T;
+
+  GlobalTensor() {}
+  GlobalTensor(const vusim::abi::Global& view, uint64_t elements)
+      : view_(view), elements_(elements) {}
+
+  void SetGlobalBuffer(T* buffer, uint64_t elements = 0) {
+    view_ = {const_cast<std::remove_cv_t<T>*>(buffer)};
+    elements_ = elements;
+  }
+  GlobalTensor operator[](uint64_t offset) const {
+    const int64_t skipped = vusim::abi::bytes_in<T>(static_cast<int64_t>(offset));
+    return {{view_.base, view_.offset + skipped}, elements_ > offset ? elements_ - offset : 0};
+  }
+  T GetValue(uint64_t index, VUSIM_CALLER) const { return (*this)(index, at).value(); }
+  void SetValue(uint64_t index, T value, VUSIM_CALLER) const { (*this)(index, at) = value; }
+  vusim::abi::ElementRef<T, vusim::abi::Global> operator()(uint64_t index, VUSIM_CALLER) const {
+    return {(*this)[index].view(), at};
+  }
+
+  template <class U>
+  GlobalTensor<U> ReinterpretCast() const {
+    return {view_,
+            static_cast<uint64_t>(vusim::abi::elements_in<U>(vusim::abi::bytes_in<T>(elements_)))};
+  }
+  T* GetPhyAddr(uint64_t offset = 0) const {
+    return reinterpret_cast<T*>(static_cast<char*>(view_.base) + (*this)[offset].view_.offset);
+  }
+  uint64_t GetSize() const { return elements_; }
+  // The model has no cache, so the hint changes nothing.
+  template <CacheRwMode = CacheRwMode::RW>
+  void SetL2CacheHint(CacheMode /*mode*/) {}
+
+  vusim::abi::Global view() const { return {view_.base, view_.offset, vusim::abi::type_of<T>()}; }
+
+ private:
+  vusim::abi::Global view_;
+  uint64_t elements_ = 0;
+};
+
+// Counts up from address 0. Like the vendor's, it does not align what it hands out.
+template <Hardware kMemory = Hardware::UB>
+class LocalMemAllocator {
+ public:
+  uint32_t GetCurAddr() const { return next_; }
+
+  template <class T>
+  LocalTensor<T> Alloc(uint32_t elements, VUSIM_CALLER) {
+    const LocalTensor<T> tensor(TPosition::VECCALC, next_, elements, at);
+    next_ += vusim::abi::bytes_in<T>(elements);
+    return tensor;
+  }
+  template <class T, uint32_t kElements>
+  LocalTensor<T> Alloc(VUSIM_CALLER) {
+    return Alloc<T>(kElements, at);
+  }
+  template <TPosition, class T>
+  LocalTensor<T> Alloc(uint32_t elements, VUSIM_CALLER) {
+    return Alloc<T>(elements, at);
+  }
+  template <TPosition, class T, uint32_t kElements>
+  LocalTensor<T> Alloc(VUSIM_CALLER) {
+    return Alloc<T>(kElements, at);
+  }
+
+ private:
+  uint32_t next_ = 0;
+};
+
+}  // namespace AscendC

@@ -1,0 +1,74 @@
+// The macros by which a kernel reads its tiling data and tiling key.
+#pragma once
+
+#include "vusim_ascendc/abi.h"
+
+namespace vusim::abi {
+
+template <class T>
+T load_tiling(const void* tiling, std::size_t offset = 0) {
+  T data;
+  __builtin_memcpy(static_cast<void*>(&data), static_cast<const char*>(tiling) + offset, sizeof(T));
+  return data;
+}
+
+}  // namespace vusim::abi
+
+// GET_TILING_DATA does not name its struct. `vusim cc --tiling` does, or REGISTER_TILING_DEFAULT
+// declares this alias; without either, the compiler's error shows the alias's name.
+#define VUSIM_REGISTERED_TILING tiling_struct_from_REGISTER_TILING_DEFAULT_or_vusim_cc_tiling
+#ifndef VUSIM_TILING_STRUCT
+#define VUSIM_TILING_STRUCT VUSIM_REGISTERED_TILING
+#endif
+
+#ifndef REGISTER_TILING_DEFAULT
+#define REGISTER_TILING_DEFAULT(Struct) using VUSIM_REGISTERED_TILING [[maybe_unused]] = Struct
+#endif
+#ifndef REGISTER_TILING_FOR_TILINGKEY
+#define REGISTER_TILING_FOR_TILINGKEY(condition, Struct)
+#endif
+#ifndef REGISTER_NONE_TILING
+#define REGISTER_NONE_TILING
+#endif
+
+#ifndef GET_TILING_DATA_WITH_STRUCT
+#define GET_TILING_DATA_WITH_STRUCT(Struct, name, tiling) \
+  Struct name = ::vusim::abi::load_tiling<Struct>(tiling);
+#endif
+#ifndef GET_TILING_DATA
+#define GET_TILING_DATA(name, tiling) GET_TILING_DATA_WITH_STRUCT(VUSIM_TILING_STRUCT, name, tiling)
+#endif
+#ifndef GET_TILING_DATA_MEMBER
+#define GET_TILING_DATA_MEMBER(Struct, member, name, tiling) \
+  auto name = ::vusim::abi::load_tiling<decltype(Struct::member)>(tiling, offsetof(Struct, member));
+#endif
+#ifndef GET_TILING_DATA_PTR_WITH_STRUCT
+#define GET_TILING_DATA_PTR_WITH_STRUCT(Struct, name, tiling) \
+  const Struct* name = reinterpret_cast<const Struct*>(tiling);
+#endif
+
+// The vendor compiles a kernel once per key. `-DTILING_KEY_VAR=N` does that here; otherwise the key
+// is read when the kernel runs.
+#ifndef TILING_KEY_VAR
+#define TILING_KEY_VAR ::vusim::abi::tiling_key()
+#endif
+#ifndef TILING_KEY_IS
+#define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
+#endif
+#define TILING_KEY_LIST(...)
+
+// The numbers by which `ORIG_DTYPE_*` macros name an operand's type.
+#define DT_FLOAT 0
+#define DT_FLOAT16 1
+#define DT_INT8 2
+#define DT_INT32 3
+#define DT_UINT8 4
+#define DT_INT16 6
+#define DT_UINT16 7
+#define DT_UINT32 8
+#define DT_INT64 9
+#define DT_UINT64 10
+#define DT_DOUBLE 11
+#define DT_BOOL 12
+#define DT_BF16 27
+#define DT_INT4 29

@@ -1,0 +1,62 @@
+// What the vendor's library keeps for one block: its buffers, queues, event ids and copy settings.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "isa/op.h"
+#include "vusim_ascendc/abi.h"
+
+namespace vusim::abi {
+
+// One buffer of a queue.
+struct Slot {
+  enum class State : std::uint8_t { Free, Held, Enqueued };
+
+  Local memory;
+  std::int32_t queue = kNone;
+  State state = State::Free;
+  std::optional<Flag> pending;    // set by EnQue or FreeTensor, and not yet waited for
+  SiteId changed = SiteId::None;  // the line that gave it its state
+};
+
+struct Queue {
+  std::string name;
+  QueueKind kind;
+  std::int32_t pool = kPipePool;  // none once that pool has been reset
+  std::vector<std::int32_t> slots;
+  std::size_t next = 0;
+  std::deque<std::int32_t> enqueued;
+};
+
+// The stretch of the UB that the TPipe, or a TBufPool, hands out.
+struct PoolState {
+  ByteRange bytes;
+  Bytes next;
+  int buffers = 0;
+};
+
+struct BlockState {
+  void* pipe = nullptr;
+  std::vector<PoolState> pools;
+  std::vector<Queue> queues;
+  std::vector<Slot> slots;
+  std::array<bool, kFlagCount> ids_taken{};
+  Bytes placed_end;  // of the highest tensor that was given its address by hand
+
+  AtomicMode atomic = AtomicMode::None;
+  std::optional<DataType> atomic_type;
+  std::optional<ElementBits> pad_value;
+
+  SiteId last_site = SiteId::None;
+  // A block that only reads the same places of global memory again is polling.
+  std::map<SiteId, Bytes> last_gm_reads;
+  std::int64_t polls = 0;
+};
+
+}  // namespace vusim::abi

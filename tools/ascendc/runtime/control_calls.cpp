@@ -1,0 +1,157 @@
+// Masks, registers, single elements and synchronisation.
+#include <fmt/core.h>
+
+#include "tools/ascendc/runtime/call.h"
+
+namespace vusim::abi {
+namespace {
+
+Pipe checked_pipe(Call& call, Unit unit) {
+  if (unit > Unit::All) {
+    call.fail(Code::Range, "a vector core has no such pipe", "use PIPE_S, V, MTE2, MTE3 or ALL");
+  }
+  return static_cast<Pipe>(unit);
+}
+
+Flag checked_flag(Call& call, Event event, std::int64_t id) {
+  if (event.from >= Unit::All || event.to >= Unit::All) {
+    call.fail(Code::Range, "a vector core has no such event", "join two of S, V, MTE2 and MTE3");
+  }
+  if (id < 0 || id >= kFlagIds) {
+    call.fail(Code::Range, fmt::format("there is no event id {}", id),
+              fmt::format("use an id in 0..{}", kFlagIds - 1));
+  }
+  return {static_cast<Pipe>(event.from), static_cast<Pipe>(event.to),
+          static_cast<std::uint8_t>(id)};
+}
+
+Flag lowest_free_flag(Call& call, Event event) {
+  const Flag kind = checked_flag(call, event, 0);
+  return call.free_flag(kind.from, kind.to);
+}
+
+void issue_setting(Opcode opcode, std::uint64_t value, Caller at) {
+  Op op = make_op(opcode);
+  op.scalar = value;
+  enter(at, [&](Call& call) { call.issue(op); });
+}
+
+}  // namespace
+
+void set_mask_mode(bool counter, Caller at) {
+  enter(at, [&](Call& call) { call.set_mode(counter ? MaskMode::Counter : MaskMode::Normal); });
+}
+
+void set_mask(Mask mask, Caller at) {
+  enter(at, [&](Call& call) { call.set_mask(mask); });
+}
+
+void reset_mask(Caller at) {
+  enter(at, [&](Call& call) { call.reset_mask(); });
+}
+
+void reset_state(Caller at) {
+  enter(at, [&](Call& call) {
+    call.block().atomic = AtomicMode::None;
+    call.restore_mask();
+  });
+}
+
+void set_saturation(bool on, Caller at) { issue_setting(Opcode::SetSaturationFlag, on, at); }
+
+bool saturation(Caller at) {
+  return enter(at, [&](Call& call) { return call.launch().state().saturate; });
+}
+
+void set_deq_scale(std::uint16_t half_bits, Caller at) {
+  issue_setting(Opcode::SetDeqScale, half_bits, at);
+}
+
+std::uint64_t read_accumulator(Type type, Caller at) {
+  return enter(at, [&](Call& call) { return call.load_accumulator(static_cast<DataType>(type)); });
+}
+
+std::uint64_t read_extreme(Type type, std::uint64_t& index, Caller at) {
+  return enter(at, [&](Call& call) -> ElementBits {
+    Op op = vector_op(Opcode::GetReduceMaxMinCount, {}, {.type = static_cast<DataType>(type)});
+    op.result_registers = {static_cast<std::uint8_t>(Register::Value),
+                           static_cast<std::uint8_t>(Register::Index)};
+    if (!call.issue(op)) return 0;
+    const Machine& machine = call.launch().machine();
+    const CoreIndex core = call.launch().core();
+    index = encode_number(DataType::U32, machine.scalar_register(core, op.result_registers[1]));
+    return machine.last_read(core);
+  });
+}
+
+std::uint64_t get_value(const Local& element, Caller at) {
+  return enter(at, [&](Call& call) { return call.load(call.operand(element)); });
+}
+
+std::uint64_t get_value(const Global& element, Caller at) {
+  return enter(at, [&](Call& call) { return call.load(call.operand(element)); });
+}
+
+void set_value(const Local& element, std::uint64_t bits, Caller at) {
+  enter(at, [&](Call& call) { call.store_bits(call.operand(element), bits); });
+}
+
+void set_value(const Global& element, std::uint64_t bits, Caller at) {
+  enter(at, [&](Call& call) { call.store_bits(call.operand(element), bits); });
+}
+
+void barrier(Unit unit, Caller at) {
+  enter(at, [&](Call& call) { call.barrier(checked_pipe(call, unit)); });
+}
+
+// An event within one pipe is a barrier where it is set, and nothing where it is waited for.
+void set_flag(Event event, std::int64_t id, Caller at) {
+  enter(at, [&](Call& call) {
+    const Flag flag = checked_flag(call, event, id);
+    if (flag.from == flag.to) return call.barrier(flag.from);
+    call.issue_flag(Opcode::SetFlag, flag);
+  });
+}
+
+void wait_flag(Event event, std::int64_t id, Caller at) {
+  enter(at, [&](Call& call) {
+    const Flag flag = checked_flag(call, event, id);
+    if (flag.from != flag.to) call.issue_flag(Opcode::WaitFlag, flag);
+  });
+}
+
+void sync_all(Caller at) {
+  enter(at, [&](Call& call) {
+    const Chip& chip = call.launch().settings().sim.chip;
+    const std::int64_t blocks = std::ssize(call.launch().trace().cores);
+    if (blocks > chip.cores()) {
+      call.fail(
+          Code::Deadlock,
+          fmt::format("SyncAll waits for ever: {} blocks are launched, but the {} runs {} at once",
+                      blocks, chip.name(), chip.cores()),
+          fmt::format("launch at most {} blocks", chip.cores()));
+    }
+    call.issue(make_op(Opcode::SyncAll));
+    call.launch().scheduler().wait_for_all();
+  });
+}
+
+int fetch_event(Event event, Caller at) {
+  return enter(at, [&](Call& call) { return lowest_free_flag(call, event).id; });
+}
+
+int allocate_event(Event event, Caller at) {
+  return enter(at, [&](Call& call) {
+    const Flag flag = lowest_free_flag(call, event);
+    call.block().ids_taken[index_of(flag)] = true;
+    return flag.id;
+  });
+}
+
+void release_event(Event event, int id, Caller at) {
+  enter(at, [&](Call& call) {
+    call.block().ids_taken[index_of(checked_flag(call, event, id))] = false;
+  });
+}
+
+}  // namespace vusim::abi

@@ -1,0 +1,34 @@
+// The device's global memory, as the host program allocates it. Kernels reach it in place.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <mutex>
+
+namespace vusim::abi {
+
+struct Allocation {
+  std::byte* data = nullptr;
+  std::size_t size = 0;
+  bool written = false;  // the host or an earlier launch may have put data there
+};
+
+// Each allocation lies between two unmapped stretches. A pointer that has strayed into one still
+// tells its allocation, and a plain C++ access there faults instead of damaging the host's data.
+class DeviceMemory {
+ public:
+  static DeviceMemory& instance();
+
+  // Zeroed; null if there is no room.
+  Allocation* allocate(std::size_t bytes);
+  // False if no allocation starts there.
+  bool release(void* data);
+  // The allocation that holds the address or lies next to it; null if there is none.
+  Allocation* find(const void* address);
+
+ private:
+  std::mutex mutex_;
+  std::map<const std::byte*, Allocation> allocations_;  // by the start of the stretch before each
+};
+
+}  // namespace vusim::abi

@@ -1,0 +1,224 @@
+// The library calls that spread values: Broadcast, progressions and fills of global memory.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "isa/footprint.h"
+#include "tools/ascendc/runtime/call.h"
+
+namespace vusim::abi {
+namespace {
+
+constexpr std::int64_t kMostCopyStride = 4095;
+// A whole number of blocks of elements, within one instruction's repeats.
+constexpr std::int64_t kRowsPerSpread = 240;
+constexpr Bytes kFillBurst = kBlockBytes * kMaxRepeats;
+
+bool vector_unit_moves(const Operand& operand) {
+  return size_of(operand.type) == Bytes{2} || size_of(operand.type) == Bytes{4};
+}
+
+// Copies one row of `columns` into each of `rows` rows, which start on block boundaries.
+void copy_to_rows(Call& call, const Operand& dst, const Operand& src, std::int64_t rows,
+                  std::int64_t columns) {
+  const std::int64_t pitch = ceil_div(columns, lanes_in_block(dst));
+  const std::int64_t step = pitch <= kMostCopyStride ? kMaxRepeats : 1;
+  call.set_mode(MaskMode::Counter);
+  call.set_length(columns);
+  for (std::int64_t row = dst.address == src.address ? 1 : 0; row < rows; row += step) {
+    call.issue(vector_op(Opcode::Copy,
+                         with_strides(advanced(dst, row * columns), 1, step > 1 ? pitch : 0),
+                         with_strides(src, 1, 0), {}, std::min(step, rows - row)));
+  }
+}
+
+// The scalar unit writes rows until one ends on a block boundary; the vector unit repeats those.
+void repeat_row(Call& call, const MatrixCall& request) {
+  const Operand dst = call.operand(request.dst);
+  const Operand src = call.operand(request.src);
+  const std::int64_t columns = request.columns;
+  const std::int64_t total = request.rows * columns;
+  const std::int64_t period =
+      vector_unit_moves(dst) ? std::lcm(columns, lanes_in_block(dst)) : total;
+  if (vector_unit_moves(dst) && (period == columns || request.rows == 1)) {
+    return copy_to_rows(call, dst, src, request.rows, columns);
+  }
+  call.flag_pair(Pipe::V, Pipe::S);
+  for (std::int64_t column = 0; column < columns; ++column) {
+    call.load(advanced(src, column));
+    for (std::int64_t index = column; index < std::min(period, total); index += columns) {
+      call.store(advanced(dst, index));
+    }
+  }
+  call.flag_pair(Pipe::S, Pipe::V);
+  if (total <= period) return;
+  copy_to_rows(call, dst, dst, total / period, period);
+  copy_to_rows(call, advanced(dst, total - total % period), dst, total % period != 0,
+               total % period);
+}
+
+// Brcb spreads each element over a block of the scratch, and Copy repeats that block along a row.
+void spread_by_blocks(Call& call, const MatrixCall& request) {
+  const Operand dst = call.operand(request.dst);
+  const Operand src = call.operand(request.src);
+  const Local scratch = call.scratch(request.work, request.src.type);
+  const Operand work = call.operand(scratch);
+  const std::int64_t block = lanes_in_block(dst);
+  const std::int64_t step =
+      std::clamp(scratch.bytes / kBlockBytes.count() / block * block, block, kRowsPerSpread);
+  call.set_mode(MaskMode::Counter);
+  call.set_length(request.columns);
+  for (std::int64_t row = 0; row < request.rows; row += step) {
+    const std::int64_t rows = std::min(step, request.rows - row);
+    if (row > 0) call.barrier();
+    call.issue(
+        vector_op(Opcode::Brcb, work, advanced(src, row), {}, ceil_div(rows, kBlocksPerRepeat)));
+    call.barrier();
+    call.issue(
+        vector_op(Opcode::Copy,
+                  with_strides(advanced(dst, row * request.columns), 1, request.columns / block),
+                  with_strides(work, 0, 1), {}, rows));
+  }
+}
+
+// Fills elements [begin, end) with the value register, wherever they start.
+void fill_from_register(Call& call, const Operand& dst, std::int64_t begin, std::int64_t end) {
+  if (!vector_unit_moves(dst)) {
+    for (std::int64_t index = begin; index < end; ++index) call.store(advanced(dst, index));
+    return;
+  }
+  const std::int64_t skipped = begin % lanes_in_block(dst);
+  Op fill = vector_op(Opcode::Duplicate, advanced(dst, begin - skipped), {});
+  fill.scalar_register = static_cast<std::uint8_t>(Register::Value);
+  if (skipped != 0) {
+    const std::int64_t head = std::min(end - begin, lanes_in_block(dst) - skipped);
+    call.set_mode(MaskMode::Normal);
+    call.set_mask(MaskBits{0, low_bits(head) << skipped});
+    call.issue(fill);
+    begin += head;
+    fill[Role::Dst] = advanced(dst, begin);
+  }
+  if (begin == end) return;
+  call.set_mode(MaskMode::Counter);
+  call.set_length(end - begin);
+  call.issue(fill);
+}
+
+void spread_elements(Call& call, const MatrixCall& request) {
+  const Operand dst = call.operand(request.dst);
+  const std::int64_t block = lanes_in_block(dst);
+  if (request.rows > 1 && vector_unit_moves(dst) && request.columns % block == 0 &&
+      request.columns / block <= kMostCopyStride) {
+    return spread_by_blocks(call, request);
+  }
+  call.flag_pair(Pipe::V, Pipe::S);
+  for (std::int64_t row = 0; row < request.rows; ++row) {
+    call.load(advanced(call.operand(request.src), row));
+    fill_from_register(call, dst, row * request.columns, (row + 1) * request.columns);
+  }
+  call.flag_pair(Pipe::S, Pipe::V);
+}
+
+struct Progression {
+  double first;
+  double step;
+
+  [[nodiscard]] ElementBits at(DataType type, std::int64_t index) const {
+    return encode(type, first + step * static_cast<double>(index));
+  }
+};
+
+// The scalar unit writes one block; each further block, and then repeat, adds to the one before.
+void progress_by_count(Call& call, const Operand& dst, std::int64_t count, Progression terms) {
+  const std::int64_t block = lanes_in_block(dst);
+  for (std::int64_t index = 0; index < std::min(count, block); ++index) {
+    call.store_bits(advanced(dst, index), terms.at(dst.type, index));
+  }
+  call.flag_pair(Pipe::S, Pipe::V);
+  for (std::int64_t done = block; done < count;) {
+    const std::int64_t width = done < lanes_in_repeat(dst) ? block : lanes_in_repeat(dst);
+    call.set_mask(MaskBits::first(std::min(width, count - done)));
+    call.issue(scalar_op(Opcode::Adds, advanced(dst, done), advanced(dst, done - width),
+                         terms.step * static_cast<double>(width)));
+    call.barrier();
+    done += width;
+  }
+  call.reset_mask();
+}
+
+void progress_by_repeats(Call& call, const Operand& dst, const Extent& extent, Progression terms) {
+  if (extent.repeat <= 0) return;
+  call.set_mask(extent.mask);
+  const std::int64_t block = lanes_in_block(dst);
+  const std::int64_t lanes = lanes_in_repeat(dst);
+  const Lanes active = Lanes::from_bits(call.launch().state().mask, static_cast<int>(lanes));
+  active.for_each([&](std::int64_t lane) {
+    call.store_bits(advanced(dst, lane / block * dst.block_stride * block + lane % block),
+                    terms.at(dst.type, lane));
+  });
+  call.flag_pair(Pipe::S, Pipe::V);
+  const std::int64_t pitch = dst.repeat_stride * block;
+  const std::int64_t advance = extent.mask.bitwise ? lanes : active.span();
+  for (std::int64_t repeat = 1; repeat < extent.repeat; ++repeat) {
+    call.issue(scalar_op(Opcode::Adds, advanced(dst, repeat * pitch),
+                         advanced(dst, (repeat - 1) * pitch),
+                         terms.step * static_cast<double>(advance)));
+    call.barrier();
+  }
+}
+
+// The same bytes as elements that Duplicate can write.
+Op fill_op(Operand dst, ElementBits bits) {
+  if (size_of(dst.type) == Bytes{1}) bits |= bits << bits_of(DataType::U8);
+  if (!vector_unit_moves(dst))
+    dst.type = size_of(dst.type) == Bytes{1} ? DataType::U16 : DataType::U32;
+  Op op = vector_op(Opcode::Duplicate, dst, {});
+  op.scalar = bits & low_bits(bits_of(dst.type));
+  return op;
+}
+
+}  // namespace
+
+void broadcast(const MatrixCall& request, Caller at) {
+  enter(at, [&](Call& call) {
+    if (request.rows == 0 || request.columns == 0) return;
+    request.along_rows ? spread_elements(call, request) : repeat_row(call, request);
+    call.barrier();
+    call.restore_mask();
+  });
+}
+
+void progression(const Strided& dst, const Extent& extent, double first, double step, Caller at) {
+  enter(at, [&](Call& call) {
+    if (extent.counted)
+      return progress_by_count(call, call.operand(dst), extent.count, {first, step});
+    progress_by_repeats(call, call.operand(dst), extent, {first, step});
+  });
+}
+
+void fill_global(const Global& dst, std::int64_t count, std::uint64_t bits, Caller at) {
+  enter(at, [&](Call& call) {
+    if (count == 0) return;
+    const Operand target = call.operand(dst);
+    const int word = bits_of(DataType::U32);
+    if (target.type == DataType::I64 && bits >> word != (bits & low_bits(word))) {
+      call.fail(Code::Range, "the vector unit cannot fill with this 64-bit value",
+                "fill with 0 or -1");
+    }
+    const Local spare = call.spare_memory(dst.type);
+    const Bytes burst = std::min(Bytes{spare.bytes}, kFillBurst);
+    const Op fill = fill_op(call.operand(spare), bits);
+    call.issue_counted(fill, burst / size_of(fill[Role::Dst].type));
+    call.flag_pair(Pipe::V, Pipe::Mte3);
+    const std::int64_t step = burst / size_of(target.type);
+    for (std::int64_t done = 0; done < count; done += step) {
+      Op copy = vector_op(Opcode::DataCopyPad, advanced(target, done), call.operand(spare));
+      copy.burst.bytes = (size_of(target.type) * std::min(step, count - done)).count();
+      copy.set_mode(call.block().atomic);
+      call.issue(copy);
+    }
+  });
+}
+
+}  // namespace vusim::abi

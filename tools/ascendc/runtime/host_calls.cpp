@@ -1,0 +1,135 @@
+// The host runtime's memory calls. Samples seldom test what these return, so a call that fails
+// also says why.
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <cstring>
+
+#include "acl/acl.h"
+#include "isa/data_type.h"
+#include "tools/ascendc/runtime/device_memory.h"
+#include "tools/ascendc/runtime/session.h"
+
+namespace vusim::abi {
+namespace {
+
+aclError refuse_host_call(Code code, std::string message, std::string fix) {
+  Session::instance().report({diagnose(code, Place{}, std::move(message), std::move(fix))});
+  return code == Code::Limit ? ACL_ERROR_BAD_ALLOC : ACL_ERROR_INVALID_PARAM;
+}
+
+aclError refuse_allocation(std::string_view call, std::size_t bytes) {
+  return refuse_host_call(Code::Limit, fmt::format("{} cannot get {} bytes", call, bytes),
+                          "allocate less");
+}
+
+// Host memory has no known size, so only device memory is checked.
+aclError check_host_access(std::string_view call, const void* memory, std::size_t bytes) {
+  if (memory == nullptr) {
+    return refuse_host_call(Code::OutOfBounds, fmt::format("{} is given a null pointer", call),
+                            "allocate the memory first");
+  }
+  const Allocation* allocation = DeviceMemory::instance().find(memory);
+  if (allocation == nullptr) return ACL_SUCCESS;
+  const std::size_t offset = static_cast<const std::byte*>(memory) - allocation->data;
+  // The vendor's allocator rounds up to a block and adds one more.
+  const std::size_t padded =
+      (align_up(Bytes{static_cast<std::int64_t>(allocation->size)}, kBlockBytes) + kBlockBytes)
+          .count();
+  if (offset <= padded && bytes <= padded - offset) return ACL_SUCCESS;
+  return refuse_host_call(
+      Code::OutOfBounds,
+      fmt::format("{} touches {} bytes at offset {} of an allocation of {}", call, bytes,
+                  static_cast<std::ptrdiff_t>(offset), allocation->size),
+      "allocate more, or move less");
+}
+
+aclError prepare_host_write(std::string_view call, void* memory, std::size_t capacity,
+                            std::size_t bytes) {
+  if (bytes > capacity) {
+    return refuse_host_call(
+        Code::OutOfBounds,
+        fmt::format("{} is to write {} bytes where it is told that {} fit", call, bytes, capacity),
+        "pass the destination's size as the second argument");
+  }
+  if (Allocation* allocation = DeviceMemory::instance().find(memory)) allocation->written = true;
+  return check_host_access(call, memory, bytes);
+}
+
+aclError free_device_memory(std::string_view call, void* memory) {
+  if (memory == nullptr) return ACL_ERROR_INVALID_PARAM;
+  if (DeviceMemory::instance().release(memory)) return ACL_SUCCESS;
+  return refuse_host_call(Code::OutOfBounds,
+                          fmt::format("{} is given memory that is not a live allocation", call),
+                          "free each device allocation once, by the pointer that it came with");
+}
+
+}  // namespace
+
+void* allocate_shared(std::size_t bytes) {
+  Allocation* allocation = DeviceMemory::instance().allocate(bytes);
+  if (allocation == nullptr)
+    Session::instance().quit({diagnose(
+        Code::Limit, Place{}, fmt::format("GmAlloc cannot get {} bytes", bytes), "allocate less")});
+  allocation->written = true;
+  return allocation->data;
+}
+
+void free_shared(void* memory) { free_device_memory("GmFree", memory); }
+
+extern "C" {
+
+// NOLINTBEGIN(readability-identifier-naming): the vendor's names
+aclError aclrtMalloc(void** memory, size_t bytes, aclrtMemMallocPolicy /*policy*/) {
+  if (memory == nullptr) return check_host_access("aclrtMalloc", memory, 0);
+  const Allocation* allocation = DeviceMemory::instance().allocate(bytes);
+  *memory = allocation != nullptr ? allocation->data : nullptr;
+  return allocation != nullptr ? ACL_SUCCESS : refuse_allocation("aclrtMalloc", bytes);
+}
+
+aclError aclrtFree(void* memory) { return free_device_memory("aclrtFree", memory); }
+
+aclError aclrtMallocHost(void** memory, size_t bytes) {
+  if (memory == nullptr) return check_host_access("aclrtMallocHost", memory, 0);
+  *memory = std::calloc(std::max<size_t>(bytes, 1), 1);
+  return *memory != nullptr ? ACL_SUCCESS : refuse_allocation("aclrtMallocHost", bytes);
+}
+
+aclError aclrtFreeHost(void* memory) {
+  if (DeviceMemory::instance().find(memory) != nullptr) return ACL_ERROR_INVALID_PARAM;
+  std::free(memory);
+  return ACL_SUCCESS;
+}
+
+aclError aclrtMemset(void* memory, size_t capacity, int32_t value, size_t bytes) {
+  if (bytes == 0) return ACL_SUCCESS;
+  const aclError error = prepare_host_write("aclrtMemset", memory, capacity, bytes);
+  if (error == ACL_SUCCESS) std::memset(memory, value, bytes);
+  return error;
+}
+
+aclError aclrtMemcpy(void* dst, size_t capacity, const void* src, size_t bytes,
+                     aclrtMemcpyKind /*kind*/) {
+  if (bytes == 0) return ACL_SUCCESS;
+  aclError error = check_host_access("aclrtMemcpy", src, bytes);
+  if (error == ACL_SUCCESS) error = prepare_host_write("aclrtMemcpy", dst, capacity, bytes);
+  if (error == ACL_SUCCESS) std::memmove(dst, src, bytes);
+  return error;
+}
+
+aclError aclrtSynchronizeDevice() {
+  return Session::instance().take_device_fault() ? ACL_ERROR_RT_VECTOR_CORE_EXCEPTION : ACL_SUCCESS;
+}
+
+float aclFloat16ToFloat(aclFloat16 value) {
+  return static_cast<float>(decode(DataType::F16, value));
+}
+
+aclFloat16 aclFloatToFloat16(float value) {
+  return static_cast<aclFloat16>(encode(DataType::F16, value));
+}
+// NOLINTEND(readability-identifier-naming)
+
+}  // extern "C"
+
+}  // namespace vusim::abi

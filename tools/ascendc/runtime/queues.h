@@ -1,0 +1,17 @@
+// What the layout of the UB and the queues need of each other.
+#pragma once
+
+#include <string>
+
+#include "tools/ascendc/runtime/call.h"
+
+namespace vusim::abi {
+
+// The name that the calling line gives to the buffer that it makes.
+std::string name_at(Call& call, const std::string& fallback);
+// The pool's next `bytes`, rounded up to whole blocks.
+Local take_memory(Call& call, std::int32_t pool, const std::string& name, std::int64_t bytes);
+// Waits for the flags of the pool's freed buffers. Its queues cannot be used afterwards.
+void retire_queues(Call& call, std::int32_t pool);
+
+}  // namespace vusim::abi

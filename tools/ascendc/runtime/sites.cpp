@@ -1,0 +1,114 @@
+#include "tools/ascendc/runtime/sites.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "isa/asm/comments.h"
+#include "isa/io/files.h"
+
+namespace vusim::abi {
+namespace {
+
+std::vector<std::string>& source_directories() {
+  static std::vector<std::string> directories;
+  return directories;
+}
+
+Expected<std::string> read_source(const std::string& path) {
+  for (const std::string& directory : source_directories()) {
+    if (path.starts_with('/')) break;
+    if (Expected<std::string> text = read_text_file(directory + "/" + path)) return text;
+  }
+  return read_text_file(path);
+}
+
+std::vector<std::string> read_lines(const std::string& path) {
+  std::vector<std::string> lines;
+  const Expected<std::string> text = read_source(path);
+  if (!text) return lines;
+  for (std::size_t begin = 0; begin < text->size();) {
+    const std::size_t end = std::min(text->find('\n', begin), text->size());
+    lines.push_back(text->substr(begin, end - begin));
+    begin = end + 1;
+  }
+  return lines;
+}
+
+const std::vector<std::string>& source_lines(const std::string& path) {
+  static std::map<std::string, std::vector<std::string>> files;
+  const auto known = files.find(path);
+  return known != files.end() ? known->second : files[path] = read_lines(path);
+}
+
+bool is_name_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) || c == '_'; }
+
+// The last identifier that is outside square brackets and before any offset.
+std::string last_name(std::string_view text) {
+  text = text.substr(0, text.find_first_of("[+="));
+  std::string name;
+  for (std::size_t begin = 0; begin < text.size(); ++begin) {
+    std::size_t end = begin;
+    while (end < text.size() && is_name_character(text[end])) ++end;
+    if (end > begin && !std::isdigit(static_cast<unsigned char>(text[begin]))) {
+      name = text.substr(begin, end - begin);
+    }
+    begin = end;
+  }
+  return name;
+}
+
+}  // namespace
+
+bool note_source_directory(const char* directory) {
+  source_directories().emplace_back(directory);
+  return true;
+}
+
+SiteId Sites::find(Caller at) {
+  const auto [cached, new_address] = by_address_.try_emplace({at.file(), at.line()});
+  if (!new_address) return cached->second;
+  const auto [entry, new_line] = by_name_.try_emplace({at.file(), at.line()});
+  if (new_line) entry->second = table_->add(read_site(at));
+  return cached->second = entry->second;
+}
+
+Site read_site(Caller at) {
+  Site site{.file = at.file(), .line = at.line()};
+  const std::vector<std::string>& lines = source_lines(site.file);
+  if (site.line < 1 || site.line > std::ssize(lines)) return site;
+  site.text = lines[site.line - 1];
+  site.column = static_cast<int>(site.text.find_first_not_of(" \t") + 1);
+  const std::size_t comment = std::min(site.text.find("//"), site.text.find("/*"));
+  if (comment != std::string::npos) site.allowed = vasm::allowed_codes(site.text.substr(comment));
+  return site;
+}
+
+std::vector<std::string> names_in_list(std::string_view list) {
+  std::vector<std::string> names;
+  int depth = 0;
+  std::size_t begin = 0;
+  for (std::size_t index = 0; index < list.size(); ++index) {
+    const char c = list[index];
+    const bool arrow = index > 0 && list.substr(index - 1, 2) == "->";
+    if (std::string_view("([{<").find(c) != std::string_view::npos) ++depth;
+    if (std::string_view(")]}>").find(c) != std::string_view::npos && !arrow) --depth;
+    if (c != ',' || depth != 0) continue;
+    names.push_back(last_name(list.substr(begin, index - begin)));
+    begin = index + 1;
+  }
+  names.push_back(last_name(list.substr(begin)));
+  return names;
+}
+
+std::string declared_name(std::string_view line) {
+  constexpr std::string_view kInit = "InitBuffer(";
+  if (const std::size_t call = line.find(kInit); call != std::string_view::npos) {
+    return names_in_list(line.substr(call + kInit.size())).front();
+  }
+  const std::string_view head = line.substr(0, line.find_first_of("=("));
+  // A line that only continues a statement starts with the call itself.
+  return head.ends_with('>') || head.find(".Alloc") != std::string_view::npos ? ""
+                                                                              : last_name(head);
+}
+
+}  // namespace vusim::abi

@@ -1,0 +1,37 @@
+// Turns a kernel's file and line into a Site, and finds names for buffers in its source text.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "isa/source_map.h"
+#include "vusim_ascendc/abi.h"
+
+namespace vusim::abi {
+
+class Sites {
+ public:
+  SiteId find(Caller at);
+  [[nodiscard]] const Site& operator[](SiteId id) const { return (*table_)[id]; }
+  [[nodiscard]] std::shared_ptr<const SiteTable> table() const { return table_; }
+
+ private:
+  std::shared_ptr<SiteTable> table_ = std::make_shared<SiteTable>();
+  // A file's name has an address in each object file, so the first map only speeds up the second.
+  std::map<std::pair<const char*, int>, SiteId> by_address_;
+  std::map<std::pair<std::string, int>, SiteId> by_name_;
+};
+
+// Without its text if the file cannot be read any more.
+Site read_site(Caller at);
+
+// A name for each of the comma-separated expressions or declarations; empty where there is none.
+std::vector<std::string> names_in_list(std::string_view list);
+// What a line that makes a buffer calls it: `x` in `InitBuffer(x, n)`, `x = Alloc(n)` or `T x(n)`.
+std::string declared_name(std::string_view line);
+
+}  // namespace vusim::abi

@@ -1,0 +1,87 @@
+// The calls that are one vector instruction, with the mask writes that their form implies.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "isa/footprint.h"
+#include "isa/instruction_table.h"
+#include "tools/ascendc/runtime/call.h"
+
+namespace vusim::abi {
+namespace {
+
+// The most repeats that keep the next instruction's bits on a block boundary.
+constexpr std::int64_t kCompareRepeats = 252;
+constexpr int kBitsPerByte = 8;
+
+// The names are string literals, so their addresses tell them apart.
+const Instruction& named_instruction(const char* name) {
+  static std::map<const char*, const Instruction*> known;
+  const Instruction*& row = known[name];
+  if (row == nullptr) row = find_instruction(name);
+  return *row;
+}
+
+Op build_op(Call& call, const VectorCall& request) {
+  Op op = make_op(named_instruction(request.instruction).opcode);
+  op[Role::Dst] = call.operand(request.dst);
+  if (has_operand(op.opcode, Role::Src0)) op[Role::Src0] = call.operand(request.src0);
+  if (has_operand(op.opcode, Role::Src1)) op[Role::Src1] = call.operand(request.src1);
+  if (has_operand(op.opcode, Role::Bits)) op[Role::Bits] = call.operand(request.bits);
+  op.scalar = request.scalar;
+  op.mode = static_cast<std::uint8_t>(request.mode);
+  return op;
+}
+
+// A Compare has no mask, so its count form runs whole repeats only.
+void compare_counted(Call& call, Op op, std::int64_t count) {
+  const std::int64_t lanes = lanes_per_repeat(op);
+  if (count % lanes != 0) {
+    call.note(Code::DroppedRemainder,
+              fmt::format("Compare works on whole repeats, so {} of these {} elements are left out",
+                          count % lanes, count),
+              fmt::format("round the count up to a multiple of {}", lanes));
+  }
+  for (std::int64_t left = count / lanes; left > 0; left -= kCompareRepeats) {
+    op.repeat = static_cast<std::uint32_t>(std::min(left, kCompareRepeats));
+    call.issue(op);
+    op[Role::Dst].address += Bytes{kCompareRepeats * lanes / kBitsPerByte};
+    op[Role::Src0].address += kRepeatBytes * kCompareRepeats;
+    op[Role::Src1].address += kRepeatBytes * kCompareRepeats;
+  }
+}
+
+void issue_count_form(Call& call, Op op, const Extent& extent) {
+  if (instruction(op.opcode).family == Family::Compare)
+    return compare_counted(call, op, extent.count);
+  set_dense_strides(op);
+  if (extent.set_mask) return call.issue_counted(op, extent.count);
+  call.issue(op);
+}
+
+void issue_repeat_form(Call& call, Op op, const Extent& extent) {
+  if (extent.set_mask) call.set_mask(extent.mask);
+  op.repeat = static_cast<std::uint8_t>(extent.repeat);
+  const bool ignored = call.launch().state().mask_mode == MaskMode::Counter &&
+                       uses_mask(op.opcode) && op.opcode != Opcode::Copy;
+  if (op.repeat != extent.repeat && !ignored) {
+    call.note(Code::Range,
+              fmt::format("the repeat count {} does not fit its 8 bits, so {} runs {} repeats",
+                          extent.repeat, name_of(op.opcode), op.repeat),
+              fmt::format("split the work into calls of 0..{} repeats", kMaxRepeats));
+  }
+  call.issue(op);
+}
+
+}  // namespace
+
+void vector(const VectorCall& request, Caller at) {
+  enter(at, [&](Call& call) {
+    const Op op = build_op(call, request);
+    if (request.extent.counted) return issue_count_form(call, op, request.extent);
+    issue_repeat_form(call, op, request.extent);
+  });
+}
+
+}  // namespace vusim::abi
