@@ -24,6 +24,7 @@ void Candidates::offer_as_vendor(Plan plan, const Chip& chip) {
   const std::optional<Timing> timing = time_plan(plan, chip);
   if (!timing || (vendor && vendor->cycles <= timing->cycles)) return;
   plan.cycles = timing->cycles;
+  if (plans.empty() || plan.cycles < plans.front().cycles) offer(plan, chip);
   vendor = std::move(plan);
 }
 

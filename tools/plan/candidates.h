@@ -15,6 +15,7 @@ struct Candidates {
 
   // Times the plan, and keeps it unless a faster one has its name. Nothing if it cannot run.
   std::optional<Cycles> offer(Plan plan, const Chip& chip);
+  // Keeps the fastest as the baseline, and as the winner too if nothing has beaten it.
   void offer_as_vendor(Plan plan, const Chip& chip);
 };
 

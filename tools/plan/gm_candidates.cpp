@@ -2,6 +2,7 @@
 // with a kernel search for each tile.
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "tools/plan/bounds.h"
 #include "tools/plan/candidates.h"
@@ -12,14 +13,30 @@
 namespace vusim::plan {
 namespace {
 
-constexpr std::array<std::int64_t, 15> kTileBytes{
-    32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 12288, 16384, 24576, 32768, 49152, 65536};
-constexpr std::ptrdiff_t kUsualTile = 12;  // the search starts at 32 KiB
+constexpr Bytes kUsualTile{32 * 1024};  // where the search starts
 // More tiles than this make a trace too long to prove.
 constexpr std::int64_t kMostTiles = 600'000;
 // Once a plan is found, the search ends when it has timed this many tiles or plans.
 constexpr std::int64_t kTileBudget = 120'000;
 constexpr std::size_t kPlanBudget = 40;
+
+// Powers of two, the sizes halfway between the larger ones, and those that use up a small scratch.
+std::vector<Bytes> tile_sizes(const PlanRequest& request) {
+  constexpr Bytes kHalfwayFrom{8 * 1024};
+  const Bytes room = std::min(request.scratch.value_or(kUbBytes), kUbBytes);
+  std::set<Bytes> sizes;
+  for (Bytes size = kBlockBytes; size <= kBankSetBytes; size = size * 2) {
+    sizes.insert(size);
+    if (size >= kHalfwayFrom && size < kBankSetBytes) sizes.insert(size + size / 2);
+  }
+  if (room < kUbBytes) {
+    // Two tiles, or three with one to accumulate in, and an eighth of one for the kernel.
+    for (const std::int64_t eighths : {17, 25}) {
+      sizes.insert(std::max(kBlockBytes, kRepeatBytes * (room * 8 / eighths / kRepeatBytes)));
+    }
+  }
+  return {sizes.begin(), sizes.upper_bound(room)};
+}
 
 // A column vector in memory is a row.
 PlanRequest straightened(PlanRequest request) {
@@ -34,9 +51,13 @@ PlanRequest straightened(PlanRequest request) {
 class GmSearch {
  public:
   explicit GmSearch(const PlanRequest& request)
-      : asked_(request), request_(straightened(request)) {}
+      : asked_(request),
+        request_(straightened(request)),
+        sizes_(tile_sizes(request)),
+        usual_(std::ranges::upper_bound(sizes_, kUsualTile) - sizes_.begin() - 1) {}
 
   Candidates run(int runners_up) {
+    if (sizes_.empty()) return {};
     std::vector<Partition> partitions = core_partitions(request_);
     std::ranges::stable_sort(partitions, {}, [&](const Partition& way) { return bound(way); });
     for (const Partition& partition : partitions) {
@@ -44,10 +65,10 @@ class GmSearch {
       if (found_.plans.empty() || bound(partition) < found_.plans.front().cycles) {
         climb(partition);
       } else if (std::ssize(found_.plans) <= runners_up) {
-        time(partition, kUsualTile);
+        time(partition, usual_);
       }
     }
-    if (runners_up > 0 && best_ && tiles_timed_ < 2 * kTileBudget) offer_vendor();
+    if (best_ && tiles_timed_ < 2 * kTileBudget) offer_vendor();
     return std::move(found_);
   }
 
@@ -64,11 +85,11 @@ class GmSearch {
 
   // From the usual tile size, goes each way for as long as that helps or nothing has fitted.
   void climb(const Partition& partition) {
-    const std::optional<Cycles> start = time(partition, kUsualTile);
+    const std::optional<Cycles> start = time(partition, usual_);
     for (const std::ptrdiff_t step : {-1, 1}) {
       std::optional<Cycles> best = start;
-      for (std::ptrdiff_t size = kUsualTile + step;
-           size >= 0 && size < std::ssize(kTileBytes) && !spent(); size += step) {
+      for (std::ptrdiff_t size = usual_ + step; size >= 0 && size < std::ssize(sizes_) && !spent();
+           size += step) {
         const std::optional<Cycles> cycles = time(partition, size);
         if (best && (!cycles || *cycles > *best)) break;
         best = cycles;
@@ -77,7 +98,7 @@ class GmSearch {
   }
 
   std::optional<Cycles> time(const Partition& cores, std::ptrdiff_t size) {
-    const std::optional<Partition> partition = with_tiles(cores, request_, Bytes{kTileBytes[size]});
+    const std::optional<Partition> partition = with_tiles(cores, request_, sizes_[size]);
     if (!partition) return std::nullopt;
     if (const auto known = timed_.find(*partition); known != timed_.end()) return known->second;
     const std::int64_t tiles = partition->cores() * partition->tiles_per_core();
@@ -115,6 +136,8 @@ class GmSearch {
 
   const PlanRequest& asked_;
   PlanRequest request_;
+  std::vector<Bytes> sizes_;
+  std::ptrdiff_t usual_;  // an index into `sizes_`
   Candidates found_;
   std::optional<Partition> best_;
   std::map<Partition, std::optional<Cycles>> timed_;

@@ -90,7 +90,7 @@ std::string plan_text(const PlanAnswer& answer, const Style& style) {
   const plan::Plan& winner = answer.winner().plan;
   const Chip& chip = answer.request.chip;
   std::string text = style.paint(Tone::Strong, describe(answer.request)) + "\n";
-  text += fmt::format("{}: {} ({:.3f} us), modelled on the {}\n\n",
+  text += fmt::format("{}\n{} ({:.3f} us), modelled on the {}\n\n",
                       style.paint(Tone::Good, winner.name), counted(winner.cycles.count(), "cycle"),
                       static_cast<double>(winner.cycles.count()) / chip.clock_mhz(),
                       printable(chip.name()));

@@ -11,10 +11,11 @@
 namespace vusim::plan {
 namespace {
 
-// After this many timings the search follows whatever is nearest to z. Counting timings, not
-// seconds, gives the same plan on every host.
-constexpr int kTimingBudget = 3000;
-constexpr int kTimingsForRunnersUp = 60;
+// Effort counts the instructions timed, and a fixed amount for each run of the model. Past the
+// budget, the search follows whatever is nearest to z. Unlike a clock, this gives the same plan on
+// every host.
+constexpr std::int64_t kEffortBudget = 200'000;
+constexpr std::int64_t kEffortPerTiming = 50;
 // Chains that reach one layout differ afterwards only by their masks and addresses.
 constexpr std::size_t kVisitsPerLayout = 2;
 
@@ -59,8 +60,7 @@ class Search {
 
   std::vector<Kernel> run(int runners_up) {
     while (!tasks_.empty() && tasks_.top().priority < best_ && !(hurried() && found())) work();
-    const int limit = timings_ + (runners_up > 0 ? kTimingsForRunnersUp : 0);
-    while (!tasks_.empty() && timings_ < limit) work();
+    if (runners_up > 0) try_each_opening();
 
     std::ranges::stable_sort(finished_, {}, &Chain::rank);
     std::vector<Kernel> kernels;
@@ -74,7 +74,7 @@ class Search {
   }
 
  private:
-  [[nodiscard]] bool hurried() const { return timings_ > kTimingBudget; }
+  [[nodiscard]] bool hurried() const { return effort_ > kEffortBudget; }
   [[nodiscard]] bool found() const { return !finished_.empty(); }
 
   void push(Task::Kind kind, const Chain& chain, const StageGraph::Edge* edge, Cycles remaining) {
@@ -91,7 +91,10 @@ class Search {
         seen != visits_.end() && seen->second.size() >= kVisitsPerLayout) {
       return;
     }
-    if (task.kind == Task::Kind::Time) return extend(*task.chain, task.edge->stage);
+    if (task.kind == Task::Kind::Time) {
+      extend(*task.chain, task.edge->stage);
+      return;
+    }
     push(Task::Kind::Time, *task.chain, task.edge, task.edge->bound + graph_.distance(to));
   }
 
@@ -119,7 +122,8 @@ class Search {
   }
 
   // Adds a stage to a chain, at its best address, and in each mask mode that is worth a try.
-  void extend(const Chain& chain, const Stage& stage) {
+  // Gives the fastest of the new chains; null if the stage does not fit.
+  const Chain* extend(const Chain& chain, const Stage& stage) {
     std::optional<Chain> best;
     for (const Bytes target : targets(chain, stage)) {
       std::optional<Chain> next =
@@ -127,13 +131,44 @@ class Search {
       if (next && (!best || next->cycles < best->cycles)) best = std::move(next);
       if (best && best->conflicts == chain.conflicts) break;
     }
-    if (!best) return;
-    if (gains_from_counter(stage)) {
-      Step counted = best->step;
-      counted.masks = MaskMode::Counter;
-      if (std::optional<Chain> next = timed(chain, std::move(counted))) keep(std::move(*next));
+    if (!best) return nullptr;
+    const Chain& normal = keep(std::move(*best));
+    if (!gains_from_counter(stage)) return &normal;
+    Step step = normal.step;
+    step.masks = MaskMode::Counter;
+    std::optional<Chain> next = timed(chain, std::move(step));
+    if (!next) return &normal;
+    const Chain& counted = keep(std::move(*next));
+    return counted.cycles <= normal.cycles ? &counted : &normal;
+  }
+
+  // The most promising stage from a layout, of one kind or of any.
+  const Stage* likeliest(const Layout& from, std::optional<StageKind> kind) {
+    const Stage* best = nullptr;
+    Cycles least = kUnreachable;
+    for (const StageGraph::Edge& edge : graph_.edges(from)) {
+      if (edge.rough_total >= least) break;
+      if (kind && edge.stage.kind != kind) continue;
+      const Cycles total = edge.bound + graph_.distance(edge.stage.to);
+      if (total < least) best = &edge.stage;
+      least = std::min(least, total);
     }
-    keep(std::move(*best));
+    return best;
+  }
+
+  // The search finishes few chains but the winner. For a comparison worth reading, this finishes
+  // one that starts with each kind of stage.
+  void try_each_opening() {
+    std::set<StageKind> kinds;
+    for (const StageGraph::Edge& edge : graph_.edges(problem_.input)) kinds.insert(edge.stage.kind);
+    for (const StageKind kind : kinds) {
+      const Chain* chain = &chains_.front();
+      while (chain != nullptr && !chain->layout().finished) {
+        const Stage* stage = likeliest(
+            chain->layout(), chain->parent == nullptr ? std::optional(kind) : std::nullopt);
+        chain = stage == nullptr ? nullptr : extend(*chain, *stage);
+      }
+    }
   }
 
   std::optional<Chain> timed(const Chain& parent, Step step) {
@@ -146,9 +181,9 @@ class Search {
     if (stage.to.finished) chain.masks.restore(chain.code);
     chain.length = parent.length + chain.code.size();
 
-    ++timings_;
     Timer timer;
     issue(timer, chain);
+    effort_ += kEffortPerTiming + timer.instructions();
     const std::optional<Timing> timing = timer.finish(chip_);
     if (!timing) return std::nullopt;
     chain.cycles = timing->cycles;
@@ -161,13 +196,15 @@ class Search {
     timer.issue(chain.code);
   }
 
-  void keep(Chain next) {
+  const Chain& keep(Chain next) {
     const Chain& chain = chains_.emplace_back(std::move(next));
-    if (!chain.layout().finished) {
-      return push(Task::Kind::Expand, chain, nullptr, graph_.distance(chain.layout()));
+    if (chain.layout().finished) {
+      finished_.push_back(&chain);
+      best_ = std::min(best_, chain.cycles);
+    } else {
+      push(Task::Kind::Expand, chain, nullptr, graph_.distance(chain.layout()));
     }
-    finished_.push_back(&chain);
-    best_ = std::min(best_, chain.cycles);
+    return chain;
   }
 
   [[nodiscard]] Kernel kernel_of(const Chain& last) const {
@@ -187,7 +224,7 @@ class Search {
   std::vector<const Chain*> finished_;
   Cycles best_ = kUnreachable;
   std::int64_t serial_ = 0;
-  int timings_ = 0;
+  std::int64_t effort_ = 0;
 };
 
 }  // namespace

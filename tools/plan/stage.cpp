@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "sim/report/text.h"
+
 namespace vusim::plan {
 namespace {
 
@@ -9,10 +11,12 @@ Opcode pick(ReduceOp op, std::array<Opcode, 3> opcodes) {
   return opcodes[static_cast<std::size_t>(op)];
 }
 
-// "4096 -> 512 elements", "16 rows of 1024 -> 128", "64 -> 32 rows of 100"
+// "4096 elements -> 512", "16 rows of 1024 -> 128", "64 rows of 100 -> 32 rows"
 std::string progress_text(const Layout& from, const Layout& to) {
-  if (from.axis == 0) return fmt::format("{} -> {} rows of {}", from.rows, to.rows, from.columns);
-  if (from.rows == 1) return fmt::format("{} -> {} elements", from.columns, to.depth());
+  if (from.axis == 0)
+    return fmt::format("{} of {} -> {}", counted(from.rows, "row"), from.columns,
+                       counted(to.rows, "row"));
+  if (from.rows == 1) return fmt::format("{} elements -> {}", from.columns, to.depth());
   const bool transposed = to.axis == 0 && !to.finished;
   return fmt::format("{} rows of {} -> {}{}", from.rows, from.columns, to.depth(),
                      transposed ? ", stored transposed" : "");

@@ -1,5 +1,9 @@
 #include "tools/plan/timer.h"
 
+#include <algorithm>
+
+#include "sim/check/checker.h"
+
 namespace vusim::plan {
 namespace {
 
@@ -47,6 +51,7 @@ void Timer::run(CoreIndex core, const Statements& statements, Variables& variabl
     switch (next.kind) {
       case Statement::Kind::Call:
         builder_.issue(core, resolve(next.call, variables));
+        ++instructions_;
         break;
       case Statement::Kind::Let:
         variables.emplace_back(next.variable, value);
@@ -72,6 +77,11 @@ std::optional<Timing> Timer::finish(const Chip& chip) {
   const Trace trace = builder_.finish();
   if (has_errors(builder_.diagnostics())) return std::nullopt;
   return time_trace(trace, chip);
+}
+
+bool Timer::finish_ordered() {
+  const CheckReport report = check_trace(builder_.finish());
+  return std::ranges::count(report.diagnostics, Code::MissingBarrier, &Diagnostic::code) == 0;
 }
 
 std::optional<Timing> time_plan(const Plan& plan, const Chip& chip) {

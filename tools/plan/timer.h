@@ -18,12 +18,16 @@ class Timer {
   void issue(const Statements& statements);
   // Nothing if the hardware could not run what was issued. Call it once.
   std::optional<Timing> finish(const Chip& chip);
+  // Instead of `finish`: whether the checker finds every dependence on V ordered.
+  bool finish_ordered();
+  [[nodiscard]] std::int64_t instructions() const { return instructions_; }
 
  private:
   void run(CoreIndex core, const Statements& statements, Variables& variables);
 
   CoreIndex cores_;
   TraceBuilder builder_;
+  std::int64_t instructions_ = 0;
 };
 
 std::optional<Timing> time_plan(const Plan& plan, const Chip& chip);

@@ -4,6 +4,7 @@
 
 #include "tools/plan/candidates.h"
 #include "tools/plan/search.h"
+#include "tools/plan/timer.h"
 #include "tools/plan/vendor_rule.h"
 
 namespace vusim::plan {
@@ -67,16 +68,24 @@ std::optional<Plan> batched_plan(const PlanRequest& request, const Problem& whol
   plan.name = "Batches of " + plan.name;
   plan.steps.insert(plan.steps.begin(),
                     {"Batch", fmt::format("{} rows at a time, so that the scratch fits", rows)});
-  const Expr first_row = loop_index("batch", batches) * rows;
-  Statements body;
-  add_kernel(body, kernel, {first_row * whole.input.pitch, first_row});
-  body.push_back(barrier(Pipe::V));
-  add_loop(plan.body, "batch", batches, std::move(body));
   if (!last.empty()) {
     plan.steps.push_back(
         {"Rest", fmt::format("the last {} rows by {}", left_over, last[0].name())});
-    add_kernel(plan.body, last.front());
   }
+  const auto write_body = [&](bool with_barrier) {
+    const Expr first_row = loop_index("batch", batches) * rows;
+    Statements batch;
+    add_kernel(batch, kernel, {first_row * whole.input.pitch, first_row});
+    if (with_barrier) batch.push_back(barrier(Pipe::V));
+    Statements body;
+    add_loop(body, "batch", batches, std::move(batch));
+    if (!last.empty()) add_kernel(body, last.front());
+    return body;
+  };
+  // The barriers within a batch may already keep the next one off its scratch.
+  Timer unfenced;
+  unfenced.issue(write_body(false));
+  plan.body = write_body(!unfenced.finish_ordered());
   return plan;
 }
 
@@ -108,7 +117,6 @@ Candidates ub_candidates(const PlanRequest& request, int runners_up) {
   if (request.axis == 1 && (found.plans.empty() || whole.arena.budget() < ample)) {
     offer_batches(found, request, whole);
   }
-  if (runners_up == 0) return found;
   for (const Kernel& kernel : vendor_kernels(whole, request.chip)) {
     found.offer_as_vendor(single_kernel_plan(request, kernel), request.chip);
   }

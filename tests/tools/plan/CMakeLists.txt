@@ -1,0 +1,1 @@
+vusim_test(vusim_plan_test vusim_plan)
