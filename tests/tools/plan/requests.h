@@ -5,7 +5,7 @@
 
 #include <stdexcept>
 
-#include "sim/report/diagnostics_text.h"
+#include "sim/report/diagnostic_text.h"
 #include "tests/support/run_program.h"
 #include "tools/plan/planner.h"
 
