@@ -47,7 +47,8 @@ std::optional<Diagnostic> read_shapes(PlanJob& job, const std::string& text) {
                     fmt::format("'{}' has more than {} shapes", text, kMostPlanShapes),
                     "use a larger step, as in 64:65536:64");
   }
-  if (!sweep) return unreadable;
+  // A second cross would otherwise pass as the start of a hexadecimal number.
+  if (!sweep || text.find_last_of("xX") != cross) return unreadable;
   for (std::size_t index = 0; index < sweep->size(); ++index) {
     const Params point = sweep->point(index);
     const auto* rows = std::get_if<std::int64_t>(&point[0].value);

@@ -89,16 +89,17 @@ Cycles Bounds::of_layout(const Layout& layout) const {
 
 Cycles issue_bound(const Chip& chip) { return chip.figures().scalar.head.value; }
 
-Cycles memory_bound(const Chip& chip, Bytes total, Bytes per_core) {
-  const ChipFigures::Gm& gm = chip.figures().gm;
+Cycles memory_bound(const PlanRequest& request, std::int64_t per_core) {
+  const ChipFigures::Gm& gm = request.chip.figures().gm;
+  const Bytes size = size_of(request.type);
+  const Bytes total = size * request.shape.elements();
   return gm.first_read.value + gm.read_latency.value + gm.write_latency.value +
-         std::max(time_at(total, gm.bandwidth.value), time_at(per_core, gm.read_rate.value));
+         std::max(time_at(total, gm.bandwidth.value), time_at(size * per_core, gm.read_rate.value));
 }
 
 Cycles request_bound(const PlanRequest& request) {
   if (request.from == Space::Gm) {
-    const Bytes total = size_of(request.type) * request.shape.elements();
-    return memory_bound(request.chip, total, total / request.cores);
+    return memory_bound(request, request.shape.elements() / request.cores);
   }
   const DataType type = request.result_type();
   const Layout layout =

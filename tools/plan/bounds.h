@@ -36,8 +36,8 @@ class Bounds {
 
 // From the first instruction of a kernel until it reaches its pipe.
 Cycles issue_bound(const Chip& chip);
-// For reading x once, of which the busiest core reads `per_core`, and then storing a result.
-Cycles memory_bound(const Chip& chip, Bytes total, Bytes per_core);
+// For reading x once, of which the busiest core reads `per_core` elements, and a last store.
+Cycles memory_bound(const PlanRequest& request, std::int64_t per_core);
 // For any plan that meets the request.
 Cycles request_bound(const PlanRequest& request);
 

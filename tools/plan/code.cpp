@@ -12,6 +12,20 @@ Statement flag_statement(Opcode opcode, Pipe from, Pipe to, Expr id) {
   return statement(std::move(call));
 }
 
+// A loop's first turn stands for all of them.
+std::int64_t count_calls(const Statements& statements, Variables variables) {
+  std::int64_t count = 0;
+  for (const Statement& next : statements) {
+    const std::int64_t value = next.value.evaluate(variables);
+    if (next.kind == Statement::Kind::Call) ++count;
+    if (!next.variable.empty()) {
+      variables.emplace_back(next.variable, next.kind == Statement::Kind::Let ? value : 0);
+    }
+    if (!next.body.empty()) count += value * count_calls(next.body, variables);
+  }
+  return count;
+}
+
 }  // namespace
 
 void Call::aim(Role role, Space space, DataType type, Bytes address, Expr offset) {
@@ -107,6 +121,8 @@ Bytes Plan::scratch() const {
   }
   return total;
 }
+
+std::int64_t Plan::instructions() const { return cores * count_calls(body, {{kCoreVariable, 0}}); }
 
 const Buffer& Plan::buffer_of(const Operand& operand) const {
   return *std::ranges::find_if(buffers, [&](const Buffer& buffer) {

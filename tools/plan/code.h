@@ -80,6 +80,8 @@ struct Plan {
 
   // What the ub buffers other than x and z take.
   [[nodiscard]] Bytes scratch() const;
+  // About how many instructions all the cores issue; core 0, which has most, stands for each.
+  [[nodiscard]] std::int64_t instructions() const;
   [[nodiscard]] const Buffer& buffer_of(const Operand& operand) const;
   // Where an operand starts in its buffer, in elements and with the rows' padding counted.
   [[nodiscard]] Expr index_of(const Call& call, Role role) const;

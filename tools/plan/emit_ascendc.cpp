@@ -9,12 +9,26 @@
 namespace vusim::plan {
 namespace {
 
-// Breaks a long line after commas.
+// The last comma before `limit` among those in the fewest brackets; npos if there is none.
+std::size_t best_comma(std::string_view code, std::size_t limit) {
+  std::size_t best = std::string_view::npos;
+  int least = INT32_MAX;
+  int depth = 0;
+  for (std::size_t index = 0; index < limit; ++index) {
+    const char next = code[index];
+    depth += (next == '(' || next == '{') - (next == ')' || next == '}');
+    if (next != ',' || depth > least || index < limit / 3) continue;
+    best = index;
+    least = depth;
+  }
+  return best;
+}
+
 std::string cpp_line(const std::string& indent, std::string code) {
   std::string text;
   std::string lead = indent;
   while (std::ssize(lead) + std::ssize(code) > kPageWidth) {
-    const std::size_t comma = code.rfind(", ", kPageWidth - lead.size() - 1);
+    const std::size_t comma = best_comma(code, kPageWidth - lead.size());
     if (comma == std::string::npos) break;
     text += lead + code.substr(0, comma + 1) + "\n";
     code.erase(0, comma + 2);

@@ -77,6 +77,10 @@ Expr operator*(const Expr& a, const Expr& b) {
 }
 
 Expr operator/(const Expr& a, const Expr& b) {
+  if (!a.constant() && b.constant() && a.node_->op == Operator::Multiply &&
+      a.node_->right.is(b.value_)) {
+    return a.node_->left;
+  }
   return b.is(1) ? a : Expr::combine(Operator::Divide, a, b);
 }
 

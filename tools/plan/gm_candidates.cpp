@@ -14,11 +14,13 @@ namespace vusim::plan {
 namespace {
 
 constexpr Bytes kUsualTile{32 * 1024};  // where the search starts
-// More tiles than this make a trace too long to prove.
-constexpr std::int64_t kMostTiles = 600'000;
-// Once a plan is found, the search ends when it has timed this many tiles or plans.
-constexpr std::int64_t kTileBudget = 120'000;
+// More instructions than this make a trace too long to prove.
+constexpr std::int64_t kMostInstructions = 8'000'000;
+// Once it has a plan, the search times no more than this many instructions, or plans.
+constexpr std::int64_t kInstructionBudget = 1'500'000;
 constexpr std::size_t kPlanBudget = 40;
+// Within one part in this many of the lower bound, smaller tiles would only add instructions.
+constexpr std::int64_t kCloseEnough = 200;
 
 // Powers of two, the sizes halfway between the larger ones, and those that use up a small scratch.
 std::vector<Bytes> tile_sizes(const PlanRequest& request) {
@@ -62,25 +64,28 @@ class GmSearch {
     std::ranges::stable_sort(partitions, {}, [&](const Partition& way) { return bound(way); });
     for (const Partition& partition : partitions) {
       if (spent()) break;
-      if (found_.plans.empty() || bound(partition) < found_.plans.front().cycles) {
+      if (could_win(partition)) {
         climb(partition);
       } else if (std::ssize(found_.plans) <= runners_up) {
         time(partition, usual_);
       }
     }
-    if (best_ && tiles_timed_ < 2 * kTileBudget) offer_vendor();
+    if (best_) offer_vendor();
     return std::move(found_);
   }
 
  private:
   [[nodiscard]] bool spent() const {
-    return best_ && (tiles_timed_ > kTileBudget || timed_.size() > kPlanBudget);
+    return best_ && (instructions_ > kInstructionBudget || timed_.size() > kPlanBudget);
   }
 
   [[nodiscard]] Cycles bound(const Partition& partition) const {
-    const Bytes size = size_of(request_.type);
-    return memory_bound(request_.chip, size * request_.shape.elements(),
-                        size * (partition.share * partition.span));
+    return memory_bound(request_, partition.share * partition.span);
+  }
+
+  [[nodiscard]] bool could_win(const Partition& partition) const {
+    const Cycles least = bound(partition);
+    return !best_ || least + least / kCloseEnough < found_.plans.front().cycles;
   }
 
   // From the usual tile size, goes each way for as long as that helps or nothing has fitted.
@@ -88,7 +93,8 @@ class GmSearch {
     const std::optional<Cycles> start = time(partition, usual_);
     for (const std::ptrdiff_t step : {-1, 1}) {
       std::optional<Cycles> best = start;
-      for (std::ptrdiff_t size = usual_ + step; size >= 0 && size < std::ssize(sizes_) && !spent();
+      for (std::ptrdiff_t size = usual_ + step;
+           size >= 0 && size < std::ssize(sizes_) && !spent() && could_win(partition);
            size += step) {
         const std::optional<Cycles> cycles = time(partition, size);
         if (best && (!cycles || *cycles > *best)) break;
@@ -101,13 +107,14 @@ class GmSearch {
     const std::optional<Partition> partition = with_tiles(cores, request_, sizes_[size]);
     if (!partition) return std::nullopt;
     if (const auto known = timed_.find(*partition); known != timed_.end()) return known->second;
-    const std::int64_t tiles = partition->cores() * partition->tiles_per_core();
-    if (tiles > kMostTiles) return std::nullopt;
+
     std::optional<Plan> plan = build(*partition, [&](const Problem& problem) {
       return first_of(search_kernels(problem, request_.chip));
     });
-    if (!plan) return std::nullopt;
-    tiles_timed_ += tiles;
+    if (!plan || plan->instructions() > (best_ ? kInstructionBudget : kMostInstructions)) {
+      return std::nullopt;
+    }
+    instructions_ += plan->instructions();
     const Cycles to_beat = best_ ? found_.plans.front().cycles : Cycles{INT64_MAX};
     const std::optional<Cycles> cycles = found_.offer(std::move(*plan), request_.chip);
     if (cycles && *cycles < to_beat) best_ = partition;
@@ -119,7 +126,9 @@ class GmSearch {
     std::optional<Plan> plan = build(*best_, [&](const Problem& problem) {
       return first_of(vendor_kernels(problem, request_.chip));
     });
-    if (plan) found_.offer_as_vendor(std::move(*plan), request_.chip);
+    if (plan && plan->instructions() <= kInstructionBudget) {
+      found_.offer_as_vendor(std::move(*plan), request_.chip);
+    }
   }
 
   [[nodiscard]] std::optional<Plan> build(const Partition& partition,
@@ -141,7 +150,7 @@ class GmSearch {
   Candidates found_;
   std::optional<Partition> best_;
   std::map<Partition, std::optional<Cycles>> timed_;
-  std::int64_t tiles_timed_ = 0;
+  std::int64_t instructions_ = 0;  // timed so far
 };
 
 }  // namespace

@@ -61,7 +61,7 @@ Diagnostic explain_misfit(const PlanRequest& request) {
   }
   if (fixes.empty()) {
     return diagnose(Code::Limit, Place{},
-                    "this shape needs more tiles than a plan can be proved for",
+                    "this shape needs more instructions than a plan can be proved for",
                     "plan a part of the rows or of the columns");
   }
   return diagnose(Code::Limit, Place{},

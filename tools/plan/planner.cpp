@@ -10,8 +10,13 @@ namespace vusim {
 namespace {
 
 constexpr int kRunnersUp = 4;
-// Above this size only the winner runs on data, and the candidates are not timed again.
+// Runners-up are left out once the proofs have come to this many instructions.
+constexpr std::int64_t kProofBudget = 1'000'000;
+// Above this size only the winner runs on data.
 constexpr Bytes kSmallInput{std::int64_t{8} << 20};
+
+// Longer plans are not timed again under other assumptions.
+constexpr std::int64_t kSmallPlan = 20'000;
 
 Expected<ProvedPlan> proved(plan::Plan candidate, const PlanRequest& request, bool with_data) {
   Expected<plan::Proof> proof = plan::prove(candidate, request, with_data);
@@ -24,7 +29,7 @@ Expected<ProvedPlan> proved(plan::Plan candidate, const PlanRequest& request, bo
 
 void explain(PlanAnswer& answer) {
   const PlanRequest& request = answer.request;
-  if (request.input_bytes() <= kSmallInput && answer.candidates.size() > 1) {
+  if (answer.candidates.size() > 1 && answer.winner().plan.instructions() <= kSmallPlan) {
     answer.sensitivities = plan::find_sensitivities(answer.candidates, request.chip);
   }
   if (request.op != ReduceOp::Sum || request.type != DataType::F16) return;
@@ -47,18 +52,15 @@ Expected<PlanAnswer> make_plan(const PlanRequest& request, PlanDetail detail) {
 
   PlanAnswer answer{.request = request, .lower_bound = plan::request_bound(request)};
   const bool small = request.input_bytes() <= kSmallInput;
-  Diagnostics first_failure;
+  std::int64_t instructions = 0;
   for (plan::Plan& candidate : found.plans) {
-    if (std::ssize(answer.candidates) > runners_up) break;
-    Expected<ProvedPlan> next =
-        proved(std::move(candidate), request, small || answer.candidates.empty());
-    if (next) {
-      answer.candidates.push_back(std::move(*next));
-    } else if (first_failure.empty()) {
-      first_failure = next.errors();
-    }
+    const bool wins = answer.candidates.empty();
+    instructions += candidate.instructions();
+    if (std::ssize(answer.candidates) > runners_up || (!wins && instructions > kProofBudget)) break;
+    Expected<ProvedPlan> next = proved(std::move(candidate), request, small || wins);
+    if (!next) return next.errors();
+    answer.candidates.push_back(std::move(*next));
   }
-  if (!first_failure.empty()) return first_failure;
   if (found.vendor) {
     Expected<ProvedPlan> vendor = proved(std::move(*found.vendor), request, small);
     if (!vendor) return vendor.errors();

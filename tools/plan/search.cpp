@@ -28,7 +28,7 @@ struct Chain {
   MaskTracker masks;
   Cycles cycles;
   Cycles conflicts;
-  std::size_t length = 0;  // statements, to break ties
+  std::int64_t length = 0;  // in instructions, to break ties
 
   [[nodiscard]] const Layout& layout() const { return step.stage.to; }
   [[nodiscard]] auto rank() const { return std::tuple(cycles, length, arena.used()); }
@@ -179,11 +179,11 @@ class Search {
     }
     lower_step(chain.code, chain.masks, chain.step, parent.parent == nullptr);
     if (stage.to.finished) chain.masks.restore(chain.code);
-    chain.length = parent.length + chain.code.size();
 
     Timer timer;
     issue(timer, chain);
-    effort_ += kEffortPerTiming + timer.instructions();
+    chain.length = timer.instructions();
+    effort_ += kEffortPerTiming + chain.length;
     const std::optional<Timing> timing = timer.finish(chip_);
     if (!timing) return std::nullopt;
     chain.cycles = timing->cycles;

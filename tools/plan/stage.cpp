@@ -55,6 +55,14 @@ StepText method_text(const Stage& stage, ReduceOp op) {
 
 }  // namespace
 
+std::int64_t Stage::instructions() const {
+  std::int64_t count = 0;
+  for (const Phase& phase : phases) {
+    for (const Sweep& sweep : phase.sweeps) count += phase.passes * sweep.instructions;
+  }
+  return count;
+}
+
 Opcode elementwise_opcode(ReduceOp op) { return pick(op, {Opcode::Add, Opcode::Max, Opcode::Min}); }
 
 Opcode block_opcode(ReduceOp op) {
@@ -76,6 +84,12 @@ std::vector<Stage> stages_from(const Layout& from, const Goal& goal) {
   std::vector<Stage> stages;
   if (from.axis == 1 && from.type == goal.type) add_reduction_stages(stages, from, goal);
   if (from.rows_aligned()) add_elementwise_stages(stages, from, goal);
+  if (!goal.aligned) {
+    std::erase_if(stages, [](const Stage& stage) {
+      return stage.to.finished && stage.kind != StageKind::Whole &&
+             stage.kind != StageKind::Register;
+    });
+  }
   return stages;
 }
 

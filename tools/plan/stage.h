@@ -34,12 +34,15 @@ struct Stage {
   Layout to;
   bool in_place = false;  // the target starts where the source does
   std::vector<Phase> phases;
+
+  [[nodiscard]] std::int64_t instructions() const;
 };
 
 struct Goal {
   ReduceOp op = ReduceOp::Sum;
   DataType type = DataType::F32;  // of z
   bool may_use_register = true;
+  bool aligned = true;  // z starts on a block boundary
 };
 
 Opcode elementwise_opcode(ReduceOp op);

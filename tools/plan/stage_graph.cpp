@@ -14,7 +14,10 @@ StageGraph::Vertex& StageGraph::vertex(const Layout& layout) {
     const Cycles total = bound + bounds_.of_layout(stage.to);
     vertex.edges.push_back({std::move(stage), bound, total});
   }
-  std::ranges::stable_sort(vertex.edges, {}, &Edge::rough_total);
+  // The model charges nothing for a loop's scalar work, so ties go to fewer instructions.
+  std::ranges::stable_sort(vertex.edges, {}, [](const Edge& edge) {
+    return std::pair(edge.rough_total, edge.stage.instructions());
+  });
   return vertex;
 }
 

@@ -2,6 +2,7 @@
 // kernel for a batch of rows in a loop.
 #include <fmt/core.h>
 
+#include "sim/report/text.h"
 #include "tools/plan/candidates.h"
 #include "tools/plan/search.h"
 #include "tools/plan/timer.h"
@@ -24,6 +25,8 @@ Problem whole_problem(const PlanRequest& request) {
 Problem some_rows(Problem problem, std::int64_t first, std::int64_t rows) {
   problem.source += problem.input.row_step() * first;
   problem.result += size_of(problem.goal.type) * first;
+  // A loop moves z on by `rows` at a time.
+  problem.goal.aligned = (first > 0 ? first : rows) % block_lanes(problem.goal.type) == 0;
   problem.input.rows = rows;
   problem.input = problem.input.with_depth(problem.input.columns);
   return problem;
@@ -67,10 +70,10 @@ std::optional<Plan> batched_plan(const PlanRequest& request, const Problem& whol
   Plan plan = start_plan(request, kernel, last.empty() ? kernel.arena : last.front().arena);
   plan.name = "Batches of " + plan.name;
   plan.steps.insert(plan.steps.begin(),
-                    {"Batch", fmt::format("{} rows at a time, so that the scratch fits", rows)});
+                    {"Batch", counted(rows, "row") + " at a time, so that the scratch fits"});
   if (!last.empty()) {
     plan.steps.push_back(
-        {"Rest", fmt::format("the last {} rows by {}", left_over, last[0].name())});
+        {"Rest", fmt::format("the last {} by {}", counted(left_over, "row"), last[0].name())});
   }
   const auto write_body = [&](bool with_barrier) {
     const Expr first_row = loop_index("batch", batches) * rows;
@@ -89,12 +92,12 @@ std::optional<Plan> batched_plan(const PlanRequest& request, const Problem& whol
   return plan;
 }
 
-// Halves the batch until that stops helping. A batch's results fill whole blocks.
+// Halves the batch until that stops helping. While it can, a batch's results fill whole blocks.
 void offer_batches(Candidates& found, const PlanRequest& request, const Problem& whole) {
   const std::int64_t grain = block_lanes(whole.goal.type);
   std::optional<Cycles> previous;
-  for (std::int64_t rows = whole.input.rows; rows > grain;) {
-    rows = align_up(ceil_div(rows, 2), grain);
+  for (std::int64_t rows = whole.input.rows; rows > 1;) {
+    rows = align_up(ceil_div(rows, 2), rows > grain ? grain : 1);
     std::optional<Plan> plan = batched_plan(request, whole, rows);
     const std::optional<Cycles> cycles =
         plan ? found.offer(std::move(*plan), request.chip) : std::nullopt;

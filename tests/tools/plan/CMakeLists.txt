@@ -1,1 +1,2 @@
-vusim_test(vusim_plan_test vusim_plan)
+vusim_test(plan_test vusim_plan)
+add_dependencies(plan_test vusim)

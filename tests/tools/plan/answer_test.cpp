@@ -40,7 +40,7 @@ TEST(PlanAnswer, RefusesWithAFix) {
       {with_pitch(rows, 101), Code::Input, "--pitch 104"},
       {sum_of(49145), Code::Limit, "up to 49144 elements"},
       {matrix_request(ReduceOp::Sum, DataType::F32, 100, 1000, 1), Code::Limit, "49 such rows"},
-      {with_scratch(rows, 0), Code::Limit, "--scratch 64, or --in-place"},
+      {with_scratch(rows, 0), Code::Limit, "--scratch 32, or --in-place"},
       {row_request(ReduceOp::Max, DataType::F32, 49144), Code::Limit, "--in-place, or --from gm"},
       {with_scratch(from_gm(sum_of(5000), 1), 16), Code::Limit, "--scratch 128"},
       {from_gm(sum_of(INT64_MAX), 1), Code::Limit, "16 GiB"},
