@@ -59,7 +59,7 @@ for target in "${targets[@]}"; do
   mkdir -p "$corpus" $build/findings
   seed "$target" "$corpus"
   if "$build/bin/${target}_fuzzer" "$corpus" -max_total_time="$seconds" -max_len=4096 -timeout=20 \
-    -artifact_prefix="$build/findings/$target-" >"$log" 2>&1; then
+    -entropic=0 -artifact_prefix="$build/findings/$target-" >"$log" 2>&1; then
     echo "$target: $(tail -n 1 "$log")"
   else
     tail -n 60 "$log"
