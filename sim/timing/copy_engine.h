@@ -27,7 +27,9 @@ class CopyEngine final : public QueuedPipe, private tlm::tlm_bw_transport_if<> {
   CopyEngine& operator=(const CopyEngine&) = delete;
 
  private:
-  bool execute(const Op& op, const Job& job) override {
+  bool execute(const Ticket& ticket) override {
+    const Op& op = op_of(ticket);
+    const Job& job = ticket.job;
     if (carried_) return finish(op, job);
     if (bytes_moved(op) == Bytes{0}) {
       recorder().note_run(job.ref, lane().now(), lane().now());

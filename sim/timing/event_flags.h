@@ -2,7 +2,9 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <deque>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <systemc>
@@ -14,16 +16,19 @@ namespace vusim::timing {
 // Flags that auto-sync inserted are private: they never pair with the program's own.
 inline constexpr std::size_t kFlagSlots = 2 * kFlagCount;
 
-inline std::size_t flag_slot(const Op& op) {
-  return index_of(op.flag) + (op.inserted ? kFlagCount : 0);
+using FlagSlot = std::uint8_t;
+static_assert(kFlagSlots - 1 <= std::numeric_limits<FlagSlot>::max());
+
+inline FlagSlot flag_slot(const Op& op) {
+  return static_cast<FlagSlot>(index_of(op.flag) + (op.inserted ? kFlagCount : 0));
 }
 
 class EventFlags final : public sc_core::sc_module, public sc_core::sc_interface {
  public:
   explicit EventFlags(const sc_core::sc_module_name& name) : sc_module(name) {}
 
-  void set(const Op& op, const Moment& fired) {
-    std::unique_ptr<std::deque<Moment>>& pending = pending_[flag_slot(op)];
+  void set(FlagSlot flag, const Moment& fired) {
+    std::unique_ptr<std::deque<Moment>>& pending = pending_[flag];
     if (!pending) pending = std::make_unique<std::deque<Moment>>();
     pending->push_back(fired);
     raised_.notify();
@@ -31,8 +36,8 @@ class EventFlags final : public sc_core::sc_module, public sc_core::sc_interface
 
   // When the matching SetFlag fires. If that is not yet known, gives nothing, and the calling
   // method will run again when another flag has been set.
-  std::optional<Moment> take(const Op& op) {
-    std::deque<Moment>* pending = pending_[flag_slot(op)].get();
+  std::optional<Moment> take(FlagSlot flag) {
+    std::deque<Moment>* pending = pending_[flag].get();
     if (pending == nullptr || pending->empty()) {
       sc_core::next_trigger(raised_);
       return std::nullopt;

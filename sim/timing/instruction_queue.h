@@ -6,14 +6,25 @@
 #include <optional>
 #include <systemc>
 
+#include "sim/timing/event_flags.h"
 #include "sim/timing/lane.h"
 
 namespace vusim::timing {
 
+// All that a pipe needs of a barrier, a flag or a mask write. It looks up the operation itself,
+// which has long left the host's cache by then, only if there is work to do.
 struct Ticket {
-  OpRef op;
   Cycles dispatched;
+  Job job;
+  Opcode opcode = Opcode::PipeBarrier;
+  FlagSlot flag = 0;
 };
+
+inline void prefetch(const Op& op) {
+  __builtin_prefetch(&op.opcode);
+  __builtin_prefetch(&op[Role::Src1]);
+  __builtin_prefetch(&op.site);
+}
 
 class InstructionQueue final : public sc_core::sc_interface {
  public:
@@ -25,9 +36,10 @@ class InstructionQueue final : public sc_core::sc_interface {
 
   // ---- The scalar unit's end ----
 
-  // When the next instruction has a place; nothing while that is not yet known.
+  [[nodiscard]] bool may_be_full() const { return depth_ != 0 && pushed_ >= depth_; }
+  // For a queue that may be full: when the next instruction has a place; nothing while that is not
+  // yet known.
   std::optional<Moment> room() {
-    if (depth_ == 0 || pushed_ < depth_) return Moment{};
     const std::int64_t must_have_left = pushed_ - depth_;
     for (; !departures_.empty() && first_departure_ < must_have_left; ++first_departure_) {
       departures_.pop_front();
@@ -60,10 +72,14 @@ class InstructionQueue final : public sc_core::sc_interface {
   [[nodiscard]] const Ticket* front() const {
     return tickets_.empty() ? nullptr : &tickets_.front();
   }
+  // The ticket that has `ahead` others before it; null if there are not that many.
+  [[nodiscard]] const Ticket* peek(std::size_t ahead) const {
+    return ahead < tickets_.size() ? &tickets_[ahead] : nullptr;
+  }
 
   void pop(Cycles time) {
     if (depth_ != 0) {
-      departures_.push_back({time, tickets_.front().op});
+      departures_.push_back({time, tickets_.front().job.ref});
       scalar_wake_.notify();
     }
     tickets_.pop_front();

@@ -15,7 +15,7 @@ struct Job {
   SiteId site = SiteId::None;
 };
 
-// When something happened, and which operation made it so.
+// When something happened, and which operation made it so; only time 0 has none.
 struct Moment {
   Cycles time;
   std::optional<OpRef> cause;
@@ -30,8 +30,8 @@ class Lane {
 
   [[nodiscard]] Cycles now() const { return now_; }
   // The operation that brought the pipe to `now()`.
-  [[nodiscard]] std::optional<OpRef> cause() const { return cause_; }
-  void set_cause(std::optional<OpRef> cause) { cause_ = cause; }
+  [[nodiscard]] const std::optional<OpRef>& cause() const { return cause_; }
+  void set_cause(OpRef cause) { cause_ = cause; }
 
   // Makes `op` the next link of this pipe's chain of causes.
   void take_up(OpRef op) {
@@ -42,16 +42,18 @@ class Lane {
   void work(const Job& job, Cycles length) {
     totals_.split.working += length;
     recorder_.site(job.site).split.working += length;
-    advance(now_ + length, job.ref, std::nullopt, std::nullopt);
+    if (intervals_ != nullptr) intervals_->push_back({now_, now_ + length, job.ref});
+    advance_to(now_ + length);
   }
 
   // Does nothing, and gives false, if `time` has passed.
   bool stall_until(Cycles time, StallReason reason, const Job& job,
-                   std::optional<OpRef> waited_for = std::nullopt) {
+                   const std::optional<OpRef>& waited_for = kNoOp) {
     if (time <= now_) return false;
     totals_.split[reason] += time - now_;
     recorder_.site(job.site).split[reason] += time - now_;
-    advance(time, job.ref, reason, waited_for);
+    if (intervals_ != nullptr) intervals_->push_back({now_, time, job.ref, reason, waited_for});
+    advance_to(time);
     return true;
   }
 
@@ -73,9 +75,9 @@ class Lane {
   }
 
  private:
-  void advance(Cycles end, OpRef op, std::optional<StallReason> stall,
-               std::optional<OpRef> waited_for) {
-    if (intervals_ != nullptr) intervals_->push_back({now_, end, op, stall, waited_for});
+  static constexpr std::optional<OpRef> kNoOp{};
+
+  void advance_to(Cycles end) {
     now_ = end;
     totals_.horizon = std::max(totals_.horizon, end);
   }

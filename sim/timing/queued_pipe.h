@@ -26,10 +26,11 @@ class QueuedPipe : public sc_core::sc_module {
   }
 
   // Anything but a barrier or a flag. To wait, it calls `next_trigger` and gives false; it is then
-  // called again with the same operation.
-  virtual bool execute(const Op& op, const Job& job) = 0;
+  // called again with the same ticket.
+  virtual bool execute(const Ticket& ticket) = 0;
 
   Recorder& recorder() { return recorder_; }
+  const Op& op_of(const Ticket& ticket) const { return recorder_.trace()[ticket.job.ref]; }
   Lane& lane() { return lane_; }
   template <class T>
   T use(const Figure<T>& figure) {
@@ -49,10 +50,9 @@ class QueuedPipe : public sc_core::sc_module {
  private:
   void run() {
     while (const Ticket* ticket = queue->front()) {
-      const Op& op = recorder_.trace()[ticket->op];
-      const Job job{ticket->op, op.site};
-      await_arrival(op, job, ticket->dispatched);
-      if (!(is_sync(op.opcode) ? synchronise(op, job) : execute(op, job))) return;
+      prefetch_coming_work();
+      await_arrival(*ticket);
+      if (!(is_sync(ticket->opcode) ? synchronise(*ticket) : execute(*ticket))) return;
       queue->pop(lane_.now());
     }
     if (queue->drain_asked()) {
@@ -62,15 +62,24 @@ class QueuedPipe : public sc_core::sc_module {
     next_trigger(queue->default_event());
   }
 
-  void await_arrival(const Op& op, const Job& job, Cycles dispatched) {
+  void prefetch_coming_work() {
+    constexpr std::size_t kLookAhead = 6;
+    const Ticket* coming = queue->peek(kLookAhead);
+    if (coming != nullptr && (is_vector(coming->opcode) || is_transfer(coming->opcode))) {
+      prefetch(op_of(*coming));
+    }
+  }
+
+  void await_arrival(const Ticket& ticket) {
+    const Cycles dispatched = ticket.dispatched;
     const ChipFigures::Scalar& scalar = recorder_.figures().scalar;
     const Cycles arrival =
-        dispatched + use(is_mask_write(op.opcode) ? scalar.mask_head : scalar.head);
+        dispatched + use(is_mask_write(ticket.opcode) ? scalar.mask_head : scalar.head);
     if (arrival <= lane_.now()) return;
     drain_until(std::min(dispatched, all_complete_));
     lane_.idle_until(dispatched);
-    lane_.stall_until(arrival, StallReason::Issue, job);
-    lane_.set_cause(job.ref);
+    lane_.stall_until(arrival, StallReason::Issue, ticket.job);
+    lane_.set_cause(ticket.job.ref);
   }
 
   // With nothing to start, the pipe waits only for what is still in flight.
@@ -80,18 +89,19 @@ class QueuedPipe : public sc_core::sc_module {
     }
   }
 
-  bool synchronise(const Op& op, const Job& job) {
+  bool synchronise(const Ticket& ticket) {
+    const Job& job = ticket.job;
     const Cycles reached = lane_.now();
     const Moment earlier_work{all_complete_, last_to_complete_.ref};
-    if (op.opcode == Opcode::SetFlag) {
+    if (ticket.opcode == Opcode::SetFlag) {
       const Moment fired = all_complete_ > reached ? earlier_work : Moment{reached, lane_.cause()};
       if (fired.cause != job.ref) recorder_.note_cause(job.ref, fired.cause);
-      flags->set(op, {fired.time, job.ref});
+      flags->set(ticket.flag, {fired.time, job.ref});
       recorder_.note_run(job.ref, reached, fired.time);
       return true;
     }
-    if (op.opcode == Opcode::WaitFlag) {
-      const std::optional<Moment> fired = flags->take(op);
+    if (ticket.opcode == Opcode::WaitFlag) {
+      const std::optional<Moment> fired = flags->take(ticket.flag);
       if (!fired) return false;
       lane_.wait_for(*fired, StallReason::Flag, job);
     } else {

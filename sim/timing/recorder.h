@@ -48,7 +48,7 @@ class Recorder {
     if (timing_.timeline) times(op) = {times(op).dispatched, started, completed};
   }
   // `op` would have been sooner if `cause` had been.
-  void note_cause(OpRef op, std::optional<OpRef> cause) {
+  void note_cause(OpRef op, const std::optional<OpRef>& cause) {
     if (timing_.timeline) causes_[op.core][op.index].previous = cause;
   }
   void note_mask_delay(OpRef op, OpRef mask_write) {

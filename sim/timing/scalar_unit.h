@@ -64,7 +64,9 @@ class ScalarUnit final : public sc_core::sc_module {
 
   bool run_core() {
     const ChunkedVector<Op>& ops = recorder_.trace().cores[next_.core];
+    constexpr std::size_t kLookAhead = 16;
     for (; next_.index < ops.size(); ++next_.index) {
+      if (next_.index + kLookAhead < ops.size()) prefetch(ops[next_.index + kLookAhead]);
       const Op& op = ops[next_.index];
       if (is_left_out(op)) {
         recorder_.note_dispatch(next_, lane_.now());
@@ -81,7 +83,7 @@ class ScalarUnit final : public sc_core::sc_module {
   bool finish_core() {
     const std::optional<Moment> drained = all_drained();
     if (!drained) return false;
-    if (drained->time > lane_.now()) lane_.set_cause(drained->cause);
+    if (drained->time > lane_.now()) lane_.set_cause(*drained->cause);
     lane_.idle_until(drained->time);
     return kernel_reached(lane_.now());
   }
@@ -93,20 +95,20 @@ class ScalarUnit final : public sc_core::sc_module {
 
   bool dispatch(const Op& op, InstructionQueue& queue) {
     // A pipe that waits for a SetFlag still to come would never make room for it.
-    if (early_waits_ == 0) {
+    if (queue.may_be_full() && early_waits_ == 0) {
       const std::optional<Moment> room = queue.room();
       if (!room) {
         next_trigger(wake_);
         return false;
       }
       if (lane_.stall_until(room->time, StallReason::Issue, {next_, op.site}, room->cause)) {
-        lane_.set_cause(room->cause);
+        lane_.set_cause(*room->cause);
       }
     }
     count_flag(op);
     recorder_.note_dispatch(next_, lane_.now());
     recorder_.note_cause(next_, lane_.cause());
-    queue.push({next_, lane_.now()});
+    queue.push({lane_.now(), {next_, op.site}, op.opcode, flag_slot(op)});
     work({next_, SiteId::None}, figures_.scalar.dispatch.value);
     return true;
   }
@@ -144,10 +146,10 @@ class ScalarUnit final : public sc_core::sc_module {
   bool synchronise(const Op& op, const Job& job) {
     switch (op.opcode) {
       case Opcode::SetFlag:
-        flags->set(op, {lane_.now(), job.ref});
+        flags->set(flag_slot(op), {lane_.now(), job.ref});
         return true;
       case Opcode::WaitFlag:
-        return wait_for(flags->take(op), StallReason::Flag, job);
+        return wait_for(flags->take(flag_slot(op)), StallReason::Flag, job);
       case Opcode::SyncAll:
         return sync_all(job);
       default:

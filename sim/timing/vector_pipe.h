@@ -31,8 +31,9 @@ class VectorPipe final : public QueuedPipe {
       : QueuedPipe(name, recorder, chip_core, Pipe::V) {}
 
  private:
-  bool execute(const Op& op, const Job& job) override {
-    if (is_mask_write(op.opcode)) {
+  bool execute(const Ticket& ticket) override {
+    const Job& job = ticket.job;
+    if (is_mask_write(ticket.opcode)) {
       mask_write_ = job;
       recorder().note_run(job.ref, lane().now(), lane().now());
       return true;
@@ -44,6 +45,7 @@ class VectorPipe final : public QueuedPipe {
     const Cycles in_flight_since = lane().now();
     pay_for_mask_writes(job);
     const Cycles started = lane().now();
+    const Op& op = op_of(ticket);
     const OpCost cost = peak_cost_of(op, recorder().figures());
     recorder().parameters_used() |= cost.parameters;
     lane().work(job, cost.working);
