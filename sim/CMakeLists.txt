@@ -1,1 +1,1 @@
-vusim_library(vusim_sim vusim_asm vusim_check vusim_timing)
+vusim_library(vusim_sim vusim_asm vusim_check vusim_provenance vusim_timing)

@@ -56,7 +56,8 @@ struct Result {
   std::vector<ValueCheck> checks;
   std::vector<Insertion> insertions;
   std::vector<StepValues> steps;
-  Diagnostics diagnostics;  // without the waived ones
+  Diagnostics diagnostics;        // without the waived ones
+  std::vector<std::string> gaps;  // what validation could not establish exactly
 
   [[nodiscard]] bool ok() const { return !has_errors(diagnostics); }
   [[nodiscard]] double time_us() const {

@@ -26,6 +26,7 @@ struct Command {
 
 Command run_command();
 Command compare_command();
+Command check_command();
 Command plan_command();
 Command accuracy_command();
 Command cc_command();

@@ -6,6 +6,7 @@ std::vector<Command> all_commands() {
   return {
       run_command(),
       compare_command(),
+      check_command(),
       plan_command(),
       accuracy_command(),
       cc_command(),

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "sim/report/text.h"
-#include "sim/simulate.h"
+#include "sim/validate.h"
 #include "tools/plan/emit.h"
 
 namespace vusim::plan {
@@ -35,8 +35,11 @@ Expected<Proof> prove(const Plan& plan, const PlanRequest& request, bool with_da
   const Expected<Source> source = parse_text("plan.vasm", text);
   if (!source) return source.errors();
   const SimOptions options{.chip = request.chip, .seed = request.seed};
-  const Result result = with_data ? simulate(assemble(*source), options)
-                                  : analyse(assemble(*source), FrontEnd::Assembly, options);
+  Assembly assembly = assemble(*source);
+  const bool needs_run =
+      with_data || has_errors(assembly.diagnostics) || !routes_are_right(assembly.program);
+  const Result result = needs_run ? validate(std::move(assembly), options)
+                                  : analyse(std::move(assembly), FrontEnd::Assembly, options);
   Waivers waivers;
   Diagnostics findings;
   for (const Diagnostic& diagnostic : result.diagnostics) {

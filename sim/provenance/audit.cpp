@@ -1,0 +1,230 @@
+#include "sim/provenance/audit.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/provenance/exact_data.h"
+#include "sim/provenance/fault.h"
+#include "sim/provenance/routes.h"
+
+namespace vusim::provenance {
+namespace {
+
+constexpr std::size_t kMostFaults = 4;
+constexpr std::size_t kMostCohortsHeard = 32;
+// Further rounds of exact data stop once this many elements have been run in all.
+constexpr std::int64_t kRoundsBudget = std::int64_t{1} << 24;
+// Each output takes eight bytes or more of shadow.
+constexpr std::int64_t kMostTracedOutputs = std::int64_t{1} << 26;
+
+Cohort cohort_of_one(Cohort like, std::int64_t element) {
+  like.size = 1;
+  like.first_runs = {{element, element + 1}};
+  like.last = element;
+  return like;
+}
+
+class Auditor {
+ public:
+  Auditor(const Subject& subject, const Expectation& expectation)
+      : subject_(subject), trace_(subject.program.trace), intent_(expectation, trace_) {}
+
+  Audit run() {
+    // Without a reduction, no element can hide among the others.
+    if (intent_.adds() || intent_.picks()) examine_routes();
+    if (audit_.faults.empty() && (intent_.adds() || !intent_.picks())) try_exact_data();
+    if (audit_.faults.empty()) try_one_sided_data();
+    return std::move(audit_);
+  }
+
+ private:
+  void examine_routes() {
+    if (trace_[intent_.expectation().buffer].shape.elements() > kMostTracedOutputs) {
+      return note_gap("it has too many outputs to trace");
+    }
+    cohorts_ = trace_routes(trace_, intent_);
+    std::vector<const Cohort*> doubtful;
+    for (const Cohort& cohort : cohorts_) {
+      if (may_vary(subject_, cohort.input) && !is_evidently_right(cohort, intent_) &&
+          !is_unread_constant(cohort)) {
+        doubtful.push_back(&cohort);
+      }
+    }
+    routes_evident_ = doubtful.empty();
+    std::ranges::stable_sort(doubtful, {}, [](const Cohort* cohort) {
+      return std::pair(!cohort->is_lost(), cohort->size);
+    });
+    if (doubtful.size() > kMostCohortsHeard) {
+      doubtful.resize(kMostCohortsHeard);
+      note_gap("its inputs take so many different routes that only the rarest were tried");
+    }
+    for (const Cohort* cohort : doubtful) {
+      if (audit_.faults.size() < kMostFaults) examine(*cohort);
+    }
+    if (intent_.reduction() == nullptr) {
+      note_gap(
+          "an input may reach many outputs, so routes were counted but their ends not checked");
+    }
+  }
+
+  // A program may have the given values of a mask or of weights built into it.
+  [[nodiscard]] bool is_unread_constant(const Cohort& cohort) const {
+    return intent_.inputs().size() > 1 && !subject_.is_free(cohort.input) && cohort.is_lost() &&
+           cohort.size == trace_[cohort.input].shape.elements();
+  }
+
+  void examine(const Cohort& cohort) {
+    const auto hear = [&](std::int64_t element) {
+      return single_out(subject_, intent_, cohort.input, element);
+    };
+    const std::optional<Testimony> first = hear(cohort.first());
+    const std::optional<Testimony> last = cohort.size > 1 ? hear(cohort.last) : first;
+    const bool first_wrong = first && !first->agreement.ok;
+    const bool last_wrong = last && !last->agreement.ok;
+    if (first_wrong) {
+      convict(last && !last_wrong ? cohort_of_one(cohort, cohort.first()) : cohort, first);
+    } else if (last_wrong) {
+      convict(!first && cohort.is_lost() ? cohort : cohort_of_one(cohort, cohort.last), last);
+    } else if (!first && !last) {
+      judge_by_routes(cohort);
+    }
+  }
+
+  // No data can show the cohort's effect, so only the plainest routes count against it.
+  void judge_by_routes(const Cohort& cohort) {
+    const auto is_free = [&](BufferId input) { return subject_.is_free(input); };
+    const Reduction* reduction = intent_.reduction();
+    if (reduction != nullptr && !cohort.strays && trace_.lane_choices.empty() &&
+        std::ranges::all_of(intent_.inputs(), is_free)) {
+      const std::optional<Weight> usual = usual_weight(cohort);
+      if (usual && cohort.is_lost()) return convict(cohort, std::nullopt);
+      if (usual && reduction->adds() && multiple_of(cohort.weight, *usual)) {
+        return convict(cohort, std::nullopt);
+      }
+      if (!usual) return;
+    }
+    note_gap(
+        fmt::format("no data could single out some elements of {}", trace_[cohort.input].name));
+  }
+
+  [[nodiscard]] std::optional<Weight> usual_weight(const Cohort& suspect) const {
+    for (const Cohort& cohort : cohorts_) {
+      if (cohort.input == suspect.input && !cohort.is_lost() && cohort.weight != suspect.weight) {
+        return cohort.weight;
+      }
+    }
+    return std::nullopt;
+  }
+
+  void convict(const Cohort& cohort, const std::optional<Testimony>& testimony) {
+    audit_.faults.push_back(
+        describe_fault({cohort, testimony, usual_weight(cohort)}, intent_, trace_));
+    audit_.names_inputs = true;
+    if (testimony && !audit_.disagreement) audit_.disagreement = testimony->agreement;
+  }
+
+  // Nothing if the program agrees with the formula on this data.
+  [[nodiscard]] std::optional<Agreement> disagreement_on(const InitialData& data,
+                                                         bool exactly) const {
+    const Expectation& expectation = intent_.expectation();
+    const std::optional<Tensor> actual = subject_.run(data, expectation.buffer);
+    if (!actual) return std::nullopt;
+    Reference reference = evaluate(expectation, trace_, data);
+    // A stated tolerance may be there for an approximation, which exact data does not remove.
+    if (exactly && !expectation.rtol && !expectation.atol) std::ranges::fill(reference.bounds, 0);
+    const Agreement agreement = compare(*actual, reference);
+    return agreement.ok ? std::nullopt : std::optional(agreement);
+  }
+
+  void try_exact_data() {
+    const std::optional<ExactData> exact = ExactData::plan(subject_, intent_);
+    if (!exact) {
+      if (intent_.adds())
+        note_gap("no exact data applies, so constants were checked within rounding");
+      return;
+    }
+    const std::int64_t wanted = routes_evident_ ? 1 : exact->rounds();
+    const std::int64_t rounds =
+        std::clamp(kRoundsBudget / exact->elements(), std::int64_t{1}, wanted);
+    for (std::int64_t round = 0; round < rounds; ++round) {
+      const std::optional<Agreement> wrong =
+          disagreement_on(exact->make(round, 0, exact->elements()), !exact->divides());
+      if (!wrong) continue;
+      if (!routes_evident_) bisect(*exact, round);
+      if (!audit_.faults.empty()) return;
+      return report(*wrong, "on whole numbers that sum exactly in any order",
+                    "rounding cannot explain this: check the operations, the constants and what "
+                    "the partial results start from");
+    }
+    if (rounds < wanted) note_gap("exact data could cover only a sample of its inputs");
+  }
+
+  // Finds an element that takes the usual route and is still wrong, such as one multiplied by 0.
+  void bisect(const ExactData& exact, std::int64_t round) {
+    const auto fails = [&](std::int64_t begin, std::int64_t end) {
+      return disagreement_on(exact.make(round, begin, end), !exact.divides()).has_value();
+    };
+    if (cohorts_.empty() || fails(0, 0)) return;
+    ElementRun run{0, exact.elements()};
+    while (run.end - run.begin > 1) {
+      const std::int64_t middle = (run.begin + run.end) / 2;
+      (fails(run.begin, middle) ? run.end : run.begin) = middle;
+    }
+    for (const BufferId input : intent_.inputs()) {
+      if (trace_[input].shape.elements() != exact.elements()) continue;
+      const std::optional<Testimony> testimony = single_out(subject_, intent_, input, run.begin);
+      if (!testimony || testimony->agreement.ok) continue;
+      const Cohort& usual = *std::ranges::find(cohorts_, input, &Cohort::input);
+      return convict(cohort_of_one(usual, run.begin), testimony);
+    }
+  }
+
+  void try_one_sided_data() {
+    const std::optional<InitialData> data = one_sided_data(subject_, intent_);
+    if (!data) return;
+    if (const std::optional<Agreement> wrong = disagreement_on(*data, false)) {
+      const bool max = intent_.seeks_max();
+      report(*wrong, fmt::format("on data that is all {}", max ? "negative" : "positive"),
+             fmt::format("start partial results, and fill padding, with {} and not with 0; or "
+                         "declare the data's range with random(LOW, HIGH)",
+                         max ? "-inf" : "inf"));
+    }
+  }
+
+  void report(const Agreement& wrong, const std::string& data, std::string fix) {
+    audit_.faults.push_back(diagnose(Code::Mismatch, trace_[intent_.expectation().site],
+                                     describe_disagreement(wrong, intent_, trace_) + ", " + data,
+                                     std::move(fix)));
+    audit_.disagreement = wrong;
+  }
+
+  void note_gap(std::string_view reason) {
+    const std::string gap =
+        fmt::format("{}: {}", trace_[intent_.expectation().buffer].name, reason);
+    if (std::ranges::find(audit_.gaps, gap) == audit_.gaps.end()) audit_.gaps.push_back(gap);
+  }
+
+  const Subject& subject_;
+  const Trace& trace_;
+  Intent intent_;
+  std::vector<Cohort> cohorts_;
+  bool routes_evident_ = false;
+  Audit audit_;
+};
+
+}  // namespace
+
+Audit audit(const Subject& subject, const Expectation& expectation) {
+  return Auditor(subject, expectation).run();
+}
+
+bool routes_are_right(const Trace& trace, const Expectation& expectation) {
+  const Intent intent(expectation, trace);
+  return intent.is_bare() &&
+         std::ranges::all_of(trace_routes(trace, intent), [&](const Cohort& cohort) {
+           return is_evidently_right(cohort, intent);
+         });
+}
+
+}  // namespace vusim::provenance

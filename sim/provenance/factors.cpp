@@ -1,0 +1,60 @@
+#include "sim/provenance/factors.h"
+
+#include <bit>
+
+namespace vusim::provenance {
+namespace {
+
+constexpr Weight factor_of_kind(Opcode opcode) { return scatter(static_cast<unsigned>(opcode)); }
+
+Weight factor_of_multiplier(const Op& op) {
+  if (op.scalar_register != kNoRegister) return factor_of_kind(Opcode::Mul);
+  const double multiplier = decode(scalar_type(op), op.scalar);
+  if (multiplier == 0 || multiplier == 1) return static_cast<Weight>(multiplier);
+  return scatter(std::bit_cast<std::uint64_t>(multiplier));
+}
+
+bool adds_nothing(const Op& op) {
+  return op.scalar_register == kNoRegister && decode(scalar_type(op), op.scalar) == 0;
+}
+
+}  // namespace
+
+Factors::Factors(const Intent& intent)
+    : add_(intent.adds() ? 1 : factor_of_kind(Opcode::Add)),
+      max_(intent.seeks_max() ? 1 : factor_of_kind(Opcode::Max)),
+      min_(intent.seeks_min() ? 1 : factor_of_kind(Opcode::Min)) {}
+
+Weight Factors::of(const Op& op, Role role) const {
+  if (is_sum(op.opcode)) return add_;
+  if (is_transfer(op.opcode)) {
+    const std::array<Weight, 4> by_atomic_mode{1, add_, max_, min_};
+    return by_atomic_mode[op.mode];
+  }
+  // clang-format off
+  switch (op.opcode) {
+    case Opcode::Add: return add_;
+    case Opcode::BlockReduceMax: case Opcode::WholeReduceMax: case Opcode::Max: return max_;
+    case Opcode::BlockReduceMin: case Opcode::WholeReduceMin: case Opcode::Min: return min_;
+    case Opcode::Duplicate: case Opcode::Cast: case Opcode::Brcb: case Opcode::Select:
+    case Opcode::SelectScalar: case Opcode::Gather: case Opcode::Copy: case Opcode::Transpose:
+      return 1;
+    case Opcode::Adds: return adds_nothing(op) ? 1 : factor_of_kind(op.opcode);
+    case Opcode::Sub: return role == Role::Src0 ? add_ : factor_of_kind(op.opcode);
+    case Opcode::Muls: return factor_of_multiplier(op);
+    case Opcode::Axpy: return role == Role::Dst ? add_ : factor_of_multiplier(op);
+    case Opcode::MulAddDst: return role == Role::Dst ? add_ : factor_of_kind(Opcode::Mul);
+    case Opcode::FusedMulAdd: return role == Role::Src1 ? add_ : factor_of_kind(Opcode::Mul);
+    default: return factor_of_kind(op.opcode);
+  }
+  // clang-format on
+}
+
+Weight Factors::of(Operator op, int position) const {
+  if (op == Operator::Add || (op == Operator::Subtract && position == 0)) return add_;
+  if (op == Operator::Max) return max_;
+  if (op == Operator::Min) return min_;
+  return scatter(kOpcodeCount + static_cast<unsigned>(op));
+}
+
+}  // namespace vusim::provenance

@@ -1,0 +1,194 @@
+#include "sim/provenance/witness.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+namespace vusim::provenance {
+namespace {
+
+// Errors below this part of the element's effect are put down to approximation.
+constexpr double kSlightPart = 1.0 / 32;
+// The effect must exceed the rounding bound this many times.
+constexpr double kClearMargin = 8;
+// exp(2 * this) outweighs millions of other terms, and exp(this) fits a half.
+constexpr double kExponent = 8;
+// For an effect that a division by the length takes below the smallest half. The first's square
+// still fits one.
+constexpr std::array kTallSpikes{128.0, 16384.0};
+
+struct Contrast {
+  double background = 0;
+  double spike = 0;
+};
+
+// What the formula's other inputs hold: factors must not be 0, and terms must.
+enum class Company : std::uint8_t { Present, Silent };
+
+// A declared range always binds the sign, and the size too where the formula could depend on it.
+ValueRange permitted_range(const Subject& subject, const Intent& intent, BufferId input) {
+  const DataType type = subject.program.trace[input].type;
+  const ValueRange all{is_unsigned(type) ? 0 : -largest(type), largest(type)};
+  const std::optional<ValueRange> declared = subject.declared_range(input);
+  if (!declared) return all;
+  if (intent.has_domain() || intent.picks() || intent.uses(FormulaOp::Exp)) return *declared;
+  return {declared->low < 0 ? all.low : 0, declared->high > 0 ? all.high : 0};
+}
+
+std::vector<Contrast> contrasts_for(const Intent& intent, ValueRange range) {
+  std::vector<Contrast> contrasts;
+  if (intent.uses(FormulaOp::Exp)) contrasts.push_back({-kExponent, kExponent});
+  if (intent.seeks_max()) contrasts.push_back({-1, 1});
+  if (intent.seeks_min()) contrasts.push_back({1, -1});
+  contrasts.insert(contrasts.end(), {{0, 1}, {0, -1}, {1, 2}, {2, 1}});
+  for (const double spike : kTallSpikes) {
+    contrasts.insert(contrasts.end(), {{0, spike}, {0, -spike}, {spike, 0}});
+  }
+  for (Contrast& contrast : contrasts) {
+    contrast = {std::clamp(contrast.background, range.low, range.high),
+                std::clamp(contrast.spike, range.low, range.high)};
+  }
+  return contrasts;
+}
+
+std::shared_ptr<Tensor> filled(const Buffer& buffer, double value) {
+  auto tensor = std::make_shared<Tensor>(Tensor::zeros(buffer.type, buffer.shape));
+  if (value == 0) return tensor;
+  tensor->set_value(0, value);
+  std::vector<std::byte>& bytes = tensor->bytes;
+  for (std::size_t done = size_of(buffer.type).count(); done < bytes.size(); done *= 2) {
+    std::memcpy(&bytes[done], bytes.data(), std::min(done, bytes.size() - done));
+  }
+  return tensor;
+}
+
+// One attempt at singling an element out.
+class Trial {
+ public:
+  Trial(const Subject& subject, const Intent& intent, BufferId input, std::int64_t element)
+      : subject_(subject), intent_(intent), trace_(subject.program.trace), data_(subject.data) {
+    testimony_.input = input;
+    testimony_.element = element;
+    // A stated tolerance is meant for ordinary data, and could swallow the whole effect.
+    expectation_.buffer = intent.expectation().buffer;
+    expectation_.formula = intent.expectation().formula;
+  }
+
+  // True if the formula then clearly depends on the element.
+  bool arrange(Contrast contrast, Company company) {
+    const Buffer& buffer = trace_[testimony_.input];
+    const std::shared_ptr<Tensor> tensor = filled(buffer, contrast.background);
+    data_[static_cast<std::size_t>(testimony_.input)] = tensor;
+    const std::string others = arrange_company(company);
+    background_ = evaluate(expectation_, trace_, data_).values;
+    tensor->set_value(testimony_.element, contrast.spike);
+    reference_ = evaluate(expectation_, trace_, data_);
+    testimony_.data =
+        fmt::format("{} = {:g} and the rest of {} {:g}{}", element_name(buffer, testimony_.element),
+                    tensor->value(testimony_.element), buffer.name, contrast.background, others);
+    return measure_effect();
+  }
+
+  std::optional<Testimony> hear() {
+    const std::optional<Tensor> actual = subject_.run(data_, expectation_.buffer);
+    if (!actual) return std::nullopt;
+    widen_bounds();
+    testimony_.agreement = compare(*actual, reference_);
+    if (!testimony_.agreement.ok && home()) {
+      Reference elsewhere = reference_;
+      elsewhere.values[*home()] = actual->value(*home());
+      const Agreement stray = compare(*actual, elsewhere);
+      if (!stray.ok) testimony_.agreement = stray;
+    }
+    const Agreement& agreement = testimony_.agreement;
+    const double quiet = background_[agreement.index];
+    const double share = (agreement.actual - quiet) / (agreement.expected - quiet);
+    if (std::isfinite(share)) testimony_.share = share;
+    return testimony_;
+  }
+
+ private:
+  [[nodiscard]] std::optional<std::int64_t> home() const {
+    if (!intent_.has_homes(trace_[testimony_.input])) return std::nullopt;
+    return intent_.reduction()->home_of(testimony_.element);
+  }
+
+  std::string arrange_company(Company company) {
+    std::string words;
+    for (const BufferId other : intent_.inputs()) {
+      if (other == testimony_.input || !may_vary(subject_, other)) continue;
+      if (company == Company::Present && !subject_.is_free(other)) continue;
+      const ValueRange range = permitted_range(subject_, intent_, other);
+      const double one = range.high > 0 ? 1 : -1;
+      const double value = std::clamp(company == Company::Present ? one : 0, range.low, range.high);
+      data_[static_cast<std::size_t>(other)] = filled(trace_[other], value);
+      words += fmt::format(", and all of {} {:g}", trace_[other].name, value);
+    }
+    return words;
+  }
+
+  bool measure_effect() {
+    const double limit = largest(trace_[expectation_.buffer].type);
+    bool clear = false;
+    for (std::size_t i = 0; i < background_.size(); ++i) {
+      const double value = reference_.values[i];
+      if (!(std::abs(value) <= limit)) return false;
+      const double effect = std::abs(value - (std::isfinite(background_[i]) ? background_[i] : 0));
+      if (effect <= kClearMargin * reference_.bounds[i]) continue;
+      clear = true;
+      effect_ = std::max(effect_, effect);
+    }
+    return clear;
+  }
+
+  void widen_bounds() {
+    const bool is_index = intent_.uses(FormulaOp::Argmax) || intent_.uses(FormulaOp::Argmin);
+    const double stated = intent_.expectation().rtol.value_or(0);
+    for (std::size_t i = 0; i < background_.size(); ++i) {
+      double& bound = reference_.bounds[i];
+      if (!is_index) {
+        bound = std::max(bound, effect_ * std::clamp(stated, kSlightPart, 1 / kClearMargin));
+      } else if (reference_.values[i] == background_[i]) {
+        bound = HUGE_VAL;  // its elements all tie
+      }
+    }
+  }
+
+  const Subject& subject_;
+  const Intent& intent_;
+  const Trace& trace_;
+  InitialData data_;
+  Expectation expectation_;
+  std::vector<double> background_;
+  Reference reference_;
+  double effect_ = 0;
+  Testimony testimony_;
+};
+
+}  // namespace
+
+bool may_vary(const Subject& subject, BufferId input) {
+  return subject.is_free(input) || subject.program.trace[input].kind == BufferKind::Input;
+}
+
+std::optional<Testimony> single_out(const Subject& subject, const Intent& intent, BufferId input,
+                                    std::int64_t element) {
+  const bool alone = intent.inputs().size() == 1;
+  for (Contrast contrast : contrasts_for(intent, permitted_range(subject, intent, input))) {
+    // Given data beside other inputs may be a mask, which no other value would suit.
+    if (!alone && !subject.is_free(input)) {
+      contrast = {0, subject.data[static_cast<std::size_t>(input)]->value(element)};
+    }
+    for (const Company company : {Company::Present, Company::Silent}) {
+      if (contrast.background == contrast.spike || (alone && company == Company::Silent)) continue;
+      Trial trial(subject, intent, input, element);
+      if (trial.arrange(contrast, company)) return trial.hear();
+    }
+    if (!alone && !subject.is_free(input)) break;
+  }
+  return std::nullopt;
+}
+
+}  // namespace vusim::provenance
