@@ -85,7 +85,8 @@ Html point_figures(const Comparison& comparison, const ComparisonPoint& point, c
   for (const Result& result : results) {
     runs.push_back({comparison.labels[order[runs.size()]], &result});
   }
-  Html figures = subheading("Cycles by cause, on each program's busiest pipe") + cause_figure(bars);
+  Html figures =
+      subheading("Modelled cycles by cause, on each program's busiest pipe") + cause_figure(bars);
   figures += subheading("Timelines, on one scale");
   if (order.size() > most) figures += note(fmt::format("The fastest {} are drawn.", most));
   return figures + comparison_figure(runs, view);

@@ -33,10 +33,10 @@ Html finding_box(const Diagnostic& finding) {
 }
 
 Html headline_figures(const Result& result) {
-  std::string setting =
-      fmt::format(", {:.4g} µs on {} at {} MHz; {} on {}", result.time_us(), result.chip.name(),
-                  result.chip.clock_mhz(), counted(result.instructions, "instruction"),
-                  counted(std::ssize(result.program.trace.cores), "core"));
+  std::string setting = fmt::format(" (modelled), {:.4g} µs on {} at {} MHz; {} on {}",
+                                    result.time_us(), result.chip.name(), result.chip.clock_mhz(),
+                                    counted(result.instructions, "instruction"),
+                                    counted(std::ssize(result.program.trace.cores), "core"));
   if (!result.program.params.empty()) setting += "; " + params_text(result.program.params);
   return paragraph(strong(counted(result.timing.cycles.count(), "cycle")) + setting);
 }

@@ -20,12 +20,17 @@ export function linearTicks(low, high, count) {
   return ticks;
 }
 
-/** At most `count` powers of `base` between `low` and `high`. */
+/** At most `count` powers of `base` between `low` and `high`, or finer ticks where those are few. */
 export function powerTicks(low, high, count, base) {
-  const ticks = [];
-  for (let tick = 1; tick <= high; tick *= base) {
-    if (tick >= low) ticks.push(tick);
-  }
-  const every = Math.ceil(ticks.length / Math.max(count, 1));
-  return ticks.filter((_, index) => index % every === 0);
+  if (high < low * base) return linearTicks(low, high, count);
+  const multiplesOfPowers = (factors) => {
+    const ticks = [];
+    for (let power = 1; power <= high; power *= base) ticks.push(...factors.map((f) => f * power));
+    return ticks.filter((tick) => tick >= low && tick <= high);
+  };
+  const fine = multiplesOfPowers([1, 2, 5]);
+  if (base === 10 && fine.length <= count + 2) return fine;
+  const powers = multiplesOfPowers([1]);
+  const every = Math.ceil(powers.length / Math.max(count, 1));
+  return powers.filter((_, index) => index % every === 0);
 }

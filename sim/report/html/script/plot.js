@@ -3,10 +3,10 @@ import { legendEntry } from "./causes.js";
 import { fill, html, keyMap, onWidth, svg } from "./dom.js";
 import { clamp, grouped, linearTicks, powerTicks } from "./numbers.js";
 
-const PLOT_HEIGHT = 360;
+const plotHeight = (plot) => (plot.scatter ? 540 : 360);
 const PLOT_MARGIN = { left: 64, right: 24, top: 30, bottom: 44 };
 const PLOT_TICK_SPACING = { x: 80, y: 50 };
-const MOST_MARKERS = 32; // on a line
+const MARKER_SPACING = 36; // along a line
 const MARK_LABEL_SPACING = 56;
 const COLOUR_COUNT = 6;
 const DASHES = ["", "7 4", "2 3", "10 3 2 3", "4 6"];
@@ -44,7 +44,7 @@ function seriesShapes(index, line, markerPlaces) {
     line &&
       svg("path", { class: "curve", d: line, "stroke-dasharray": DASHES[index % DASHES.length] }),
     svg("path", {
-      class: "markers",
+      class: index < MARKERS.length ? "markers" : "markers hollow",
       d: markerPlaces.map((place) => `M${place}${marker}`).join(""),
     }),
   );
@@ -55,7 +55,8 @@ function drawSeries(plot, { x, y }) {
     const places = points.map((point) => `${x.at(point.x).toFixed(1)} ${y.at(point.y).toFixed(1)}`);
     if (plot.scatter) return seriesShapes(index, null, places);
     const line = places.map((place, at) => (at === 0 || points[at].afterGap ? "M" : "L") + place);
-    const every = Math.ceil(places.length / MOST_MARKERS);
+    const length = points.length > 0 ? x.at(points.at(-1).x) - x.at(points[0].x) : 0;
+    const every = Math.ceil(places.length / (1 + length / MARKER_SPACING));
     return seriesShapes(
       index,
       line.join(""),
@@ -66,7 +67,7 @@ function drawSeries(plot, { x, y }) {
 
 function drawPlotAxes(plot, { x, y }, width) {
   const { left, right, top, bottom } = PLOT_MARGIN;
-  const floor = PLOT_HEIGHT - bottom;
+  const floor = plotHeight(plot) - bottom;
   const grid = [
     ...x.ticks.map((tick) => `M${x.at(tick)} ${top}V${floor}`),
     ...y.ticks.map((tick) => `M${left} ${y.at(tick)}H${width - right}`),
@@ -79,7 +80,7 @@ function drawPlotAxes(plot, { x, y }, width) {
     plot.scatter && svg("path", { class: "mark", d: diagonal }),
     x.ticks.map((tick) => label("", { x: x.at(tick), y: floor + 18 }, grouped(tick))),
     y.ticks.map((tick) => label("left", { x: left - 8, y: y.at(tick) }, grouped(tick))),
-    label("", { x: (left + width) / 2, y: PLOT_HEIGHT - 6 }, title(plot.xLabel, plot.logX)),
+    label("", { x: (left + width) / 2, y: plotHeight(plot) - 6 }, title(plot.xLabel, plot.logX)),
     label("unit", { x: 0, y: 11 }, title(plot.yLabel, plot.logY)),
   ];
 }
@@ -89,7 +90,7 @@ function drawMarks(plot, { x }) {
   let lastLabel = -Infinity;
   return plot.marks.map((mark) => {
     const at = x.at(mark.x);
-    const d = `M${at} ${PLOT_MARGIN.top}V${PLOT_HEIGHT - PLOT_MARGIN.bottom}`;
+    const d = `M${at} ${PLOT_MARGIN.top}V${plotHeight(plot) - PLOT_MARGIN.bottom}`;
     const labelled = at - lastLabel >= MARK_LABEL_SPACING;
     if (labelled) lastLabel = at;
     return [
@@ -125,14 +126,14 @@ function makeScales(plot, width) {
   const both = plot.scatter ? xs.concat(ys) : null;
   return {
     x: makeScale(both ?? xs, xAxis, [left, width - right], PLOT_TICK_SPACING.x),
-    y: makeScale(both ?? ys, yAxis, [PLOT_HEIGHT - bottom, top + 6], PLOT_TICK_SPACING.y),
+    y: makeScale(both ?? ys, yAxis, [plotHeight(plot) - bottom, top + 6], PLOT_TICK_SPACING.y),
   };
 }
 
 export function plotFigure(plot) {
   const stops = cursorStops(plot);
   if (stops.length === 0) return html("p", { class: "note" }, "There is nothing to plot.");
-  const picture = svg("svg", { height: PLOT_HEIGHT });
+  const picture = svg("svg", { height: plotHeight(plot) });
   const cursor = svg("circle", { class: "cursor", r: 8, visibility: "hidden" });
   const help = "Point at the plot, or use the left and right arrow keys, to read its values.";
   const status = html("p", { class: "status", "aria-live": "polite" }, help);
