@@ -30,7 +30,9 @@ seed() {
   local corpus=$2
   case $1 in
     assembler)
-      find programs tests/fuzz -name '*.vasm' -size -8 -exec cp -t "$corpus" --backup=simple {} + ;;
+      find programs tests/fuzz -name '*.vasm' -size -8 | while read -r program; do
+        cp "$program" "$corpus/${program//\//-}"
+      done ;;
     chip) cp sim/chip/profiles/*.toml "$corpus" ;;
     measurements) head -n 4 programs/measured/*.csv >"$corpus/table" ;;
     npy)
