@@ -100,6 +100,12 @@ bool has_errors(const Diagnostics& diagnostics) {
   return exit_status(diagnostics) != ExitStatus::Ok;
 }
 
+bool has_final_errors(const Diagnostics& diagnostics) {
+  return std::ranges::any_of(diagnostics, [](const Diagnostic& diagnostic) {
+    return diagnostic.severity == Severity::Error && !info(diagnostic.code).waivable;
+  });
+}
+
 ExitStatus exit_status(const Diagnostics& diagnostics) {
   ExitStatus worst = ExitStatus::Ok;
   for (const Diagnostic& diagnostic : diagnostics) {

@@ -70,6 +70,8 @@ Diagnostic diagnose(Code code, const Site& site, std::string message, std::strin
 void relate(Diagnostic& diagnostic, const Site& site, std::string label);
 
 bool has_errors(const Diagnostics& diagnostics);
+// Errors that no waiver lifts.
+bool has_final_errors(const Diagnostics& diagnostics);
 // The worst among the errors. A warning raised to an error counts as a wrong program.
 ExitStatus exit_status(const Diagnostics& diagnostics);
 void append(Diagnostics& to, Diagnostics more);

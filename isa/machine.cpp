@@ -23,7 +23,7 @@ Diagnostic describe_overflow(const Trace& trace, OpRef ref, const Overflow& over
     what = fmt::format("the sum of lanes {}..{} of repeat {}", overflow.first_lane,
                        overflow.last_lane, overflow.repeat);
   }
-  const bool clamped = op.saturate && type != DataType::F32 && !is_transfer(op.opcode);
+  const bool clamped = op.saturate && (type == DataType::F16 || op.opcode == Opcode::Cast);
   return diagnose(
       Code::Overflow, trace, ref.core, op,
       fmt::format("{} left the range of {} and {}", what, name_of(type),

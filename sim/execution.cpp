@@ -46,25 +46,6 @@ bool is_wanted(const Program& program, BufferId id, const SimOptions& options) {
              program.expectations.end();
 }
 
-Diagnostic describe_mismatch(const Trace& trace, const Expectation& expectation,
-                             const Agreement& agreement) {
-  const Buffer& buffer = trace[expectation.buffer];
-  const Bytes address = buffer.row(agreement.index / buffer.shape.columns).begin +
-                        size_of(buffer.type) * (agreement.index % buffer.shape.columns);
-  Diagnostic diagnostic = diagnose(
-      Code::Mismatch, trace[expectation.site],
-      fmt::format("{} is {:.9g}, but {} is {:.9g}: off by {:.3g}, where {:.3g} is allowed",
-                  buffer.element_name(address), agreement.actual, expectation.text,
-                  agreement.expected, agreement.error, agreement.bound),
-      "`vusim check` names the inputs that are lost or counted twice; if rounding alone explains "
-      "the error, state an rtol= or atol=");
-  if (buffer.shape.elements() > 1) {
-    diagnostic.notes.push_back(
-        fmt::format("{} of {} elements are wrong", agreement.mismatches, buffer.shape.elements()));
-  }
-  return diagnostic;
-}
-
 void check_expectations(Result& result, Diagnostics& found) {
   const Trace& trace = result.program.trace;
   for (const Expectation& expectation : result.program.expectations) {
@@ -72,7 +53,8 @@ void check_expectations(Result& result, Diagnostics& found) {
     const Agreement agreement =
         compare(*result.values_of(name), evaluate(expectation, trace, result.inputs));
     result.checks.push_back({.buffer = name, .formula = expectation.text, .agreement = agreement});
-    if (!agreement.ok) found.push_back(describe_mismatch(trace, expectation, agreement));
+    if (!agreement.ok)
+      found.push_back(describe_mismatch(trace, expectation, agreement, expectation.text));
   }
 }
 
@@ -117,6 +99,25 @@ void load_buffers(Machine& machine, const Trace& trace, const InitialData& data)
       machine.load(buffer, *data[id]);
     }
   }
+}
+
+Diagnostic describe_mismatch(const Trace& trace, const Expectation& expectation,
+                             const Agreement& agreement, std::string_view reference) {
+  const Buffer& buffer = trace[expectation.buffer];
+  const Bytes address = buffer.row(agreement.index / buffer.shape.columns).begin +
+                        size_of(buffer.type) * (agreement.index % buffer.shape.columns);
+  Diagnostic diagnostic = diagnose(
+      Code::Mismatch, trace[expectation.site],
+      fmt::format("{} is {:.9g}, but {} is {:.9g}: off by {:.3g}, where {:.3g} is allowed",
+                  buffer.element_name(address), agreement.actual, reference, agreement.expected,
+                  agreement.error, agreement.bound),
+      "`vusim check` names the inputs that are lost or counted twice; if rounding alone explains "
+      "the error, state an rtol= or atol=");
+  if (buffer.shape.elements() > 1) {
+    diagnostic.notes.push_back(
+        fmt::format("{} of {} elements are wrong", agreement.mismatches, buffer.shape.elements()));
+  }
+  return diagnostic;
 }
 
 Diagnostics execute(Result& result, const SimOptions& options) {

@@ -13,6 +13,10 @@ Expected<InitialData> initial_data(const Program& program, const SimOptions& opt
 // The machine may refer to `data`, which must outlive it.
 void load_buffers(Machine& machine, const Trace& trace, const InitialData& data);
 
+// `reference` names what the buffer was compared with.
+Diagnostic describe_mismatch(const Trace& trace, const Expectation& expectation,
+                             const Agreement& agreement, std::string_view reference);
+
 // Runs `result.program` on `result.inputs` and fills in its buffers, checks and steps. Gives what
 // the values show to be wrong.
 Diagnostics execute(Result& result, const SimOptions& options);

@@ -35,9 +35,7 @@ Diagnostics check_core_count(const Program& program, FrontEnd front_end, const C
 Result admit(Assembly assembly, FrontEnd front_end, const SimOptions& options) {
   Result result{.program = std::move(assembly.program), .chip = options.chip};
   append(assembly.diagnostics, check_core_count(result.program, front_end, options.chip));
-  result.ran = std::ranges::none_of(assembly.diagnostics, [](const Diagnostic& diagnostic) {
-    return diagnostic.severity == Severity::Error && !info(diagnostic.code).waivable;
-  });
+  result.ran = !has_final_errors(assembly.diagnostics);
   add_diagnostics(result, std::move(assembly.diagnostics), options);
   return result;
 }

@@ -35,11 +35,12 @@ ElementBits combine_atomically(Step& step, ElementBits old, ElementBits added, O
   }
   const auto a = static_cast<float>(decode(type, old));
   const auto b = static_cast<float>(decode(type, added));
-  if (mode == AtomicMode::Max) return encode(type, larger_of(a, b));
-  if (mode == AtomicMode::Min) return encode(type, smaller_of(a, b));
-  const ElementBits sum = encode(type, static_cast<double>(a) + b);
-  if (std::isfinite(a) && std::isfinite(b) && std::isinf(decode(type, sum))) step.note(place);
-  return sum;
+  double exact = static_cast<double>(a) + b;
+  if (mode != AtomicMode::Add) exact = mode == AtomicMode::Max ? larger_of(a, b) : smaller_of(a, b);
+  const ElementBits result = encode(type, exact);
+  if (std::isfinite(exact) && std::isinf(decode(type, result))) step.note(place);
+  // Saturation reaches bf16 only in a Cast.
+  return type == DataType::F16 ? step.settle(type, result) : result;
 }
 
 void copy_out(Step& step, GlobalMemory& gm, std::int64_t index) {

@@ -25,6 +25,10 @@ std::string values_preview(const Tensor& values, int width) {
   return text + "]";
 }
 
+std::string check_subject(const ValueCheck& check) {
+  return check.formula.empty() ? check.buffer : check.buffer + " = " + check.formula;
+}
+
 Cell check_verdict(const ValueCheck& check) {
   if (!check.not_checked.empty()) return {"not checked", Tone::Caution};
   return check.agreement.ok ? Cell("ok", Tone::Good) : Cell("WRONG", Tone::Bad);

@@ -14,6 +14,8 @@ std::string heading(std::string_view title, const Style& style);
 
 // "3.5", or the first elements as far as `width` allows: "[1, 2, 3, ...]"
 std::string values_preview(const Tensor& values, int width);
+// "z = sum(x)", or "z" for a check of bits
+std::string check_subject(const ValueCheck& check);
 // "ok", "WRONG" or "not checked"
 Cell check_verdict(const ValueCheck& check);
 

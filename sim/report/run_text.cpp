@@ -63,7 +63,7 @@ std::string checks_section(const Result& result, const Style& style) {
     const bool made = check.not_checked.empty();
     const Agreement& agreement = check.agreement;
     table.add_row(
-        {check_verdict(check), check.buffer + " = " + check.formula, checker_name(check),
+        {check_verdict(check), check_subject(check), checker_name(check),
          made ? fmt::format("error {:.2g}, bound {:.2g}", agreement.error, agreement.bound) : ""});
     if (made) continue;
     reasons += "  " + wrap(fmt::format("{} was not checked by {}: {}", check.buffer,

@@ -68,6 +68,7 @@ Command compare_command() {
                   input_options(),
                   chip_options(),
                   check_options(),
+                  cuda_options(),
                   sync_options(),
                   report_options({kCsvOption, kHtmlOption})},
        .examples = {"vusim compare sum256",

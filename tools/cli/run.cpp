@@ -71,6 +71,7 @@ Command run_command() {
                       output_options(),
                       chip_options(),
                       check_options(),
+                      cuda_options(),
                       sync_options(),
                       report_options({kCsvOption}),
                       timeline_options(),

@@ -5,6 +5,9 @@
 namespace vusim {
 namespace {
 
+constexpr Option kCudaOption{
+    "--cuda", "", "Also check the values with the CUDA implementation, on a GPU if there is one"};
+
 Expected<std::vector<Source>> parse_programs(const std::vector<std::string>& arguments) {
   std::vector<Source> sources;
   Diagnostics errors;
@@ -30,6 +33,8 @@ Expected<std::vector<Source>> parse_programs(const std::vector<std::string>& arg
 
 }  // namespace
 
+OptionGroup cuda_options() { return {check_options().title, {kCudaOption}}; }
+
 Runner::Runner(RunSettings settings, std::vector<Source> sources, InputFiles inputs)
     : settings_(std::move(settings)), sources_(std::move(sources)), inputs_(std::move(inputs)) {}
 
@@ -43,7 +48,12 @@ Expected<Runner> Runner::create(const Arguments& arguments,
   if (!undeclared.empty()) return undeclared;
   Expected<InputFiles> inputs = InputFiles::load(settings->inputs);
   if (!inputs) return inputs.errors();
-  return Runner(std::move(*settings), std::move(*sources), std::move(*inputs));
+  Runner runner(std::move(*settings), std::move(*sources), std::move(*inputs));
+  if (arguments.has(kCudaOption)) {
+    runner.cuda_ = std::make_unique<CudaChecker>();
+    runner.settings_.jobs = 1;  // so that one vusim-cuda serves the whole sweep
+  }
+  return runner;
 }
 
 Result Runner::run(const Source& source, const Params& params) {
@@ -57,7 +67,9 @@ Result Runner::run(const Source& source, const Params& params) {
       }
     }
   }
-  return simulate(std::move(assembly), settings_.sim);
+  Result result = simulate(std::move(assembly), settings_.sim);
+  if (cuda_) cuda_->check(result, settings_.sim);
+  return result;
 }
 
 }  // namespace vusim

@@ -1,13 +1,17 @@
 // From a command line's programs and options to Results: what `run`, `compare` and `check` share.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
+#include "tools/crosscheck/cuda_checker.h"
 #include "tools/options/input_files.h"
 #include "tools/options/run_options.h"
 
 namespace vusim {
+
+OptionGroup cuda_options();  // --cuda
 
 class Runner {
  public:
@@ -29,6 +33,7 @@ class Runner {
   RunSettings settings_;
   std::vector<Source> sources_;
   InputFiles inputs_;
+  std::unique_ptr<CudaChecker> cuda_;  // with --cuda
 };
 
 }  // namespace vusim

@@ -78,11 +78,11 @@ Html checks_table(const Result& result) {
   std::vector<std::vector<Html>> rows;
   for (const ValueCheck& check : result.checks) {
     const Agreement& agreement = check.agreement;
-    rows.push_back({strong(check_verdict(check).text), code(check.buffer + " = " + check.formula),
-                    checker_name(check),
-                    check.not_checked.empty() ? fmt::format("error {:.2g}, bound {:.2g}",
-                                                            agreement.error, agreement.bound)
-                                              : check.not_checked});
+    rows.push_back(
+        {strong(check_verdict(check).text), code(check_subject(check)), checker_name(check),
+         check.not_checked.empty()
+             ? fmt::format("error {:.2g}, bound {:.2g}", agreement.error, agreement.bound)
+             : check.not_checked});
   }
   if (rows.empty()) return {};
   return heading("Checks") + table({{"result"}, {"expectation"}, {"against"}, {"detail"}}, rows);

@@ -1,0 +1,1 @@
+vusim_library(vusim_crosscheck vusim_sim vusim_io)

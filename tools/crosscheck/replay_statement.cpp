@@ -1,0 +1,53 @@
+#include "tools/crosscheck/replay_statement.h"
+
+#include <fmt/core.h>
+
+#include "isa/instruction_table.h"
+
+namespace vusim::crosscheck {
+namespace {
+
+constexpr std::array<std::string_view, kRoles.size()> kRoleFields{"dst", "src0", "src1", "bits"};
+
+// The protocol names most modes as the assembly does.
+std::string mode_field(const Op& op, const Key& key) {
+  const Family family = instruction(op.opcode).family;
+  if (family == Family::Select) return fmt::format(" reuse_bits={}", op.mode);
+  if (op.opcode == Opcode::ShiftRight) return fmt::format(" round_shift={}", op.mode);
+  if (key.choices.empty()) return fmt::format(" {}={}", key.name, op.mode);
+  return fmt::format(" {}={}", family == Family::Compare ? "compare" : key.name,
+                     key.choices[op.mode]);
+}
+
+}  // namespace
+
+bool is_replayed(const Op& op) {
+  return touches_memory(op.opcode) || op.opcode == Opcode::GetAccVal ||
+         op.opcode == Opcode::GetReduceMaxMinCount;
+}
+
+std::string replay_statement(CoreIndex core, const Op& op, ElementBits scalar) {
+  std::string text = fmt::format("{} core={} saturate={:d}", name_of(op.opcode), core, op.saturate);
+  for (const Role role : kRoles) {
+    if (!has_operand(op.opcode, role)) continue;
+    const Operand& operand = op[role];
+    text += fmt::format(" {}={}:{}:{}:{}:{}", kRoleFields[static_cast<std::size_t>(role)],
+                        name_of(operand.space), operand.address.count(),
+                        name_of(is_transfer(op.opcode) ? element_type(op) : operand.type),
+                        operand.block_stride, operand.repeat_stride);
+  }
+  for (const Key& key : instruction(op.opcode).keys) {
+    if (key.field == Field::Mode) text += mode_field(op, key);
+  }
+  if (is_transfer(op.opcode)) {
+    const Burst& burst = op.burst;
+    return text + fmt::format(" bytes={} bursts={} src_gap={} dst_gap={} left={} right={} pad={}",
+                              burst.bytes, op.repeat, burst.src_gap, burst.dst_gap, burst.left,
+                              burst.right, scalar);
+  }
+  return text + fmt::format(" repeat={} mask_mode={} mask_hi={:#x} mask_lo={:#x} {}={}", op.repeat,
+                            op.mask_mode == MaskMode::Counter ? "counter" : "normal", op.mask.high,
+                            op.mask.low, op.opcode == Opcode::Gather ? "base" : "scalar", scalar);
+}
+
+}  // namespace vusim::crosscheck

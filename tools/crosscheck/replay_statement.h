@@ -1,0 +1,17 @@
+// An operation as the replay is told of it: operands, strides and mask registers, and none of the
+// lane addresses that the simulator derives from them.
+#pragma once
+
+#include <string>
+
+#include "isa/trace.h"
+
+namespace vusim::crosscheck {
+
+// Barriers, flags, mask writes and scalar arithmetic are not sent: their effect is on the rest.
+bool is_replayed(const Op& op);
+
+// `scalar` is the operation's SCALAR, once any register has supplied it.
+std::string replay_statement(CoreIndex core, const Op& op, ElementBits scalar);
+
+}  // namespace vusim::crosscheck
