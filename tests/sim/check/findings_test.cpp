@@ -100,11 +100,18 @@ TEST(Ordering, BetweenPipes) {
      {"missing-flag@4<1"}},
     {"nor its own loads", "GetValue s0, b|Abs b, a", {"missing-flag@2<1"}},
     {"all pipes", "SetValue a, 1|DataCopy b, g, bytes=32|PipeBarrier ALL|Add c, a, b", {}},
-    {"a wait before its set", "WaitFlag MTE2_V, 0|Abs b, a|DataCopy a, g, bytes=32|SetFlag MTE2_V, 0",
+    {"a wait before its set", "WaitFlag MTE2_V, 0|Abs b, a|DataCopy a, g, bytes=32|"
+     "SetFlag MTE2_V, 0",
      {}},
     {"S waits only after the dispatch",
      "WaitFlag MTE3_V, 0|Abs b, a|DataCopy a, g, bytes=32|SetFlag MTE2_S, 0|SetFlag MTE3_V, 0|"
      "WaitFlag MTE2_S, 0", {"missing-flag@2<3"}},
+    {"the nearest of two readers", "Abs b, a|SetFlag V_MTE2, 0|WaitFlag V_MTE2, 0|Abs c, a|"
+     "DataCopy a, g, bytes=32|SetValue a, 1",
+     {"missing-flag@5<4", "missing-flag@6<4", "missing-flag@6<5"}},
+    {"a write long ago", "Abs b, a|SetFlag V_MTE2, 0|WaitFlag V_MTE2, 0|SetFlag MTE2_V, 0|"
+     "WaitFlag MTE2_V, 0|.rept 500|Abs v, c|PipeBarrier V|.end|DataCopy c, g, bytes=32|"
+     "GetValue s0, b", {"missing-flag@10<7", "missing-flag@11<1"}},
     {"the accumulator", "WholeReduceSum b, a, accumulate=1|GetAccVal s0", {"missing-flag@2<1"}},
     {"the accumulator, in a loop", ".rept 2|WholeReduceSum b, a, accumulate=1|SetFlag V_S, 0|"
      "WaitFlag V_S, 0|GetAccVal s0|.end", {}},
