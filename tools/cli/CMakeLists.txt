@@ -4,6 +4,7 @@ vusim_configure(vusim
   vusim_accuracy
   vusim_cc
   vusim_crosscheck
+  vusim_explain
   vusim_options
   vusim_plan
 )

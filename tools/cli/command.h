@@ -29,6 +29,7 @@ Command compare_command();
 Command check_command();
 Command plan_command();
 Command accuracy_command();
+Command explain_command();
 Command cc_command();
 Command programs_command();
 Command completion_command();

@@ -9,6 +9,7 @@ std::vector<Command> all_commands() {
       check_command(),
       plan_command(),
       accuracy_command(),
+      explain_command(),
       cc_command(),
       programs_command(),
       completion_command(),

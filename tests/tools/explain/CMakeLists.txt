@@ -1,0 +1,4 @@
+find_package(nlohmann_json REQUIRED)
+
+vusim_test(explain_test vusim_explain nlohmann_json::nlohmann_json)
+add_dependencies(explain_test vusim)
