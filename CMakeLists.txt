@@ -13,6 +13,7 @@ endif()
 
 include(tools/cmake/settings.cmake)
 include(tools/cmake/targets.cmake)
+include(tools/cmake/layers.cmake)
 
 find_package(fmt REQUIRED)
 
@@ -30,11 +31,12 @@ foreach(list IN LISTS lists)
   cmake_path(GET list PARENT_PATH folder)
   add_subdirectory(${folder})
 endforeach()
+vusim_enforce_layers()
 
 if(VUSIM_BUILD_TOOLS)
   # Everything that a user runs or installs.
   add_custom_target(vusim_tools)
-  add_dependencies(vusim_tools vusim vusim-cuda vusim_api)
+  add_dependencies(vusim_tools vusim vusim-cuda vusim_api vusim_ascendc)
   include(tools/cmake/install.cmake)
 endif()
 

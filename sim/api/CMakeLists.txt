@@ -1,5 +1,6 @@
 # The installed library. It is shared, so that its users need none of our dependencies to link.
 add_library(vusim_api SHARED vusim.cpp)
+vusim_claim_folder(vusim_api)
 add_library(vusim::vusim ALIAS vusim_api)
 target_include_directories(vusim_api PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                             $<INSTALL_INTERFACE:include>)

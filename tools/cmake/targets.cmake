@@ -1,7 +1,17 @@
 # One folder is one target, made of all the sources in it.
 
+# Makes this folder the target's, for the check in layers.cmake. Tests may use any folder.
+function(vusim_claim_folder target)
+  file(RELATIVE_PATH folder ${vusim_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+  if(NOT folder MATCHES "^tests")
+    set_property(TARGET ${target} PROPERTY VUSIM_FOLDER ${folder})
+    set_property(GLOBAL APPEND PROPERTY VUSIM_LAYERED_TARGETS ${target})
+  endif()
+endfunction()
+
 # Applies the project's settings to a target, and links the libraries that follow.
 function(vusim_configure target)
+  vusim_claim_folder(${target})
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${vusim_SOURCE_DIR}>)
   target_compile_options(${target} PRIVATE ${VUSIM_WARNINGS})
   target_link_libraries(${target} PUBLIC ${ARGN})
