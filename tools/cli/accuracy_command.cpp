@@ -47,8 +47,10 @@ Expected<Outcome> execute_accuracy(const Arguments& arguments) {
   if (profile && !arguments.has(kFitOption)) {
     return usage_error("-o writes a fitted profile, and there is no fit", "add --fit");
   }
-  if (profile && profile == arguments.value(kMeasurementsOption)) {
-    return usage_error("-o would overwrite the measurements", "name another file, such as my.toml");
+  if (profile && (profile == arguments.value(kMeasurementsOption) || profile->ends_with(".csv") ||
+                  profile->ends_with(".vasm"))) {
+    return usage_error("-o writes a TOML profile, which must not replace a table or a program",
+                       "name another file, such as my.toml");
   }
   const Expected<Accuracy> accuracy = measure_accuracy(arguments);
   if (!accuracy) return accuracy.errors();

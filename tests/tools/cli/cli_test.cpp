@@ -49,6 +49,25 @@ Words keys_of(const json& object) {
   return keys;
 }
 
+TEST(Accuracy, AFittedProfileRunsAsTheBoardDid) {
+  EXPECT_EQ(document_of({"accuracy"}, 0).at("groups").at(0).at("name"), "bank");
+
+  const TempDir dir;
+  const std::string program =
+      dir.write("store.vasm", ".rept 9\nDataCopy gm+0, ub+0, bytes=6336\n.end\n");
+  const std::string table = dir.write("board.csv", "id,cycles\nstore,1905\n");
+  const std::string profile = dir.path("lab.toml");
+  const json report = document_of({"accuracy", "--measurements", table, "--fit", "-o", profile}, 0);
+  EXPECT_EQ(report.at("cases").at(0).at("modelled"), 7 + 9 * 96 + 170);
+  EXPECT_TRUE(report.at("fit").at("held_out").is_null());
+  const json run = document_of({"run", program, "--no-check", "--chip", profile}, 0);
+  EXPECT_EQ(run.at("chip"), "lab");
+  EXPECT_NEAR(run.at("cycles").get<double>(), 1905, 10);
+
+  EXPECT_EQ(first_code(document_of({"accuracy", "-o", profile}, 2)), "input");
+  EXPECT_EQ(first_code(document_of({"accuracy", "--fit", "-o", table}, 2)), "input");
+}
+
 TEST(Run, JsonHasThePromisedFields) {
   const json run = document_of({"run", kBlockWhole, "-D", "N=128"}, 0);
   EXPECT_EQ(run.at("program"), kBlockWhole);
