@@ -66,7 +66,7 @@ class GmSearch {
       if (spent()) break;
       if (could_win(partition)) {
         climb(partition);
-      } else if (std::ssize(found_.plans) <= runners_up) {
+      } else if (std::ssize(found_.plans) <= runners_up && !gives_up_cores_for_a_tie(partition)) {
         time(partition, usual_);
       }
     }
@@ -86,6 +86,11 @@ class GmSearch {
   [[nodiscard]] bool could_win(const Partition& partition) const {
     const Cycles least = bound(partition);
     return !best_ || least + least / kCloseEnough < found_.plans.front().cycles;
+  }
+
+  // Half the cores can fill the memory link too, and might win by a cycle that means nothing.
+  [[nodiscard]] bool gives_up_cores_for_a_tie(const Partition& partition) const {
+    return partition.cores() < best_->cores() && bound(partition) < found_.plans.front().cycles;
   }
 
   // From the usual tile size, goes each way for as long as that helps or nothing has fitted.
