@@ -34,6 +34,7 @@ Html plan_figures(const PlanAnswer& answer) {
     if (runs.size() < kMostPlansDrawn) add(candidate.plan.name, candidate);
   }
   if (answer.vendor) add("vendor's rule", *answer.vendor);
+  if (!results.front().ran) return html::note("The input is too large to draw a run of.");
   return html::heading("Cycles by cause, on each plan's busiest pipe") + html::cause_figure(runs) +
          html::heading("Timelines, on one scale") + html::comparison_figure(runs);
 }

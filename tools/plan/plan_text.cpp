@@ -65,12 +65,20 @@ std::vector<std::string> plan_remarks(const PlanAnswer& answer) {
       "Proved: no hazard, and each input reaches its result {}. Scratch is in bytes; error is the "
       "largest distance from the exact result on random(-1, 1) data.",
       sums ? "exactly once" : "and no other")};
+  if (!answer.winner().error) {
+    remarks.emplace_back(
+        "An input of this size is proved from the trace alone, so its rounding error was not "
+        "measured.");
+  }
   if (answer.other_accumulation) remarks.push_back(accumulation_remark(answer));
   if (answer.request.accumulate_f32 && !answer.request.widens()) {
     remarks.emplace_back("--accumulate f32 changes only sums of f16, so it has no effect here.");
   }
-  if (!answer.vendor && answer.request.axis == 0) {
-    remarks.emplace_back("The vendor's rule is for rows, so there is none to compare with.");
+  if (!answer.vendor) {
+    remarks.emplace_back(answer.request.axis == 0 || answer.request.widens()
+                             ? "The vendor's rule covers neither columns nor a wider accumulator."
+                             : "The vendor's rule is left out: its scratch does not fit, or it is "
+                               "too long to prove.");
   }
   if (answer.winner().plan.sums_atomically) {
     remarks.emplace_back(

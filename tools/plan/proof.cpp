@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cstring>
 #include <map>
 
 #include "sim/report/text.h"
@@ -28,18 +29,48 @@ std::string with_waivers(std::string_view source, const Waivers& waivers) {
   return text;
 }
 
+Assembly assemble_plan(const std::string& text) {
+  const Expected<Source> source = parse_text("plan.vasm", text);
+  return source ? assemble(*source) : Assembly{{}, source.errors()};
+}
+
+// The assembler refuses an input that it could not hold in memory. Tracing holds no data, so x and
+// z are assembled as scratch, and then get their roles and their `.expect` back.
+Assembly assemble_without_data(std::string text, const PlanRequest& request) {
+  for (const auto& change : {std::pair{"\n.in ", "\n.buf"}, std::pair{"\n.out", "\n.buf"},
+                             std::pair{"\n.expect", "\n;"}}) {
+    text.replace(text.find(change.first), std::strlen(change.first), change.second);
+  }
+  Assembly assembly = assemble_plan(text);
+  if (has_errors(assembly.diagnostics)) return assembly;
+  Trace& trace = assembly.program.trace;
+  trace.buffers[0].kind = BufferKind::Input;
+  trace.buffers[0].initialised = true;
+  trace.buffers[1].kind = BufferKind::Output;
+  constexpr std::array kFormulas{FormulaOp::Sum, FormulaOp::Max, FormulaOp::Min};
+  const FormulaStep input{.op = FormulaOp::Input, .input = trace.find_buffer("x")};
+  const FormulaStep reduction{.op = kFormulas[static_cast<std::size_t>(request.op)],
+                              .axis = request.axis};
+  assembly.program.expectations.push_back({trace.find_buffer("z"), {input, reduction}});
+  return assembly;
+}
+
+Result check_plan(const std::string& text, const PlanRequest& request, bool with_data) {
+  const SimOptions options{.chip = request.chip, .seed = request.seed};
+  if (!with_data) {
+    Assembly assembly = assemble_without_data(text, request);
+    if (has_errors(assembly.diagnostics) || routes_are_right(assembly.program)) {
+      return analyse(std::move(assembly), FrontEnd::Assembly, options);
+    }
+  }
+  return validate(assemble_plan(text), options);
+}
+
 }  // namespace
 
 Expected<Proof> prove(const Plan& plan, const PlanRequest& request, bool with_data) {
   const std::string text = emit_vasm(plan, request);
-  const Expected<Source> source = parse_text("plan.vasm", text);
-  if (!source) return source.errors();
-  const SimOptions options{.chip = request.chip, .seed = request.seed};
-  Assembly assembly = assemble(*source);
-  const bool needs_run =
-      with_data || has_errors(assembly.diagnostics) || !routes_are_right(assembly.program);
-  const Result result = needs_run ? validate(std::move(assembly), options)
-                                  : analyse(std::move(assembly), FrontEnd::Assembly, options);
+  const Result result = check_plan(text, request, with_data);
   Waivers waivers;
   Diagnostics findings;
   for (const Diagnostic& diagnostic : result.diagnostics) {

@@ -122,6 +122,25 @@ TEST(PlanProof, RejectsAPlanWithoutItsBarrier) {
   EXPECT_EQ(proof.errors().front().code, Code::MissingBarrier);
 }
 
+TEST(PlanProof, RejectsALostElementWithoutRunning) {
+  const PlanRequest request = sum_of(50);
+  plan::Plan broken = answer_to(request).winner().plan;
+  for (plan::Statement& next : broken.body) {
+    if (next.call.argument.is(50)) next.call.argument = 49;
+  }
+  const Expected<plan::Proof> proof = plan::prove(broken, request, false);
+  ASSERT_FALSE(proof);
+  EXPECT_EQ(proof.errors().front().code, Code::Mismatch);
+}
+
+TEST(PlanProof, CoversMoreDataThanARunCouldLoad) {
+  PlanRequest request = from_gm(matrix_request(ReduceOp::Sum, DataType::F32, 3, 100, 0), 2);
+  request.pitch = 1'200'000'000;
+  const PlanAnswer answer = answer_to(request);
+  EXPECT_FALSE(answer.winner().error);
+  EXPECT_THAT(plan_text(answer), HasSubstr("proved from the trace alone"));
+}
+
 TEST(PlanExpr, FoldsConstantsAndBracketsOnlyWhereItMust) {
   const plan::Expr i = plan::Expr::variable("i");
   EXPECT_EQ((i * 1 + 0 * i + plan::Expr{2} * 3).text(plan::Language::Vasm), "i + 6");
