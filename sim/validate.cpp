@@ -10,12 +10,15 @@ namespace vusim {
 namespace {
 
 std::optional<Tensor> rerun(Trace& trace, const InitialData& data, BufferId output,
-                            Arithmetic arithmetic) {
+                            const provenance::Watcher& watch, Arithmetic arithmetic) {
   // The trace must go on describing the ordinary run.
   auto choices = std::exchange(trace.lane_choices, {});
   Machine machine(trace, arithmetic);
   load_buffers(machine, trace, data);
-  machine.run();
+  trace.for_each_op([&](OpRef ref, const Op&) {
+    if (watch) watch(machine, ref);
+    machine.execute(ref);
+  });
   trace.lane_choices = std::move(choices);
   if (has_errors(machine.diagnostics())) return std::nullopt;
   return machine.fetch(trace[output]);
@@ -60,8 +63,8 @@ void audit_expectations(Result& result, const SimOptions& options) {
   if (result.checks.size() < program.expectations.size()) return;  // its run went wrong
 
   provenance::Subject subject{program, result.inputs, {}, options.seed};
-  subject.run = [&](const InitialData& data, BufferId output) {
-    return rerun(program.trace, data, output, options.arithmetic);
+  subject.run = [&](const InitialData& data, BufferId output, const provenance::Watcher& watch) {
+    return rerun(program.trace, data, output, watch, options.arithmetic);
   };
   for (const auto& given : options.inputs) {
     subject.from_user.push_back(program.trace.find_buffer(given.first));

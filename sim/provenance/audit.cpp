@@ -25,6 +25,10 @@ Cohort cohort_of_one(Cohort like, std::int64_t element) {
   return like;
 }
 
+bool blames_element(const std::optional<Testimony>& testimony) {
+  return testimony && !testimony->agreement.ok && !testimony->offset;
+}
+
 class Auditor {
  public:
   Auditor(const Subject& subject, const Expectation& expectation)
@@ -35,6 +39,11 @@ class Auditor {
     if (intent_.adds() || intent_.picks()) examine_routes();
     if (audit_.faults.empty() && (intent_.adds() || !intent_.picks())) try_exact_data();
     if (audit_.faults.empty()) try_one_sided_data();
+    if (audit_.faults.empty() && offset_) {
+      report(offset_->agreement, "with " + offset_->data,
+             "that element is not to blame: check the constants, the padding and what the partial "
+             "results start from");
+    }
     return std::move(audit_);
   }
 
@@ -43,7 +52,7 @@ class Auditor {
     if (trace_[intent_.expectation().buffer].shape.elements() > kMostTracedOutputs) {
       return note_gap("it has too many outputs to trace");
     }
-    cohorts_ = trace_routes(trace_, intent_);
+    cohorts_ = trace_routes(trace_, intent_, find_masked_lanes(subject_, intent_));
     std::vector<const Cohort*> doubtful;
     for (const Cohort& cohort : cohorts_) {
       if (may_vary(subject_, cohort.input) && !is_evidently_right(cohort, intent_) &&
@@ -80,8 +89,9 @@ class Auditor {
     };
     const std::optional<Testimony> first = hear(cohort.first());
     const std::optional<Testimony> last = cohort.size > 1 ? hear(cohort.last) : first;
-    const bool first_wrong = first && !first->agreement.ok;
-    const bool last_wrong = last && !last->agreement.ok;
+    const bool first_wrong = blames_element(first);
+    const bool last_wrong = blames_element(last);
+    if (first && first->offset) offset_ = first;
     if (first_wrong) {
       convict(last && !last_wrong ? cohort_of_one(cohort, cohort.first()) : cohort, first);
     } else if (last_wrong) {
@@ -94,9 +104,10 @@ class Auditor {
   // No data can show the cohort's effect, so only the plainest routes count against it.
   void judge_by_routes(const Cohort& cohort) {
     const auto is_free = [&](BufferId input) { return subject_.is_free(input); };
+    const bool all_free = std::ranges::all_of(intent_.inputs(), is_free);
+    if (cohort.is_lost() && !all_free) return;  // the formula, too, multiplies it by a given 0
     const Reduction* reduction = intent_.reduction();
-    if (reduction != nullptr && !cohort.strays && trace_.lane_choices.empty() &&
-        std::ranges::all_of(intent_.inputs(), is_free)) {
+    if (reduction != nullptr && !cohort.strays && trace_.lane_choices.empty() && all_free) {
       const std::optional<Weight> usual = usual_weight(cohort);
       if (usual && cohort.is_lost()) return convict(cohort, std::nullopt);
       if (usual && reduction->adds() && multiple_of(cohort.weight, *usual)) {
@@ -128,7 +139,7 @@ class Auditor {
   [[nodiscard]] std::optional<Agreement> disagreement_on(const InitialData& data,
                                                          bool exactly) const {
     const Expectation& expectation = intent_.expectation();
-    const std::optional<Tensor> actual = subject_.run(data, expectation.buffer);
+    const std::optional<Tensor> actual = subject_.run(data, expectation.buffer, {});
     if (!actual) return std::nullopt;
     Reference reference = evaluate(expectation, trace_, data);
     // A stated tolerance may be there for an approximation, which exact data does not remove.
@@ -160,7 +171,8 @@ class Auditor {
     if (rounds < wanted) note_gap("exact data could cover only a sample of its inputs");
   }
 
-  // Finds an element that takes the usual route and is still wrong, such as one multiplied by 0.
+  // Finds an element that takes the usual route and is still wrong, such as one with another's
+  // weight.
   void bisect(const ExactData& exact, std::int64_t round) {
     const auto fails = [&](std::int64_t begin, std::int64_t end) {
       return disagreement_on(exact.make(round, begin, end), !exact.divides()).has_value();
@@ -174,7 +186,7 @@ class Auditor {
     for (const BufferId input : intent_.inputs()) {
       if (trace_[input].shape.elements() != exact.elements()) continue;
       const std::optional<Testimony> testimony = single_out(subject_, intent_, input, run.begin);
-      if (!testimony || testimony->agreement.ok) continue;
+      if (!blames_element(testimony)) continue;
       const Cohort& usual = *std::ranges::find(cohorts_, input, &Cohort::input);
       return convict(cohort_of_one(usual, run.begin), testimony);
     }
@@ -210,6 +222,7 @@ class Auditor {
   Intent intent_;
   std::vector<Cohort> cohorts_;
   bool routes_evident_ = false;
+  std::optional<Testimony> offset_;
   Audit audit_;
 };
 
@@ -222,7 +235,7 @@ Audit audit(const Subject& subject, const Expectation& expectation) {
 bool routes_are_right(const Trace& trace, const Expectation& expectation) {
   const Intent intent(expectation, trace);
   return intent.is_bare() &&
-         std::ranges::all_of(trace_routes(trace, intent), [&](const Cohort& cohort) {
+         std::ranges::all_of(trace_routes(trace, intent, {}), [&](const Cohort& cohort) {
            return is_evidently_right(cohort, intent);
          });
 }

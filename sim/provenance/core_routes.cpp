@@ -10,6 +10,12 @@ namespace {
 
 Bytes lane_width(const Footprint& operand) { return Bytes{operand.lane_bits / 8}; }
 
+struct LaneSource {
+  Footprint footprint;
+  Weight factor = 1;
+  const std::vector<bool>* masked = nullptr;
+};
+
 // Elements narrower than a byte, and lanes that change places, need the slow walk.
 bool needs_flows(const Op& op) {
   const Family family = instruction(op.opcode).family;
@@ -57,7 +63,7 @@ void CoreRoutes::undo(OpRef ref, const Op& op) {
   if (is_reduction(op.opcode)) return undo_reduction(op);
   if (is_transfer(op.opcode) || op.opcode == Opcode::Copy) return undo_copy(op);
   if (needs_flows(op)) return undo_flows(ref, op);
-  undo_elementwise(op);
+  undo_elementwise(ref, op);
 }
 
 void CoreRoutes::give_to_scalar(const Op& op, Reach reach) {
@@ -66,18 +72,32 @@ void CoreRoutes::give_to_scalar(const Op& op, Reach reach) {
   }
 }
 
-void CoreRoutes::undo_elementwise(const Op& op) {
+void CoreRoutes::undo_elementwise(OpRef ref, const Op& op) {
   const Footprint result = footprint_of(op, Role::Dst);
-  const std::array<std::pair<Footprint, Weight>, 3> sources{
-      {{footprint_of(op, Role::Src0), factors_.of(op, Role::Src0)},
-       {footprint_of(op, Role::Src1), factors_.of(op, Role::Src1)},
-       {reads_destination(op) ? result : Footprint{}, factors_.of(op, Role::Dst)}}};
+  const auto source_in = [&](Role role, const Footprint& footprint) {
+    const auto masked = masked_.find({ref, role});
+    return LaneSource{footprint, factors_.of(op, role),
+                      masked == masked_.end() ? nullptr : &masked->second};
+  };
+  const std::array sources{source_in(Role::Src0, footprint_of(op, Role::Src0)),
+                           source_in(Role::Src1, footprint_of(op, Role::Src1)),
+                           source_in(Role::Dst, reads_destination(op) ? result : Footprint{})};
+  const int lanes = lanes_per_repeat(op);
   const bool reads_register = op.scalar_register != kNoRegister;
   for (std::int64_t repeat = result.repeats.count; repeat-- > 0;) {
     if (reads_register) lanes_ = {};
     ub_.take(result, repeat, lane_width(result), lanes_.data());
-    for (const auto& [source, factor] : sources) {
-      if (!source.empty()) ub_.give(source, repeat, lane_width(source), lanes_.data(), factor);
+    for (const LaneSource& source : sources) {
+      if (source.footprint.empty()) continue;
+      const Reach* passed = lanes_.data();
+      if (source.masked != nullptr) {
+        copied_.resize(lanes);
+        for (int lane = 0; lane < lanes; ++lane) {
+          copied_[lane] = (*source.masked)[repeat * lanes + lane] ? Reach{} : lanes_[lane];
+        }
+        passed = copied_.data();
+      }
+      ub_.give(source.footprint, repeat, lane_width(source.footprint), passed, source.factor);
     }
     if (reads_register) give_to_scalar(op, total(lanes_) * factors_.of(op, Role::Src1));
   }

@@ -8,14 +8,15 @@
 
 #include "isa/dataflow.h"
 #include "sim/provenance/factors.h"
+#include "sim/provenance/masked_lanes.h"
 #include "sim/provenance/shadow.h"
 
 namespace vusim::provenance {
 
 class CoreRoutes {
  public:
-  CoreRoutes(const Trace& trace, const Factors& factors, Grain grain)
-      : trace_(trace), factors_(factors), grain_(grain), ub_(grain) {}
+  CoreRoutes(const Trace& trace, const MaskedLanes& masked, const Factors& factors, Grain grain)
+      : trace_(trace), masked_(masked), factors_(factors), grain_(grain), ub_(grain) {}
 
   // Starts at the end of a core's program, with nothing reaching anything.
   void begin(CoreIndex core);
@@ -29,7 +30,7 @@ class CoreRoutes {
   UbShadow& ub() { return ub_; }
 
  private:
-  void undo_elementwise(const Op& op);
+  void undo_elementwise(OpRef ref, const Op& op);
   void undo_reduction(const Op& op);
   void undo_copy(const Op& op);
   void undo_flows(OpRef ref, const Op& op);
@@ -37,6 +38,7 @@ class CoreRoutes {
   void undo_expression(const ScalarExpression& expression, Reach result);
 
   const Trace& trace_;
+  const MaskedLanes& masked_;
   const Factors& factors_;
   Grain grain_;
   UbShadow ub_;

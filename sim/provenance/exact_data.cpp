@@ -41,6 +41,16 @@ bool stays_whole(const Intent& intent) {
   return !intent.uses(FormulaOp::Argmax) && !intent.uses(FormulaOp::Argmin);
 }
 
+std::optional<double> largest_if_whole(const Tensor& tensor) {
+  double most = 0;
+  for (std::int64_t index = 0; index < tensor.size(); ++index) {
+    const double size = std::abs(tensor.value(index));
+    if (!std::isfinite(size) || size != std::floor(size)) return std::nullopt;
+    most = std::max(most, size);
+  }
+  return most;
+}
+
 struct Extent {
   Shape shape{1, 1};
   double size = 0;
@@ -65,10 +75,17 @@ ExactData::ExactData(const Subject& subject, const Intent& intent)
 
 std::optional<ExactData> ExactData::plan(const Subject& subject, const Intent& intent) {
   const auto is_free = [&](BufferId input) { return subject.is_free(input); };
-  if (!stays_whole(intent) || !std::ranges::all_of(intent.inputs(), is_free)) return std::nullopt;
+  if (!stays_whole(intent) || std::ranges::none_of(intent.inputs(), is_free)) return std::nullopt;
   const double limit =
       whole_number_limit(subject.program.trace, intent.expectation().buffer) / kHeadroom;
   ExactData data(subject, intent);
+  for (const BufferId input : intent.inputs()) {
+    if (is_free(input)) continue;
+    const std::optional<double> size =
+        largest_if_whole(*subject.data[static_cast<std::size_t>(input)]);
+    if (!size) return std::nullopt;
+    data.given_sizes_[input] = *size;
+  }
   for (const int amplitude : kAmplitudes) {
     data.amplitude_ = amplitude;
     if (data.largest_partial_result() <= limit) return data;
@@ -101,7 +118,11 @@ double ExactData::largest_partial_result() const {
     }
     if (step.op == FormulaOp::Input) {
       const Shape shape = subject_->program.trace[step.input].shape;
-      stack.push_back({shape, static_cast<double>(amplitude_), shape.elements() == elements()});
+      if (const auto given = given_sizes_.find(step.input); given != given_sizes_.end()) {
+        stack.push_back({shape, given->second});
+      } else {
+        stack.push_back({shape, static_cast<double>(amplitude_), shape.elements() == elements()});
+      }
     } else if (takes_two(step.op)) {
       const Extent right = stack.back();
       stack.pop_back();
@@ -137,6 +158,7 @@ InitialData ExactData::make(std::int64_t round, std::int64_t begin, std::int64_t
   const bool by_rows = intent_->reduction() != nullptr && intent_->reduction()->axis;
   InitialData data = subject_->data;
   for (const BufferId input : intent_->inputs()) {
+    if (given_sizes_.contains(input)) continue;
     const Buffer& buffer = subject_->program.trace[input];
     const std::vector<ElementBits> values = palette(input);
     const std::uint64_t stream =

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 
 #include "sim/provenance/intent.h"
@@ -12,7 +13,8 @@ namespace vusim::provenance {
 
 class ExactData {
  public:
-  // Nothing if the formula rounds on any data, or an input is not free to be changed.
+  // Nothing if the formula rounds on any data, or given data rules it out: inputs that are not
+  // free keep their values, which must be whole numbers too.
   static std::optional<ExactData> plan(const Subject& subject, const Intent& intent);
 
   // Where too many terms would leave the type's whole numbers, most elements are 0. This many
@@ -35,6 +37,7 @@ class ExactData {
   Shape shape_{1, 1};
   int amplitude_ = 1;
   std::int64_t stride_ = 1;
+  std::map<BufferId, double> given_sizes_;  // the largest magnitude in each input that is not free
 };
 
 // Ordinary data, but all below 0 for a maximum or above it for a minimum, where a declared range

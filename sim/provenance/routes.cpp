@@ -24,8 +24,13 @@ void for_each_bounded_piece(const Buffer& buffer, Visit visit) {
 
 class RouteTracer {
  public:
-  RouteTracer(const Trace& trace, const Intent& intent)
-      : trace_(trace), factors_(intent), grain_(trace), gm_(grain_), cores_(trace.cores.size()) {
+  RouteTracer(const Trace& trace, const Intent& intent, const MaskedLanes& masked)
+      : trace_(trace),
+        masked_(masked),
+        factors_(intent),
+        grain_(trace),
+        gm_(grain_),
+        cores_(trace.cores.size()) {
     for (const BufferId input : intent.inputs()) {
       censuses_.emplace_back(input, trace, intent, grain_);
     }
@@ -89,8 +94,8 @@ class RouteTracer {
   // Cores that never meet take turns in one shadow.
   CoreRoutes& routes_of(CoreIndex core) {
     if (!cores_[core]) {
-      cores_[core] =
-          spare_ ? std::move(spare_) : std::make_unique<CoreRoutes>(trace_, factors_, grain_);
+      cores_[core] = spare_ ? std::move(spare_)
+                            : std::make_unique<CoreRoutes>(trace_, masked_, factors_, grain_);
       cores_[core]->begin(core);
     }
     return *cores_[core];
@@ -186,6 +191,7 @@ class RouteTracer {
   }
 
   const Trace& trace_;
+  const MaskedLanes& masked_;
   Factors factors_;
   Grain grain_;
   GmShadow gm_;
@@ -199,8 +205,9 @@ class RouteTracer {
 
 }  // namespace
 
-std::vector<Cohort> trace_routes(const Trace& trace, const Intent& intent) {
-  return RouteTracer(trace, intent).run();
+std::vector<Cohort> trace_routes(const Trace& trace, const Intent& intent,
+                                 const MaskedLanes& masked) {
+  return RouteTracer(trace, intent, masked).run();
 }
 
 bool is_evidently_right(const Cohort& cohort, const Intent& intent) {

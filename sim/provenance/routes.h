@@ -6,11 +6,13 @@
 
 #include "sim/provenance/census.h"
 #include "sim/provenance/intent.h"
+#include "sim/provenance/masked_lanes.h"
 
 namespace vusim::provenance {
 
 // The cohorts of each of the formula's inputs in turn, each input's largest first.
-std::vector<Cohort> trace_routes(const Trace& trace, const Intent& intent);
+std::vector<Cohort> trace_routes(const Trace& trace, const Intent& intent,
+                                 const MaskedLanes& masked);
 
 // Its routes alone show the cohort to be right: the formula is a bare sum, maximum or minimum, and
 // nothing but that operation touches these elements on the way to their own output.

@@ -1,6 +1,7 @@
 #include "sim/provenance/subject.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace vusim::provenance {
 namespace {
@@ -27,6 +28,17 @@ std::optional<ValueRange> Subject::declared_range(BufferId input) const {
   // Random integers stop short of the upper end.
   const double shortfall = is_float(program.trace[input].type) ? 0 : 1;
   return ValueRange{std::min(a, b), std::max(std::min(a, b), std::max(a, b) - shortfall)};
+}
+
+std::shared_ptr<Tensor> filled(const Buffer& buffer, double value) {
+  auto tensor = std::make_shared<Tensor>(Tensor::zeros(buffer.type, buffer.shape));
+  if (value == 0) return tensor;
+  tensor->set_value(0, value);
+  std::vector<std::byte>& bytes = tensor->bytes;
+  for (std::size_t done = size_of(buffer.type).count(); done < bytes.size(); done *= 2) {
+    std::memcpy(&bytes[done], bytes.data(), std::min(done, bytes.size() - done));
+  }
+  return tensor;
 }
 
 std::string element_name(const Buffer& buffer, std::int64_t index) {

@@ -8,6 +8,7 @@
 
 #include "isa/asm/program.h"
 #include "isa/asm/reference.h"
+#include "isa/machine.h"
 
 namespace vusim::provenance {
 
@@ -16,13 +17,16 @@ struct ValueRange {
   double high = 0;
 };
 
+// Called before each operation of a run.
+using Watcher = std::function<void(const Machine&, OpRef)>;
+
 struct Subject {
   const Program& program;
   const InitialData& data;          // of its ordinary run
   std::vector<BufferId> from_user;  // inputs whose data did not come from the program
   std::uint64_t seed = 0;
   // A buffer's final contents on other data; nothing if that data makes the program illegal.
-  std::function<std::optional<Tensor>(const InitialData&, BufferId)> run;
+  std::function<std::optional<Tensor>(const InitialData&, BufferId, const Watcher&)> run;
 
   // An input with no DATA, or with random DATA: its values are only a sample.
   [[nodiscard]] bool is_free(BufferId input) const;
@@ -30,6 +34,8 @@ struct Subject {
   [[nodiscard]] std::optional<ValueRange> declared_range(BufferId input) const;
 };
 
+// Data for a buffer, with one value in every element.
+std::shared_ptr<Tensor> filled(const Buffer& buffer, double value);
 // `x[70]` or `x[3, 5]`, for an element counted row after row.
 std::string element_name(const Buffer& buffer, std::int64_t index);
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
 namespace vusim::provenance {
 namespace {
@@ -53,17 +52,6 @@ std::vector<Contrast> contrasts_for(const Intent& intent, ValueRange range) {
   return contrasts;
 }
 
-std::shared_ptr<Tensor> filled(const Buffer& buffer, double value) {
-  auto tensor = std::make_shared<Tensor>(Tensor::zeros(buffer.type, buffer.shape));
-  if (value == 0) return tensor;
-  tensor->set_value(0, value);
-  std::vector<std::byte>& bytes = tensor->bytes;
-  for (std::size_t done = size_of(buffer.type).count(); done < bytes.size(); done *= 2) {
-    std::memcpy(&bytes[done], bytes.data(), std::min(done, bytes.size() - done));
-  }
-  return tensor;
-}
-
 // One attempt at singling an element out.
 class Trial {
  public:
@@ -80,6 +68,7 @@ class Trial {
   bool arrange(Contrast contrast, Company company) {
     const Buffer& buffer = trace_[testimony_.input];
     const std::shared_ptr<Tensor> tensor = filled(buffer, contrast.background);
+    contrast_ = contrast;
     data_[static_cast<std::size_t>(testimony_.input)] = tensor;
     const std::string others = arrange_company(company);
     background_ = evaluate(expectation_, trace_, data_).values;
@@ -92,7 +81,7 @@ class Trial {
   }
 
   std::optional<Testimony> hear() {
-    const std::optional<Tensor> actual = subject_.run(data_, expectation_.buffer);
+    const std::optional<Tensor> actual = subject_.run(data_, expectation_.buffer, {});
     if (!actual) return std::nullopt;
     widen_bounds();
     testimony_.agreement = compare(*actual, reference_);
@@ -106,6 +95,7 @@ class Trial {
     const double quiet = background_[agreement.index];
     const double share = (agreement.actual - quiet) / (agreement.expected - quiet);
     if (std::isfinite(share)) testimony_.share = share;
+    testimony_.offset = !agreement.ok && is_as_wrong_without_spike();
     return testimony_;
   }
 
@@ -113,6 +103,18 @@ class Trial {
   [[nodiscard]] std::optional<std::int64_t> home() const {
     if (!intent_.has_homes(trace_[testimony_.input])) return std::nullopt;
     return intent_.reduction()->home_of(testimony_.element);
+  }
+
+  [[nodiscard]] bool is_as_wrong_without_spike() const {
+    InitialData quiet = data_;
+    quiet[static_cast<std::size_t>(testimony_.input)] =
+        filled(trace_[testimony_.input], contrast_.background);
+    const std::optional<Tensor> actual = subject_.run(quiet, expectation_.buffer, {});
+    if (!actual) return false;
+    const Agreement& wrong = testimony_.agreement;
+    const double quiet_error = actual->value(wrong.index) - background_[wrong.index];
+    return std::abs(quiet_error) > wrong.bound &&
+           std::abs(wrong.actual - wrong.expected - quiet_error) <= wrong.bound;
   }
 
   std::string arrange_company(Company company) {
@@ -161,6 +163,7 @@ class Trial {
   const Trace& trace_;
   InitialData data_;
   Expectation expectation_;
+  Contrast contrast_;
   std::vector<double> background_;
   Reference reference_;
   double effect_ = 0;

@@ -17,6 +17,8 @@ struct Testimony {
   Agreement agreement;  // at an output that the element does not belong to, if one is wrong
   // How far that output moved from its background value, as a multiple of how far it should have.
   std::optional<double> share;
+  // That output moved as it should, but from a wrong value: the element is not to blame.
+  bool offset = false;
 };
 
 // Nothing if no data within the inputs' ranges makes the element stand out.

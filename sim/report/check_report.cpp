@@ -22,8 +22,10 @@ std::string tally_headline(const ProgramTally& tally, const Style& style) {
   } else if (tally.failed == 0) {
     line += style.paint(Tone::Good, "ok") + " at " + counted(tally.checked, "shape");
   } else {
-    line += fmt::format("{} at {} of {}", style.paint(Tone::Bad, "FAILED"), grouped(tally.failed),
-                        counted(tally.checked, "shape"));
+    line += tally.checked == 1
+                ? style.paint(Tone::Bad, "FAILED")
+                : fmt::format("{} at {} of {}", style.paint(Tone::Bad, "FAILED"),
+                              grouped(tally.failed), counted(tally.checked, "shape"));
   }
   if (tally.skipped > 0) line += fmt::format(", {} skipped by .require", grouped(tally.skipped));
   return line + "\n";

@@ -1,0 +1,1 @@
+vusim_test(vusim_provenance_test vusim_sim)
