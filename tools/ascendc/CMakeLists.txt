@@ -16,6 +16,7 @@ function(vusim_header_aliases header)
 endfunction()
 vusim_header_aliases(acl/acl.h acl/acl_base.h acl/acl_rt.h)
 vusim_header_aliases(tikicpulib.h cpu_debug_launch.h)
+vusim_header_aliases(tiling/tiling_api.h register/tilingdata_base.h tiling/platform/platform_ascendc.h)
 vusim_header_aliases(kernel_operator.h
   basic_api/kernel_basic_intf.h
   basic_api/kernel_operator_intf.h
@@ -31,6 +32,7 @@ vusim_header_aliases(kernel_operator.h
   kernel_type.h
   kernel_utils.h
   kernel_vec_intf.h
+  lib/matmul_intf.h
   utils/debug/asc_printf.h)
 
 install(DIRECTORY ${include_dir} DESTINATION include/vusim)

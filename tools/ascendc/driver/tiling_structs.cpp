@@ -31,6 +31,12 @@ std::string array_length(const Tokens& tokens, const std::string& length) {
   return length;
 }
 
+// `Op_1000` registers a struct for the tiling key 1000 only.
+bool is_for_one_key(std::string_view name) {
+  const std::size_t last = name.find_last_not_of("0123456789");
+  return last + 1 < name.size() && last != std::string_view::npos && name[last] == '_';
+}
+
 }  // namespace
 
 Expected<TilingStructs> tiling_structs(const std::string& path, std::string_view text) {
@@ -55,7 +61,7 @@ Expected<TilingStructs> tiling_structs(const std::string& path, std::string_view
       structs.code +=
           fmt::format("{} {}[{}];\n", words[0], words[2], array_length(tokens, words[1]));
     } else if (name == "REGISTER_TILING_DATA_CLASS" && words.size() == 2 &&
-               structs.default_struct.empty()) {
+               structs.default_struct.empty() && !is_for_one_key(words[0])) {
       structs.default_struct = words[1];
     }
   }

@@ -11,7 +11,8 @@ namespace vusim::cc {
 
 struct TilingStructs {
   std::string code;
-  std::string default_struct;  // the first that is registered, or else the last that is declared
+  std::string
+      default_struct;  // the first registered for every key, or else the last that is declared
 };
 
 // `path` only names the text.

@@ -4,8 +4,8 @@
 #include <array>
 #include <cstdint>
 #include <deque>
-#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -55,7 +55,7 @@ struct BlockState {
 
   SiteId last_site = SiteId::None;
   // A block that only reads the same places of global memory again is polling.
-  std::map<SiteId, Bytes> last_gm_reads;
+  std::set<Bytes> gm_reads;  // since it last computed or wrote anything
   std::int64_t polls = 0;
 };
 

@@ -161,6 +161,12 @@ void Call::flag_pair(Pipe from, Pipe to) {
   issue_flag(Opcode::WaitFlag, flag);
 }
 
+void Call::begin_scalar_stand_in(const char* interface) {
+  launch_.note_stand_in(interface);
+  site_ = launch_.sites().allowing(site_, Code::Uninitialised);
+  flag_pair(Pipe::V, Pipe::S);
+}
+
 ElementBits Call::load(const Operand& element, Register into) {
   Op op = vector_op(Opcode::GetValue, {}, element);
   op.result_registers[0] = static_cast<std::uint8_t>(into);

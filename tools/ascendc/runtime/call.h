@@ -78,6 +78,10 @@ class Call {
   // A set, followed at once by its wait.
   void flag_pair(Pipe from, Pipe to);
 
+  // From here the scalar unit does a vector instruction's work, which the report mentions. Like
+  // that instruction it may move undefined data without complaint.
+  void begin_scalar_stand_in(const char* interface);
+
   ElementBits load(const Operand& element, Register into = Register::Value);
   ElementBits load_accumulator(DataType type);
   void store(const Operand& element, Register from = Register::Value);

@@ -65,6 +65,7 @@ std::int64_t system_cycle(Caller at) {
   return enter(at, [&](Call& call) {
     Launch& launch = call.launch();
     const SimOptions& options = launch.settings().sim;
+    launch.excuse_last_barrier();
     Trace alone = trace_so_far(launch.trace(), launch.core());
     launch.spend(std::ssize(alone.cores.front()), call.site());
     if (options.auto_sync) alone = auto_sync(std::move(alone)).trace;

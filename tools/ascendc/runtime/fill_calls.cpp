@@ -13,6 +13,7 @@ namespace {
 constexpr std::int64_t kMostCopyStride = 4095;
 // A whole number of blocks of elements, within one instruction's repeats.
 constexpr std::int64_t kRowsPerSpread = 240;
+constexpr const char* kRaggedBroadcast = "a Broadcast of rows that are not whole blocks";
 constexpr Bytes kFillBurst = kBlockBytes * kMaxRepeats;
 
 bool vector_unit_moves(const Operand& operand) {
@@ -44,7 +45,7 @@ void repeat_row(Call& call, const MatrixCall& request) {
   if (vector_unit_moves(dst) && (period == columns || request.rows == 1)) {
     return copy_to_rows(call, dst, src, request.rows, columns);
   }
-  call.flag_pair(Pipe::V, Pipe::S);
+  call.begin_scalar_stand_in(kRaggedBroadcast);
   for (std::int64_t column = 0; column < columns; ++column) {
     call.load(advanced(src, column));
     for (std::int64_t index = column; index < std::min(period, total); index += columns) {
@@ -112,7 +113,8 @@ void spread_elements(Call& call, const MatrixCall& request) {
       request.columns / block <= kMostCopyStride) {
     return spread_by_blocks(call, request);
   }
-  call.flag_pair(Pipe::V, Pipe::S);
+  request.rows == 1 ? call.flag_pair(Pipe::V, Pipe::S)
+                    : call.begin_scalar_stand_in(kRaggedBroadcast);
   for (std::int64_t row = 0; row < request.rows; ++row) {
     call.load(advanced(call.operand(request.src), row));
     fill_from_register(call, dst, row * request.columns, (row + 1) * request.columns);

@@ -72,8 +72,7 @@ void Launch::run(const std::function<void()>& kernel, const std::vector<BufferId
   current_launch = nullptr;
   for (const auto& [allocation, id] : gm_buffers_) allocation->written = true;
   Result result = conclude(kept);
-  const bool finished = result.ran;
-  Session::instance().report(std::move(result), finished);
+  Session::instance().report(std::move(result), {stand_ins_.begin(), stand_ins_.end()});
 }
 
 void Launch::switch_to(CoreIndex core) {
@@ -131,11 +130,11 @@ void Launch::notice_polling(const Op& op) {
     if (is_vector(op.opcode) || is_transfer(op.opcode) || op.opcode == Opcode::SetValue ||
         op.opcode == Opcode::SyncAll) {
       block_->polls = 0;
+      block_->gm_reads.clear();
     }
     return;
   }
-  const auto [last, first] = block_->last_gm_reads.try_emplace(op.site, source.address);
-  const bool again = !first && std::exchange(last->second, source.address) == source.address;
+  const bool again = !block_->gm_reads.insert(source.address).second;
   block_->polls = again ? block_->polls + 1 : 0;
   if (block_->polls == kMostPolls) {
     fail(diagnose_at(Code::Deadlock, op.site,
@@ -143,6 +142,13 @@ void Launch::notice_polling(const Op& op) {
                      "make another block write what it waits for, or use SyncAll"));
   }
   if (again && block_->polls % kPollsPerTurn == 0) scheduler_.give_way();
+}
+
+void Launch::excuse_last_barrier() {
+  ChunkedVector<Op>& ops = trace().cores[core_];
+  if (ops.empty() || ops[ops.size() - 1].opcode != Opcode::PipeBarrier) return;
+  SiteId& site = ops[ops.size() - 1].site;
+  site = sites_.allowing(site, Code::RedundantBarrier);
 }
 
 Diagnostic Launch::diagnose_at(Code code, SiteId site, std::string message, std::string fix) const {
@@ -187,7 +193,7 @@ void launch(const LaunchCall& call, Caller at) {
     const Diagnostic error = diagnose(Code::Range, read_site(at),
                                       fmt::format("a launch cannot have {} blocks", call.blocks),
                                       fmt::format("launch 1..{} blocks", kMaxBlocks));
-    return session.report({.program = {.name = call.kernel}, .diagnostics = {error}}, false);
+    return session.report({.program = {.name = call.kernel}, .diagnostics = {error}}, {});
   }
   try {
     Launch launch(call.kernel, static_cast<CoreIndex>(call.blocks), at);

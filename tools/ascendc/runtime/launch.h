@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -60,6 +61,9 @@ class Launch {
   void note(Code code, SiteId site, const std::function<Diagnostic()>& make) {
     findings_.report(code, site, SiteId::None, make);
   }
+  void note_stand_in(const char* interface) { stand_ins_.insert(interface); }
+  // A barrier that only fences a reading of the clock is not redundant.
+  void excuse_last_barrier();
   [[noreturn]] void fail(Diagnostic error);
   [[nodiscard]] Diagnostic diagnose_at(Code code, SiteId site, std::string message,
                                        std::string fix) const;
@@ -82,6 +86,7 @@ class Launch {
   Scheduler scheduler_;
   Findings findings_;
   Diagnostics fatal_;
+  std::set<std::string> stand_ins_;
   bool cut_short_ = false;  // by anything but a deadlock, which the builder describes
   std::int64_t spent_ = 0;
   std::int64_t refused_ = 0;

@@ -25,8 +25,17 @@ constexpr Option kIdleOption{"--max-idle", "SECONDS",
 constexpr std::int64_t kDefaultIdleSeconds = 10;
 constexpr std::int64_t kMostIdleSeconds = 1'000'000;
 
-constexpr std::string_view kUntimedNote =
-    "The kernel's own scalar C++ (loops, address arithmetic, scalar maths) is not timed.\n\n";
+std::string caveats(const std::vector<std::string>& stand_ins) {
+  std::string text =
+      "The kernel's own scalar C++ (loops, address arithmetic, scalar maths) is not timed.";
+  if (!stand_ins.empty()) {
+    text += fmt::format(
+        " Other instructions stand in for {}: the values are right, but those lines take more "
+        "cycles here than on the chip.",
+        join(stand_ins, ", "));
+  }
+  return "\n" + wrap(text) + "\n";
+}
 
 // The first launch writes `report.html`, the second `report.2.html`.
 std::string path_for_launch(const std::string& path, int launch) {
@@ -122,17 +131,21 @@ Diagnostics Session::write_files(const Result& result) const {
   return errors;
 }
 
-void Session::report(Result result, bool finished) {
+void Session::report(Result result, const std::vector<std::string>& stand_ins) {
   ++launches_;
-  device_fault_ |= !finished;
+  device_fault_ |= !result.ran;
   append(result.diagnostics, write_files(result));
   std::fflush(stdout);
   if (result.ran && !arguments_.has(kQuietOption)) {
-    print_error(run_text_report(result, error_style()) + std::string(kUntimedNote));
+    print_error(run_text_report(result, error_style()) + caveats(stand_ins));
   }
   if (result.ran && timeline_.print) print_error(timeline_text(result, error_style()));
   print_diagnostics(result.diagnostics);
-  if (arguments_.has(kJsonFileOption)) runs_.push(run_json(result));
+  if (arguments_.has(kJsonFileOption)) {
+    Json names = Json::array();
+    for (const std::string& name : stand_ins) names.push(name);
+    runs_.push(run_json(result).add("stand_ins", names));
+  }
   status_ = std::max(status_, exit_status(result.diagnostics));
 }
 

@@ -29,8 +29,9 @@ class Session {
   // The processor time for which a kernel may run without issuing an instruction.
   [[nodiscard]] std::int64_t idle_seconds() const { return idle_seconds_; }
 
-  // Prints a launch's report and writes its files. `finished`: the kernel ran to its end.
-  void report(Result result, bool finished);
+  // Prints a launch's report and writes its files. `stand_ins` are what it ran in another way
+  // than the chip.
+  void report(Result result, const std::vector<std::string>& stand_ins);
   // For what goes wrong outside a launch.
   void report(const Diagnostics& diagnostics);
   [[noreturn]] void quit(const Diagnostics& diagnostics);

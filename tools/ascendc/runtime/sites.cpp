@@ -72,6 +72,16 @@ SiteId Sites::find(Caller at) {
   return cached->second = entry->second;
 }
 
+SiteId Sites::allowing(SiteId id, Code code) {
+  const auto [entry, first] = waivers_.try_emplace({id, code});
+  if (first) {
+    Site site = (*table_)[id];
+    site.allowed.emplace_back(info(code).name);
+    entry->second = table_->add(std::move(site));
+  }
+  return entry->second;
+}
+
 Site read_site(Caller at) {
   Site site{.file = at.file(), .line = at.line()};
   const std::vector<std::string>& lines = source_lines(site.file);

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "isa/source_map.h"
+#include "isa/diagnostic.h"
 #include "vusim_ascendc/abi.h"
 
 namespace vusim::abi {
@@ -16,6 +16,8 @@ namespace vusim::abi {
 class Sites {
  public:
   SiteId find(Caller at);
+  // The same line, on which one more code is allowed.
+  SiteId allowing(SiteId id, Code code);
   [[nodiscard]] const Site& operator[](SiteId id) const { return (*table_)[id]; }
   [[nodiscard]] std::shared_ptr<const SiteTable> table() const { return table_; }
 
@@ -24,6 +26,7 @@ class Sites {
   // A file's name has an address in each object file, so the first map only speeds up the second.
   std::map<std::pair<const char*, int>, SiteId> by_address_;
   std::map<std::pair<std::string, int>, SiteId> by_name_;
+  std::map<std::pair<SiteId, Code>, SiteId> waivers_;
 };
 
 // Without its text if the file cannot be read any more.

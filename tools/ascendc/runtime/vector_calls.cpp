@@ -29,6 +29,15 @@ Op build_op(Call& call, const VectorCall& request) {
   if (has_operand(op.opcode, Role::Src0)) op[Role::Src0] = call.operand(request.src0);
   if (has_operand(op.opcode, Role::Src1)) op[Role::Src1] = call.operand(request.src1);
   if (has_operand(op.opcode, Role::Bits)) op[Role::Bits] = call.operand(request.bits);
+  // The vendor's And and Or take wider integers as 16-bit lanes, with the same count or mask.
+  if ((op.opcode == Opcode::And || op.opcode == Opcode::Or) &&
+      size_of(element_type(op)) == Bytes{4}) {
+    call.note(Code::Lossy,
+              fmt::format("{} works on 16-bit lanes, so it covers half of these 32-bit elements",
+                          name_of(op.opcode)),
+              "reinterpret the tensors as uint16_t and double the count");
+    for (Operand& operand : op.operands) operand.type = DataType::U16;
+  }
   op.scalar = request.scalar;
   op.mode = static_cast<std::uint8_t>(request.mode);
   return op;

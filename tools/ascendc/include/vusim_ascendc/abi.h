@@ -216,6 +216,32 @@ void broadcast(const MatrixCall& call, Caller at);
 void progression(const Strided& dst, const Extent& extent, double first, double step, Caller at);
 void fill_global(const Global& dst, std::int64_t count, std::uint64_t bits, Caller at);
 
+// Instructions that the model lacks.
+struct CompactCall {
+  Local dst;
+  Strided src;
+  Strided bits;
+  int pattern = 0;  // a fixed one; 0 takes the bits
+  bool counter_mode = false;
+  std::int64_t count = 0;  // of each repeat
+  std::int64_t repeat = 0;
+};
+
+struct BlockListCall {
+  Type type = Type::F16;
+  const std::uint64_t* dst = nullptr;  // sixteen addresses each
+  const std::uint64_t* src = nullptr;
+  std::int64_t repeat = 1;
+  std::int64_t dst_repeat = 0;
+  std::int64_t src_repeat = 0;
+};
+
+void note_stand_in(const char* interface, Caller at);
+std::uint64_t compact(const CompactCall& call, Caller at);
+void transpose_blocks(const BlockListCall& call, Caller at);
+Local compare_register(bool cleared, Caller at);
+void move_compare_bits(Local dst, Local src, Caller at);
+
 // The rest.
 std::uint64_t convert(Type to, double value, int round_mode);
 std::int64_t system_cycle(Caller at);

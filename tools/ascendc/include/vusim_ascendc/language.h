@@ -3,8 +3,10 @@
 
 #include <math.h>
 
+#include <cassert>
 #include <climits>
 #include <cstdint>
+#include <cstdio>
 #include <type_traits>
 
 // `vusim cc` defines `__global__` as a marker, by which it finds the kernels.

@@ -22,6 +22,19 @@ constexpr Event filled_event(AscendC::TPosition from, AscendC::TPosition to) {
 
 namespace AscendC {
 
+// A queue's third template argument may point at one. It only tunes the vendor's bookkeeping.
+struct TQueConfig {
+  bool nd2nz = false;
+  bool nz2nd = false;
+  bool scmBlockGroup = false;
+  uint32_t bufferLen = 0;
+  uint32_t bufferNumber = 0;
+  uint32_t consumerSize = 0;
+  TPosition consumer[8] = {};
+  bool enableStaticEvtId = false;
+  bool enableLoopQueue = false;
+};
+
 template <TPosition kFrom, TPosition kTo, int32_t kDepth, auto kMask = 0>
 class TQueBind {
  public:
@@ -62,6 +75,9 @@ class TQueBind {
     const vusim::abi::Local view = tensor.view();
     tensor = LocalTensor<T>(vusim::abi::dequeue(id_, view.type, view.slot, at));
   }
+
+  // For a kernel that still has the tensor, and only needs the wait.
+  void DeQue(VUSIM_CALLER) { DeQue<uint8_t>(at); }
 
   int32_t GetTensorCountInQue(VUSIM_CALLER) { return vusim::abi::queue_status(id_, at).enqueued; }
   bool HasTensorInQue(VUSIM_CALLER) { return GetTensorCountInQue(at) > 0; }

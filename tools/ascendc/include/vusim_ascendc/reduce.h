@@ -141,6 +141,12 @@ T GetAccVal(VUSIM_CALLER) {
   return GetReduceRepeatSumSpr<T>(at);
 }
 
+// The register's bits.
+inline int64_t GetReduceRepeatSumSpr(VUSIM_CALLER) {
+  return static_cast<int64_t>(vusim::abi::read_accumulator(vusim::abi::Type::F32, at));
+}
+inline int64_t GetAccVal(VUSIM_CALLER) { return GetReduceRepeatSumSpr(at); }
+
 // `index` gets the index's bits, not its value.
 template <class T>
 void GetReduceRepeatMaxMinSpr(T& value, T& index, VUSIM_CALLER) {
@@ -152,6 +158,15 @@ void GetReduceRepeatMaxMinSpr(T& value, T& index, VUSIM_CALLER) {
 template <class T>
 void GetReduceMaxMinCount(T& value, T& index, VUSIM_CALLER) {
   GetReduceRepeatMaxMinSpr(value, index, at);
+}
+template <class T>
+void GetReduceRepeatMaxMinSpr(T& value, VUSIM_CALLER) {
+  T index;
+  GetReduceRepeatMaxMinSpr(value, index, at);
+}
+template <class T>
+void GetReduceMaxMinCount(T& value, VUSIM_CALLER) {
+  GetReduceRepeatMaxMinSpr(value, at);
 }
 
 }  // namespace AscendC

@@ -143,6 +143,15 @@ class GlobalTensor {
   uint64_t elements_ = 0;
 };
 
+template <class T>
+T ReadGmByPassDCache(T* address, VUSIM_CALLER) {
+  return GlobalTensor<T>({address}, 1).GetValue(0, at);
+}
+template <class T>
+void WriteGmByPassDCache(T* address, vusim::abi::Scalar<T> value, VUSIM_CALLER) {
+  GlobalTensor<T>({address}, 1).SetValue(0, value, at);
+}
+
 // Counts up from address 0. Like the vendor's, it does not align what it hands out.
 template <Hardware kMemory = Hardware::UB>
 class LocalMemAllocator {

@@ -70,5 +70,7 @@ T load_tiling(const void* tiling, std::size_t offset = 0) {
 #define DT_UINT64 10
 #define DT_DOUBLE 11
 #define DT_BOOL 12
+#ifndef DT_BF16  // the vendor's unit tests make it a type
 #define DT_BF16 27
+#endif
 #define DT_INT4 29

@@ -1,0 +1,126 @@
+// What a host program asks before a launch: the chip's size, and the scratch that library calls
+// need.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+#include <utility>
+#include <vector>
+
+#include "kernel_operator.h"
+
+// For a kernel's preprocessor these are macros; for the host they are enumerators.
+#undef DT_FLOAT
+#undef DT_FLOAT16
+
+namespace ge {
+
+enum DataType { DT_FLOAT, DT_FLOAT16 };
+
+class Shape {
+ public:
+  Shape() {}
+  explicit Shape(std::vector<int64_t> dimensions) : dimensions_(std::move(dimensions)) {}
+
+  size_t GetDimNum() const { return dimensions_.size(); }
+  int64_t GetDim(size_t index) const { return index < GetDimNum() ? dimensions_[index] : 0; }
+  std::vector<int64_t> GetDims() const { return dimensions_; }
+  int64_t GetShapeSize() const {
+    int64_t elements = 1;
+    for (const int64_t dimension : dimensions_) elements *= dimension;
+    return elements;
+  }
+
+ private:
+  std::vector<int64_t> dimensions_;
+};
+
+}  // namespace ge
+
+namespace platform_ascendc {
+
+enum class CoreMemType { UB };
+enum class SocVersion { ASCEND910, ASCEND910B, ASCEND310P, ASCEND310B };
+
+class PlatformAscendC {
+ public:
+  uint32_t GetCoreNumAiv() const { return vusim::abi::chip_cores(); }
+  uint32_t GetCoreNum() const { return GetCoreNumAiv(); }
+  SocVersion GetSocVersion() const { return SocVersion::ASCEND910B; }
+  void GetCoreMemSize(CoreMemType /*memory*/, uint64_t& bytes) const {
+    bytes = AscendC::TOTAL_UB_SIZE;
+  }
+  // No library call here uses it; the size is the vendor's, so that layouts match.
+  uint32_t GetLibApiWorkSpaceSize() const { return uint32_t{16} << 20; }
+};
+
+struct PlatformAscendCManager {
+  static PlatformAscendC* GetInstance(const char* /*chip*/ = nullptr) {
+    static PlatformAscendC platform;
+    return &platform;
+  }
+};
+
+}  // namespace platform_ascendc
+
+// Each gives, in bytes, what vusim's own sequence needs.
+namespace AscendC {
+
+enum class ReducePattern : uint32_t { AR, RA };
+
+inline void GetSumMaxMinTmpSize(uint32_t n, uint32_t typeSize, bool /*isReuseSource*/,
+                                uint32_t& most, uint32_t& least) {
+  most = least = AlignUp(DivCeil(n * typeSize, ONE_REPEAT_BYTE_SIZE) * typeSize, ONE_BLK_SIZE);
+}
+
+inline void GetMeanMaxMinTmpSize(uint32_t n, uint32_t typeSize, uint32_t /*accumulatorSize*/,
+                                 bool isReuseSource, uint32_t& most, uint32_t& least) {
+  GetSumMaxMinTmpSize(n, typeSize, isReuseSource, most, least);
+}
+
+inline void GetReduceSumMaxMinTmpSize(const ge::Shape& shape, ge::DataType type,
+                                      ReducePattern /*pattern*/, bool /*isSrcInnerPad*/,
+                                      bool isReuseSource, uint32_t& most, uint32_t& least) {
+  const uint32_t typeSize = type == ge::DT_FLOAT ? sizeof(float) : sizeof(half);
+  most = least =
+      isReuseSource ? 0 : shape.GetDim(0) * AlignUp(shape.GetDim(1) * typeSize, ONE_BLK_SIZE);
+}
+inline constexpr auto GetReduceMaxMaxMinTmpSize = GetReduceSumMaxMinTmpSize;
+inline constexpr auto GetReduceMinMaxMinTmpSize = GetReduceSumMaxMinTmpSize;
+inline constexpr auto GetReduceMeanMaxMinTmpSize = GetReduceSumMaxMinTmpSize;
+
+inline void GetBroadCastMaxMinTmpSize(const platform_ascendc::PlatformAscendC& /*platform*/,
+                                      const ge::Shape& /*srcShape*/, const ge::Shape& dstShape,
+                                      uint32_t typeSize, bool /*isReuseSource*/, uint32_t& most,
+                                      uint32_t& least) {
+  const uint32_t lanes = DivCeil(ONE_BLK_SIZE, typeSize);
+  least = lanes * ONE_BLK_SIZE;
+  most = AlignUp(dstShape.GetDim(0), lanes) * ONE_BLK_SIZE;
+}
+
+inline void GetSigmoidMaxMinTmpSize(const ge::Shape& /*shape*/, uint32_t /*typeSize*/,
+                                    bool /*isReuseSource*/, uint32_t& most, uint32_t& least) {
+  most = least = ONE_BLK_SIZE;
+}
+
+}  // namespace AscendC
+
+// A tiling struct with the accessors that the vendor's macros give it.
+#define BEGIN_TILING_DATA_DEF(Name)                                 \
+  struct Name {                                                     \
+    size_t GetDataSize() const { return sizeof(*this); }            \
+    void SaveToBuffer(void* buffer, size_t capacity) const {        \
+      std::memcpy(buffer, this, std::min(capacity, sizeof(*this))); \
+    }
+#define TILING_DATA_FIELD_DEF(Type, field)        \
+  Type field{};                                   \
+  void set_##field(Type value) { field = value; } \
+  Type get_##field() const { return field; }
+#define TILING_DATA_FIELD_DEF_ARR(Type, length, field)                         \
+  Type field[length]{};                                                        \
+  void set_##field(const Type* values) { std::copy_n(values, length, field); } \
+  Type* get_##field() { return field; }
+#define TILING_DATA_FIELD_DEF_STRUCT(Type, field) alignas(8) Type field{};
+#define END_TILING_DATA_DEF }
+#define REGISTER_TILING_DATA_CLASS(Operator, Name)
