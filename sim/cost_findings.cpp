@@ -31,17 +31,24 @@ Diagnostics find_bank_conflicts(const Result& result) {
   return found;
 }
 
-Diagnostics price_redundant_barriers(const Result& result, std::span<const SiteId> lines) {
+Diagnostics price_redundant_barriers(const Result& result, std::span<const SiteId> lines,
+                                     FrontEnd front_end) {
   const Trace& trace = result.program.trace;
   Diagnostics found;
+  std::int64_t repriced = 0;
   for (const SiteId line : lines) {
-    Diagnostic& diagnostic = found.emplace_back(
-        diagnose(Code::RedundantBarrier, trace[line], "this barrier orders nothing", "remove it"));
-    const bool affordable = std::ssize(found) * result.instructions <= kRepricedInstructions;
-    if (diagnostic.waived_in_source || !affordable) continue;
-    const Cycles saved =
-        result.timing.cycles - time_trace(trace, result.chip, {.without_barrier = line}).cycles;
-    diagnostic.message += fmt::format("; removing it saves {} cycles", saved.count());
+    Diagnostic diagnostic = diagnose(
+        Code::RedundantBarrier, trace[line], "this barrier orders nothing",
+        front_end == FrontEnd::Cpp ? "remove it, unless another shape needs it" : "remove it");
+    repriced += result.instructions;
+    Cycles saved;
+    if (!diagnostic.waived_in_source && repriced <= kRepricedInstructions) {
+      saved =
+          result.timing.cycles - time_trace(trace, result.chip, {.without_barrier = line}).cycles;
+      diagnostic.message += fmt::format("; removing it saves {} cycles", saved.count());
+    }
+    const bool noticeable = saved * 100 >= result.timing.cycles * kNoticeablePercent;
+    if (noticeable || front_end == FrontEnd::Assembly) found.push_back(std::move(diagnostic));
   }
   return found;
 }

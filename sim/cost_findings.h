@@ -3,14 +3,17 @@
 
 #include <span>
 
+#include "sim/check/checker.h"
 #include "sim/result.h"
 
 namespace vusim {
 
 // One warning for each line that loses a noticeable share of the run to bank conflicts.
 Diagnostics find_bank_conflicts(const Result& result);
-// One warning for each line, with the cycles that removing its barrier saves.
-Diagnostics price_redundant_barriers(const Result& result, std::span<const SiteId> lines);
+// One warning for each line, with the cycles that removing its barrier saves. A C++ kernel takes
+// other paths for other shapes, so there only a barrier with a noticeable price is worth a look.
+Diagnostics price_redundant_barriers(const Result& result, std::span<const SiteId> lines,
+                                     FrontEnd front_end);
 Diagnostics check_budget(const Result& result, Cycles budget);
 
 }  // namespace vusim

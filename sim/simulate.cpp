@@ -56,7 +56,7 @@ void check_and_time(Result& result, FrontEnd front_end, const SimOptions& option
     CheckReport report = check_trace(trace, front_end);
     found = std::move(report.diagnostics);
     if (!is_allowed(Code::RedundantBarrier, options)) {
-      append(found, price_redundant_barriers(result, report.redundant_barriers));
+      append(found, price_redundant_barriers(result, report.redundant_barriers, front_end));
     }
   }
   append(found, find_bank_conflicts(result));

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <limits>
 
+#include "isa/footprint.h"
+#include "isa/instruction_table.h"
+
 namespace vusim::abi {
 
 Op vector_op(Opcode opcode, const Operand& dst, const Operand& src0, const Operand& src1,
@@ -82,7 +85,41 @@ Local Call::scratch(const Local& given, Type type) {
 
 bool Call::issue(Op op) {
   op.site = site_;
+  if ((is_vector(op.opcode) && !is_reduction(op.opcode)) || op[Role::Src0].space == Space::Gm) {
+    for (const Role role : {Role::Src0, Role::Src1}) tolerate_surplus_read(op, role);
+  }
   return launch_.issue(op);
+}
+
+// Kernels that ship do read beyond a buffer and ignore the surplus: an elementwise call that covers
+// whole repeats, or a copy that is rounded up into the allocator's padding. The chip allows both.
+void Call::tolerate_surplus_read(Op& op, Role role) {
+  Operand& source = op[role];
+  if (source.buffer == BufferId::Raw || op.opcode == Opcode::GetValue) return;
+  op.mask = launch_.state().mask;
+  op.mask_mode = launch_.state().mask_mode;
+  if (is_vector(op.opcode) && op.mask_mode == MaskMode::Counter &&
+      op.mask.low > std::uint64_t{kUbBytes.count()})
+    return;
+  const ByteRange read = footprint_of(op, role).extent();
+  const Buffer& buffer = launch_.trace()[source.buffer];
+  const Bytes limit = source.space == Space::Ub ? kUbBytes : padded_end(buffer.bytes.end);
+  if (read.end <= buffer.bytes.end || read.end > limit || !buffer.bytes.overlaps(read) ||
+      read.begin < buffer.bytes.begin) {
+    return;
+  }
+  launch_.note(Code::OutOfBounds, site_, [&] {
+    Diagnostic warning =
+        finding(Code::OutOfBounds,
+                fmt::format("{} reads {} bytes past the end of {}, which is harmless only if "
+                            "nothing uses what comes of them",
+                            name_of(op.opcode), (read.end - buffer.bytes.end).count(), buffer.name),
+                fmt::format("give {} {} bytes, or read less", buffer.name,
+                            (read.end - buffer.bytes.begin).count()));
+    warning.severity = Severity::Warning;
+    return warning;
+  });
+  source.buffer = BufferId::Raw;
 }
 
 void Call::set_mode(MaskMode mode) {

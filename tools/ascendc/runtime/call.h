@@ -99,6 +99,8 @@ class Call {
   }
 
  private:
+  void tolerate_surplus_read(Op& op, Role role);
+
   Launch& launch_;
   SiteId site_;
 };

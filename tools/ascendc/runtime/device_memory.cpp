@@ -2,18 +2,17 @@
 
 #include <sys/mman.h>
 
-#include "isa/geometry.h"
-
 namespace vusim::abi {
 namespace {
 
 constexpr std::int64_t kGuardBytes = std::int64_t{1} << 20;  // a multiple of any page size
 
-// The vendor's allocator pads, and host programs count on it.
-constexpr std::int64_t kSlackBytes = 2 * kBlockBytes.count();
+std::int64_t padded_size(std::size_t bytes) {
+  return padded_end(Bytes{static_cast<std::int64_t>(bytes)}).count();
+}
 
 std::size_t mapped_size(std::size_t bytes) {
-  return align_up(static_cast<std::int64_t>(bytes) + kSlackBytes, kGuardBytes) + 2 * kGuardBytes;
+  return align_up(padded_size(bytes), kGuardBytes) + 2 * kGuardBytes;
 }
 
 }  // namespace
@@ -30,7 +29,7 @@ Allocation* DeviceMemory::allocate(std::size_t bytes) {
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (mapping == MAP_FAILED) return nullptr;
   std::byte* const start = static_cast<std::byte*>(mapping);
-  if (mprotect(start + kGuardBytes, bytes + kSlackBytes, PROT_READ | PROT_WRITE) != 0) {
+  if (mprotect(start + kGuardBytes, padded_size(bytes), PROT_READ | PROT_WRITE) != 0) {
     munmap(mapping, mapped_size(bytes));
     return nullptr;
   }

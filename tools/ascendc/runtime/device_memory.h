@@ -5,7 +5,12 @@
 #include <map>
 #include <mutex>
 
+#include "isa/geometry.h"
+
 namespace vusim::abi {
+
+// The vendor's allocator rounds a size up to a block and adds one more, and programs count on it.
+constexpr Bytes padded_end(Bytes end) { return align_up(end, kBlockBytes) + kBlockBytes; }
 
 struct Allocation {
   std::byte* data = nullptr;

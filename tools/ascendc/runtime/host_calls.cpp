@@ -32,10 +32,7 @@ aclError check_host_access(std::string_view call, const void* memory, std::size_
   const Allocation* allocation = DeviceMemory::instance().find(memory);
   if (allocation == nullptr) return ACL_SUCCESS;
   const std::size_t offset = static_cast<const std::byte*>(memory) - allocation->data;
-  // The vendor's allocator rounds up to a block and adds one more.
-  const std::size_t padded =
-      (align_up(Bytes{static_cast<std::int64_t>(allocation->size)}, kBlockBytes) + kBlockBytes)
-          .count();
+  const std::size_t padded = padded_end(Bytes{static_cast<std::int64_t>(allocation->size)}).count();
   if (offset <= padded && bytes <= padded - offset) return ACL_SUCCESS;
   return refuse_host_call(
       Code::OutOfBounds,
