@@ -32,6 +32,7 @@ const std::vector<Fault>& faults() {
       {"repeat-too-large", {"range@7"}, "260"},
       {"tail-lanes-enter", {"uninitialised@9<6"}, "58 elements that nothing wrote"},
       {"full-lanes-leave", {"mismatch@7"}, "70"},
+      {"lost-tail", {"mismatch@8"}, "960"},
       {"stale-tile", {"uninitialised@13<5"}, "58 elements that nothing wrote"},
       {"tail-copy-too-long", {"out-of-bounds@7<4"}, "44 bytes"},
       {"tail-copy-too-short", {"mismatch@7", "uninitialised@13<6"}, "DataCopyPad"},
