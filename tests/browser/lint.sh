@@ -7,7 +7,7 @@ cd "$(dirname "$0")/../.."
 tools=tests/browser/node_modules/.bin
 [ -d "$tools" ] || npm ci --prefix tests/browser --ignore-scripts --no-audit --no-fund
 
-files=(sim/report/html/script/*.js sim/report/html/style/*.css tests/browser/*.js)
+files=(sim/report/html/script/*.js sim/report/html/style/*.css tools/learn/*.css tests/browser/*.js)
 mode=--check
 [ "${1:-}" != --fix ] || mode=--write
 "$tools/prettier" --print-width 100 --log-level warn "$mode" "${files[@]}"

@@ -19,4 +19,4 @@ export VUSIM CHROMIUM
 
 [ -d "$here/node_modules" ] || npm ci --prefix "$here" --ignore-scripts --no-audit --no-fund
 cd "$here/../.."
-exec node --test --test-reporter=spec tests/browser/pages.test.js
+exec node --test --test-reporter=spec --test-concurrency=1 tests/browser/*.test.js

@@ -30,6 +30,7 @@ Command check_command();
 Command plan_command();
 Command accuracy_command();
 Command explain_command();
+Command learn_command();
 Command cc_command();
 Command programs_command();
 Command completion_command();

@@ -10,6 +10,7 @@ std::vector<Command> all_commands() {
       plan_command(),
       accuracy_command(),
       explain_command(),
+      learn_command(),
       cc_command(),
       programs_command(),
       completion_command(),

@@ -1,0 +1,100 @@
+#include "tools/learn/course.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "isa/io/embedded_file.h"
+#include "isa/io/files.h"
+
+namespace vusim {
+
+std::span<const EmbeddedFile> course_texts();
+
+namespace learn {
+namespace {
+
+constexpr std::string_view kLessonFolder = "lessons/";
+
+std::string course_page(std::string_view title, const Html& body) {
+  const std::string style(find_file(course_texts(), "course.css")->content);
+  return html::page(title, html::element("style", Html::trusted(style)) + body,
+                    html::Layout::Prose);
+}
+
+Html navigation(const std::vector<Lesson>& lessons, std::size_t index) {
+  Html links = html::link("index.html", "All lessons");
+  if (index > 0) {
+    links += html::link(lessons[index - 1].page(), "Previous: " + lessons[index - 1].title);
+  }
+  if (index + 1 < lessons.size()) {
+    links += html::link(lessons[index + 1].page(), "Next: " + lessons[index + 1].title);
+  }
+  return html::element("nav", links) + "\n";
+}
+
+Html contents(const std::vector<Lesson>& lessons) {
+  std::vector<Html> items;
+  for (const Lesson& lesson : lessons) {
+    items.push_back(html::link(lesson.page(), lesson.title) + lesson.question);
+  }
+  return html::element("div", html::numbered_list(items), {{"class", "contents"}});
+}
+
+std::vector<CourseFile> files_of(const std::vector<Lesson>& lessons, const Lesson& index_page) {
+  std::vector<CourseFile> files;
+  for (std::size_t index = 0; index < lessons.size(); ++index) {
+    const Lesson& lesson = lessons[index];
+    const Html links = navigation(lessons, index);
+    const std::string title = fmt::format("{}. {}", index + 1, lesson.title);
+    files.push_back({lesson.page(), course_page(title, links + lesson.body + links)});
+    files.push_back({lesson.exercise.starter_path, lesson.exercise.starter, true});
+    files.push_back({lesson.exercise.solution_path, lesson.exercise.solution});
+  }
+  // Last, so that a folder that has it has the whole course.
+  files.push_back({"index.html", course_page(index_page.title, index_page.body)});
+  return files;
+}
+
+}  // namespace
+
+Expected<Course> make_course(const Materials& materials) {
+  Course course;
+  for (const EmbeddedFile& text : course_texts()) {
+    if (!text.name.starts_with(kLessonFolder)) continue;
+    Expected<Lesson> lesson =
+        make_lesson(std::filesystem::path(text.name).stem(), text.content, materials);
+    if (!lesson) return lesson.errors();
+    course.lessons.push_back(std::move(*lesson));
+  }
+  const Expected<Lesson> index_page =
+      make_lesson("index", find_file(course_texts(), "index.txt")->content, materials,
+                  contents(course.lessons));
+  if (!index_page) return index_page.errors();
+  course.files = files_of(course.lessons, *index_page);
+  return course;
+}
+
+Expected<std::vector<std::string>> write_course(const Course& course, const std::string& folder) {
+  std::vector<std::string> kept;
+  for (const CourseFile& file : course.files) {
+    const std::filesystem::path path = std::filesystem::path(folder) / file.path;
+    std::error_code error;
+    std::filesystem::create_directories(path.parent_path(), error);
+    if (error) {
+      return diagnose(Code::Input, Place{.file = path.parent_path()},
+                      "cannot create this folder: " + error.message(),
+                      "give -o a folder that you may write to");
+    }
+    if (file.belongs_to_reader && std::filesystem::exists(path, error)) {
+      const Expected<std::string> present = read_file(path, kMaxTextFileBytes);
+      if (!present || *present != file.content) kept.push_back(file.path);
+    } else if (std::optional<Diagnostic> failure = write_file(path, file.content)) {
+      return *failure;
+    }
+  }
+  return kept;
+}
+
+}  // namespace learn
+}  // namespace vusim
