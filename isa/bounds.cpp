@@ -24,14 +24,15 @@ Bytes alignment_of(const Op& op, Role role) {
   return kBlockBytes;
 }
 
-Diagnostic describe_misalignment(const Trace& trace, CoreIndex core, const Op& op, Role role) {
+Diagnostic describe_misalignment(const Trace& trace, const IssuedOp& issued, Role role) {
+  const Op& op = issued.op;
   const Operand& operand = op[role];
   const std::int64_t needed = alignment_of(op, role).count();
   const std::int64_t address = operand.address.count();
   const std::string name = operand.buffer == BufferId::Raw
                                ? ""
                                : " (" + trace[operand.buffer].element_name(operand.address) + ")";
-  return diagnose(Code::Misaligned, trace, core, op,
+  return diagnose(Code::Misaligned, trace, issued,
                   fmt::format("{} of {}{} is at {} address {}, but must be {}-byte aligned",
                               name_of(op.opcode, role), name_of(op.opcode), name,
                               name_of(operand.space), address, needed),
@@ -39,8 +40,9 @@ Diagnostic describe_misalignment(const Trace& trace, CoreIndex core, const Op& o
                               address - (address & (needed - 1)) + needed));
 }
 
-Diagnostic describe_overrun(const Trace& trace, CoreIndex core, const Op& op, Role role,
+Diagnostic describe_overrun(const Trace& trace, const IssuedOp& issued, Role role,
                             ByteRange extent) {
+  const Op& op = issued.op;
   const Operand& operand = op[role];
   const bool raw = operand.buffer == BufferId::Raw;
   const ByteRange room =
@@ -56,7 +58,7 @@ Diagnostic describe_overrun(const Trace& trace, CoreIndex core, const Op& op, Ro
   const BufferId victim =
       trace.buffer_at(operand.space, past_end ? std::max(room.end, extent.begin) : extent.begin);
   if (victim != BufferId::Raw) message += ", into " + trace[victim].name;
-  Diagnostic diagnostic = diagnose(Code::OutOfBounds, trace, core, op, std::move(message),
+  Diagnostic diagnostic = diagnose(Code::OutOfBounds, trace, issued, std::move(message),
                                    "correct the offset, the count or the strides");
   if (!raw && trace[operand.buffer].site != SiteId::None) {
     relate(diagnostic, trace[trace[operand.buffer].site], "declared here");
@@ -101,7 +103,8 @@ void check_placement(const Trace& trace, Findings& findings) {
   });
 }
 
-bool BoundsChecker::check(const Trace& trace, CoreIndex core, const Op& op, Findings& findings) {
+bool BoundsChecker::check(const Trace& trace, const IssuedOp& issued, Findings& findings) {
+  const Op& op = issued.op;
   for (const Argument argument : instruction(op.opcode).arguments) {
     if (argument > Argument::Bits) continue;
     const auto role = static_cast<Role>(argument);
@@ -110,7 +113,7 @@ bool BoundsChecker::check(const Trace& trace, CoreIndex core, const Op& op, Find
     if (footprint.empty() && op.opcode != Opcode::Gather) continue;
     if ((operand.address.count() & (alignment_of(op, role).count() - 1)) != 0) {
       findings.report(Code::Misaligned, op.site, SiteId::None,
-                      [&] { return describe_misalignment(trace, core, op, role); });
+                      [&] { return describe_misalignment(trace, issued, role); });
       return false;
     }
     if (footprint.empty()) continue;
@@ -118,7 +121,7 @@ bool BoundsChecker::check(const Trace& trace, CoreIndex core, const Op& op, Find
     const bool raw = operand.buffer == BufferId::Raw;
     if (!raw && !fits_memory(operand.space, trace[operand.buffer].bytes)) return false;
     if (raw ? !fits_memory(operand.space, extent) : !trace[operand.buffer].bytes.contains(extent)) {
-      report_overrun(trace, core, op, role, extent, findings);
+      report_overrun(trace, issued, role, extent, findings);
       return false;
     }
   }
@@ -127,7 +130,7 @@ bool BoundsChecker::check(const Trace& trace, CoreIndex core, const Op& op, Find
     return true;
   }
   findings.report(Code::Limit, op.site, SiteId::None, [&] {
-    return diagnose(Code::Limit, trace, core, op,
+    return diagnose(Code::Limit, trace, issued,
                     fmt::format("one instruction may run {} repeats, and this one would run {}",
                                 kMostCountedRepeats, repeats_of(op).count),
                     "use a smaller count");
@@ -135,10 +138,11 @@ bool BoundsChecker::check(const Trace& trace, CoreIndex core, const Op& op, Find
   return false;
 }
 
-void BoundsChecker::report_overrun(const Trace& trace, CoreIndex core, const Op& op, Role role,
+void BoundsChecker::report_overrun(const Trace& trace, const IssuedOp& issued, Role role,
                                    ByteRange extent, Findings& findings) {
+  const Op& op = issued.op;
   Diagnostic& diagnostic = findings.report(Code::OutOfBounds, op.site, SiteId::None, [&] {
-    return describe_overrun(trace, core, op, role, extent);
+    return describe_overrun(trace, issued, role, extent);
   });
   if (op[role].buffer == BufferId::Raw) return;
   const Buffer& buffer = trace[op[role].buffer];

@@ -14,10 +14,10 @@ void check_placement(const Trace& trace, Findings& findings);
 class BoundsChecker {
  public:
   // False, with a finding, if an operand is misaligned or out of bounds.
-  bool check(const Trace& trace, CoreIndex core, const Op& op, Findings& findings);
+  bool check(const Trace& trace, const IssuedOp& issued, Findings& findings);
 
  private:
-  void report_overrun(const Trace& trace, CoreIndex core, const Op& op, Role role, ByteRange extent,
+  void report_overrun(const Trace& trace, const IssuedOp& issued, Role role, ByteRange extent,
                       Findings& findings);
 
   // The size that would satisfy every execution of a line, not only the first to fail.

@@ -1,12 +1,31 @@
 // A sequence that grows in chunks, so that a long one is never copied or held twice.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <vector>
 
 #include "isa/huge_pages.h"
 
 namespace vusim {
+
+// Lets a range-for walk anything that can be indexed.
+template <class Sequence>
+class IndexIterator {
+ public:
+  IndexIterator(const Sequence& sequence, std::size_t index)
+      : sequence_(&sequence), index_(index) {}
+  const auto& operator*() const { return (*sequence_)[index_]; }
+  IndexIterator& operator++() {
+    ++index_;
+    return *this;
+  }
+  bool operator==(const IndexIterator&) const = default;
+
+ private:
+  const Sequence* sequence_;
+  std::size_t index_;
+};
 
 // References stay valid as it grows, but for those into the first chunk while that is not full.
 template <class T>
@@ -24,27 +43,13 @@ class ChunkedVector {
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
 
-  class Iterator {
-   public:
-    Iterator(const ChunkedVector& owner, std::size_t index) : owner_(&owner), index_(index) {}
-    const T& operator*() const { return (*owner_)[index_]; }
-    Iterator& operator++() {
-      ++index_;
-      return *this;
-    }
-    bool operator==(const Iterator&) const = default;
-
-   private:
-    const ChunkedVector* owner_;
-    std::size_t index_;
-  };
-  [[nodiscard]] Iterator begin() const { return {*this, 0}; }
-  [[nodiscard]] Iterator end() const { return {*this, size_}; }
+  [[nodiscard]] IndexIterator<ChunkedVector> begin() const { return {*this, 0}; }
+  [[nodiscard]] IndexIterator<ChunkedVector> end() const { return {*this, size_}; }
 
  private:
   static constexpr std::size_t kChunk = kHugePageBytes / sizeof(T);
   static constexpr std::size_t kFirstReserve = 16;
-  static constexpr std::size_t kLastDoubling = 4096;
+  static constexpr std::size_t kLastDoubling = std::bit_floor(kChunk / 2);
 
   std::vector<std::vector<T, HugePageAllocator<T>>> chunks_;
   std::size_t size_ = 0;

@@ -57,7 +57,7 @@ Diagnostic describe_deadlock(const Trace& trace, std::vector<OpRef> blocked) {
           ? fmt::format("issue `SetFlag {}` before this wait; each wait needs a set of its own",
                         describe(op.flag))
           : "make every core execute the same number of SyncAll instructions";
-  Diagnostic diagnostic = diagnose(Code::Deadlock, trace, cause.core, op, message, fix);
+  Diagnostic diagnostic = diagnose(Code::Deadlock, trace, trace.issued(cause), message, fix);
   if (lines.size() > 1) relate(diagnostic, trace[trace[lines[1].first].site], "also blocked here");
   return diagnostic;
 }

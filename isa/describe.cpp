@@ -36,12 +36,12 @@ std::string describe_mask(const Op& op) {
   return fmt::format("lanes {:#x}{:016x}", op.mask.high, op.mask.low);
 }
 
-std::string describe_context(const Trace& trace, CoreIndex core, const Op& op) {
+std::string describe_context(const Trace& trace, CoreIndex core, FrameId frame) {
   std::string text;
   const auto prepend = [&](const std::string& part) {
     text = text.empty() ? part : part + ", " + text;
   };
-  for (FrameId id = op.frame; id != FrameId::None; id = trace[id].parent) {
+  for (FrameId id = frame; id != FrameId::None; id = trace[id].parent) {
     prepend(describe_frame(trace[trace[id].site], trace[id]));
   }
   if (trace.cores.size() > 1) prepend(fmt::format("core {}", core));
@@ -67,10 +67,12 @@ std::string_view name_of(Opcode opcode, Role role) {
   return has_operand(opcode, Role::Src1) ? "src0" : "src";
 }
 
-Diagnostic diagnose(Code code, const Trace& trace, CoreIndex core, const Op& op,
-                    std::string message, std::string fix) {
+Diagnostic diagnose(Code code, const Trace& trace, const IssuedOp& issued, std::string message,
+                    std::string fix) {
+  const Op& op = issued.op;
   Diagnostic diagnostic = diagnose(code, trace[op.site], std::move(message), std::move(fix));
-  if (const std::string context = describe_context(trace, core, op); !context.empty()) {
+  if (const std::string context = describe_context(trace, issued.core, issued.frame);
+      !context.empty()) {
     diagnostic.notes.push_back("first at " + context);
   }
   if (uses_mask(op.opcode)) {

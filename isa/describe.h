@@ -13,8 +13,8 @@ std::string describe(Flag flag);
 // "counter mode, 200 elements", "the first 24 lanes", "lanes 0x80000000000a00ff"
 std::string describe_mask(const Op& op);
 // "core 3, i = 2 (line 10)": the core if there are several, and the loops and macro calls around
-// the operation, outermost first. Empty if there is nothing to say.
-std::string describe_context(const Trace& trace, CoreIndex core, const Op& op);
+// an operation, outermost first. Empty if there is nothing to say.
+std::string describe_context(const Trace& trace, CoreIndex core, FrameId frame);
 // "bytes 0..255 of tmp", or "ub bytes 1024..1279" outside any buffer. `buffer` may be `Raw`.
 std::string describe_bytes(const Trace& trace, Space space, BufferId buffer, ByteRange bytes);
 
@@ -22,7 +22,7 @@ std::string describe_bytes(const Trace& trace, Space space, BufferId buffer, Byt
 std::string_view name_of(Opcode opcode, Role role);
 
 // A diagnostic at the operation's line, with notes on its context and on the mask in force.
-Diagnostic diagnose(Code code, const Trace& trace, CoreIndex core, const Op& op,
-                    std::string message, std::string fix);
+Diagnostic diagnose(Code code, const Trace& trace, const IssuedOp& issued, std::string message,
+                    std::string fix);
 
 }  // namespace vusim

@@ -25,7 +25,7 @@ Diagnostic describe_overflow(const Trace& trace, OpRef ref, const Overflow& over
   }
   const bool clamped = op.saturate && (type == DataType::F16 || op.opcode == Opcode::Cast);
   return diagnose(
-      Code::Overflow, trace, ref.core, op,
+      Code::Overflow, trace, trace.issued(ref),
       fmt::format("{} left the range of {} and {}", what, name_of(type),
                   clamped ? "saturated" : "became infinite"),
       type == DataType::F16 ? "Cast to f32 first, or scale the data down" : "scale the data down");
@@ -159,7 +159,7 @@ void Machine::gather(OpRef ref, Step& step) {
     const std::string fault = code == Code::Misaligned
                                   ? fmt::format("is not a multiple of {}", size)
                                   : "lies outside " + (raw ? "ub" : trace_[source.buffer].name);
-    return diagnose(code, trace_, ref.core, step.op,
+    return diagnose(code, trace_, trace_.issued(ref),
                     fmt::format("offset {} of this Gather is {} bytes, which {}", *gathered.illegal,
                                 offset, fault),
                     fmt::format("give offsets in bytes: the element's index times {}", size));
@@ -196,7 +196,7 @@ Number Machine::evaluate(OpRef ref, const ScalarExpression& expression) {
   const Op& op = trace_[ref];
   findings_.report(Code::Range, op.site, SiteId::None, [&] {
     return diagnose(
-        Code::Range, trace_, ref.core, op,
+        Code::Range, trace_, trace_.issued(ref),
         "this expression divides an integer by zero, shifts by a count outside 0..63 or "
         "needs an integer where a register holds a real",
         "check the values that the registers hold here");

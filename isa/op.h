@@ -83,7 +83,8 @@ struct Op {
   Burst burst;
   SiteId site = SiteId::None;
   SiteId mask_site = SiteId::None;  // the last mask or mode write; set by the builder
-  FrameId frame = FrameId::None;
+
+  bool operator==(const Op&) const = default;
 
   Operand& operator[](Role role) { return operands[static_cast<std::size_t>(role)]; }
   const Operand& operator[](Role role) const { return operands[static_cast<std::size_t>(role)]; }

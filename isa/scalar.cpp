@@ -96,7 +96,7 @@ MaybeNumber apply_lazily(Operator op, std::span<const MaybeNumber> operands) {
   if (op == (first ? Operator::LogicalOr : Operator::LogicalAnd)) return truth(first);
   if (!operands.back()) return std::nullopt;
   const std::array<Number, 2> values{*operands[0], *operands.back()};
-  const MaybeNumber result = apply(op, std::span(values).first(operands.size()));
+  const MaybeNumber result = apply_operator(op, std::span(values).first(operands.size()));
   return result ? MaybeNumber(in_register_precision(*result)) : std::nullopt;
 }
 
@@ -126,7 +126,7 @@ int operand_count(Operator op) {
   return op == Operator::Conditional ? 3 : 2;
 }
 
-std::optional<Number> apply(Operator op, std::span<const Number> operands) {
+std::optional<Number> apply_operator(Operator op, std::span<const Number> operands) {
   const Number a = operands.front();
   const Number b = operands.back();
   // clang-format off

@@ -34,7 +34,7 @@ int operand_count(Operator op);
 // C's arithmetic: two integers give an integer, which wraps; a real makes the result real. Gives
 // nothing for an integer division by zero, a shift count outside 0..63, or a real where an integer
 // is needed.
-std::optional<Number> apply(Operator op, std::span<const Number> operands);
+std::optional<Number> apply_operator(Operator op, std::span<const Number> operands);
 
 struct RegisterRead {
   std::uint8_t index = 0;
@@ -45,7 +45,7 @@ using ScalarStep = std::variant<Number, RegisterRead, Operator>;
 using ScalarExpression = std::vector<ScalarStep>;
 
 // Reals are rounded to f32 at every step, as the scalar unit computes them. Gives nothing if the
-// result depends on an operation that `apply` refuses.
+// result depends on an operation that `apply_operator` refuses.
 std::optional<Number> evaluate_scalar(const ScalarExpression& expression,
                                       std::span<const Number> registers);
 

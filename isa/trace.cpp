@@ -6,9 +6,7 @@ namespace vusim {
 
 std::int64_t Trace::instruction_count() const {
   std::int64_t count = 0;
-  for (const ChunkedVector<Op>& ops : cores) {
-    for (const Op& op : ops) count += op.opcode == Opcode::Discard ? 0 : 1;
-  }
+  for (const OpList& ops : cores) count += static_cast<std::int64_t>(ops.instruction_count());
   return count;
 }
 

@@ -9,7 +9,7 @@
 
 #include "isa/buffer.h"
 #include "isa/chunked_vector.h"
-#include "isa/op.h"
+#include "isa/op_list.h"
 #include "isa/scalar.h"
 
 namespace vusim {
@@ -24,6 +24,13 @@ struct OpRef {
   auto operator<=>(const OpRef&) const = default;
 };
 
+// An operation with where it was issued, as diagnostics need it.
+struct IssuedOp {
+  const Op& op;
+  CoreIndex core = 0;
+  FrameId frame = FrameId::None;
+};
+
 // Operations [begin, end) of one core. `phase` counts the SyncAlls that it has passed; a SyncAll
 // is the last operation of its phase.
 struct Stretch {
@@ -36,7 +43,7 @@ struct Stretch {
 struct Trace {
   std::shared_ptr<const SiteTable> sites;
   std::vector<Buffer> buffers;
-  std::vector<ChunkedVector<Op>> cores;  // each in program order
+  std::vector<OpList> cores;  // each in program order
   ChunkedVector<Frame> frames;
   std::vector<ScalarExpression> expressions;
   // One order that the hardware could take: phase after phase, and each core in program order,
@@ -52,11 +59,15 @@ struct Trace {
   const Site& operator[](SiteId id) const { return (*sites)[id]; }
   const Frame& operator[](FrameId id) const { return frames[static_cast<std::size_t>(id)]; }
 
+  [[nodiscard]] IssuedOp issued(OpRef ref) const {
+    return {(*this)[ref], ref.core, cores[ref.core].frame(ref.index)};
+  }
+
   // Calls `visit(OpRef, const Op&)` in `order`.
   template <class Visit>
   void for_each_op(Visit&& visit) const {
     for (const Stretch& stretch : order) {
-      const ChunkedVector<Op>& ops = cores[stretch.core];
+      const OpList& ops = cores[stretch.core];
       for (std::uint32_t index = stretch.begin; index < stretch.end; ++index) {
         visit(OpRef{stretch.core, index}, ops[index]);
       }

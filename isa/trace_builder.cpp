@@ -98,21 +98,29 @@ void TraceBuilder::stamp(Core& core, Op& op) {
   }
 }
 
-bool TraceBuilder::issue(CoreIndex core, const Op& op) {
-  ChunkedVector<Op>& ops = trace_.cores[core];
-  Op stamped = op;
-  stamp(cores_[core], stamped);
-  if (std::optional<Objection> objection = find_encoding_fault(stamped)) {
-    findings_.report(Code::Range, op.site, SiteId::None, [&] {
-      return diagnose(Code::Range, trace_, core, stamped, std::move(objection->message),
+bool TraceBuilder::is_legal(const IssuedOp& issued) {
+  if (std::optional<Objection> objection = find_encoding_fault(issued.op)) {
+    findings_.report(Code::Range, issued.op.site, SiteId::None, [&] {
+      return diagnose(Code::Range, trace_, issued, std::move(objection->message),
                       std::move(objection->fix));
     });
-    // With no lanes on, the instructions under a refused mask add no errors of their own.
-    if (op.opcode == Opcode::SetVectorMask) cores_[core].state.mask = {0, 0};
     return false;
   }
-  if (touches_memory(op.opcode) && !bounds_.check(trace_, core, stamped, findings_)) return false;
-  ops.push_back(stamped);
+  return !touches_memory(issued.op.opcode) || bounds_.check(trace_, issued, findings_);
+}
+
+bool TraceBuilder::issue(CoreIndex core, Op op, FrameId frame) {
+  stamp(cores_[core], op);
+  OpList& ops = trace_.cores[core];
+  // What the list already holds has been found legal.
+  if (!ops.push_if_known(op, frame)) {
+    if (!is_legal({op, core, frame})) {
+      // With no lanes on, the instructions under a refused mask add no errors of their own.
+      if (op.opcode == Opcode::SetVectorMask) cores_[core].state.mask = {0, 0};
+      return false;
+    }
+    ops.push_back(op, frame);
+  }
   cores_[core].sequencer.push(trace_, {core, static_cast<std::uint32_t>(ops.size() - 1)});
   return true;
 }

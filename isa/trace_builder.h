@@ -34,7 +34,7 @@ class TraceBuilder {
 
   // Cores may be interleaved or come one after another. An illegal operation (`range`,
   // `misaligned`, `out-of-bounds`) is reported and left out, and false is returned.
-  bool issue(CoreIndex core, const Op& op);
+  bool issue(CoreIndex core, Op op, FrameId frame = FrameId::None);
 
   [[nodiscard]] const CoreState& state(CoreIndex core) const { return cores_[core].state; }
   // The core waits on S for something that only a later instruction could give: a deadlock.
@@ -57,6 +57,7 @@ class TraceBuilder {
   };
 
   static void stamp(Core& core, Op& op);
+  bool is_legal(const IssuedOp& issued);
 
   Trace trace_;
   std::vector<Core> cores_;

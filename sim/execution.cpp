@@ -29,8 +29,8 @@ bool stays_unchanged(const Trace& trace, const Buffer& buffer) {
       return false;
     }
   }
-  for (const ChunkedVector<Op>& ops : trace.cores) {
-    for (const Op& op : ops) {
+  for (const OpList& ops : trace.cores) {
+    for (const Op& op : ops.stored()) {
       if (op[Role::Dst].space != Space::Gm || !touches_memory(op.opcode)) continue;
       if (footprint_of(op, Role::Dst).extent().overlaps(buffer.bytes)) return false;
     }

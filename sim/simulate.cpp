@@ -24,7 +24,7 @@ Diagnostics check_core_count(const Program& program, FrontEnd front_end, const C
   const std::string fix = fmt::format("use at most {} cores", chip.cores());
   if (front_end == FrontEnd::Assembly)
     return {diagnose(Code::Limit, Place{program.name}, message, fix)};
-  for (const Op& op : trace.cores.front()) {
+  for (const Op& op : trace.cores.front().stored()) {
     if (op.opcode != Opcode::SyncAll) continue;
     return {diagnose(Code::Deadlock, trace[op.site], "SyncAll waits for ever: " + message, fix)};
   }

@@ -42,7 +42,7 @@ void follow_insertions(std::vector<StepValues>& steps, const Trace& synced) {
   std::vector<std::vector<std::uint32_t>> new_index(synced.cores.size());
   for (StepValues& step : steps) {
     std::vector<std::uint32_t>& known = new_index[step.op.core];
-    const ChunkedVector<Op>& ops = synced.cores[step.op.core];
+    const OpList& ops = synced.cores[step.op.core];
     for (auto next = known.empty() ? 0 : known.back() + 1; known.size() <= step.op.index; ++next) {
       if (!ops[next].inserted) known.push_back(next);
     }

@@ -85,7 +85,7 @@ std::string worst_line(const Result& result, Pipe pipe, const Suspect& suspect) 
   std::vector<bool> seen(costs.size());
   SiteId worst = SiteId::None;
   Cycles most;
-  for (const Op& op : trace.cores.front()) {
+  for (const Op& op : trace.cores.front().stored()) {
     const auto site = static_cast<std::size_t>(op.site);
     if (site >= costs.size() || seen[site] || paying_pipe(op) != pipe) continue;
     seen[site] = true;

@@ -37,7 +37,7 @@ std::optional<ParamValue> parse_param_value(std::string_view text) {
   if (text == "inf") number = std::numeric_limits<double>::infinity();
   if (text == "nan") number = std::numeric_limits<double>::quiet_NaN();
   if (!number) return std::nullopt;
-  if (negative) number = vusim::apply(Operator::Negate, std::array{*number});
+  if (negative) number = apply_operator(Operator::Negate, std::array{*number});
   return std::visit([](auto value) { return ParamValue(value); }, *number);
 }
 

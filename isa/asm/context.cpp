@@ -52,15 +52,12 @@ void Context::count_instruction() {
 void Context::issue(Op& op) {
   count_instruction();
   op.site = site;
-  op.frame = current_frame();
-  builder.issue(core, op);
+  builder.issue(core, op, current_frame());
 }
 
 Diagnostic Context::locate(const Fault& fault) {
   Diagnostic diagnostic = to_diagnostic(fault, (*tree.sites)[site]);
-  Op here;
-  here.frame = current_frame();
-  const std::string context = describe_context(builder.trace(), core, here);
+  const std::string context = describe_context(builder.trace(), core, current_frame());
   if (!context.empty()) diagnostic.notes.push_back("first at " + shortened(context));
   return diagnostic;
 }

@@ -29,8 +29,8 @@ bool same_data(const DataSpec& a, const DataSpec& b) {
 
 Number last_of_iota(const DataSpec& data, std::int64_t count) {
   const Number span =
-      *vusim::apply(Operator::Multiply, std::array{data.arguments[1], Number{count - 1}});
-  return *vusim::apply(Operator::Add, std::array{data.arguments[0], span});
+      *apply_operator(Operator::Multiply, std::array{data.arguments[1], Number{count - 1}});
+  return *apply_operator(Operator::Add, std::array{data.arguments[0], span});
 }
 
 }  // namespace

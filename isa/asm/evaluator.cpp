@@ -142,7 +142,7 @@ Value Evaluator::operated_on_others(const Node& node, const Value& a, const Valu
 }
 
 Number Evaluator::fold(const Node& operation, std::span<const Number> operands) const {
-  if (const std::optional<Number> result = vusim::apply(operation.op, operands)) return *result;
+  if (const std::optional<Number> result = apply_operator(operation.op, operands)) return *result;
   for (const Number operand : operands) {
     if (std::holds_alternative<std::int64_t>(operand)) continue;
     fail(operation.column,

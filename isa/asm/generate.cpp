@@ -59,9 +59,9 @@ void fill_random(Tensor& tensor, double low, double high, RandomStream stream) {
 
 void fill_iota(Tensor& tensor, Number start, Number step) {
   for (std::int64_t index = 0; index < tensor.size(); ++index) {
-    const Number offset = *vusim::apply(Operator::Multiply, std::array<Number, 2>{step, index});
-    tensor.set_bits(
-        index, encode_number(tensor.type, *vusim::apply(Operator::Add, std::array{start, offset})));
+    const Number offset = *apply_operator(Operator::Multiply, std::array<Number, 2>{step, index});
+    tensor.set_bits(index, encode_number(tensor.type, *apply_operator(Operator::Add,
+                                                                      std::array{start, offset})));
   }
 }
 

@@ -59,8 +59,8 @@ Bounded Precision::round(Bounded exact, double roundings) const {
 
 WorkingPrecision WorkingPrecision::of(const Trace& trace) {
   WorkingPrecision working;
-  for (const ChunkedVector<Op>& ops : trace.cores) {
-    for (const Op& op : ops) {
+  for (const OpList& ops : trace.cores) {
+    for (const Op& op : ops.stored()) {
       const bool scalar = op.opcode == Opcode::Scalar;
       if (!scalar && !may_round(op)) continue;
       const Precision precision = Precision::of(scalar ? DataType::F32 : op[Role::Dst].type);

@@ -133,34 +133,33 @@ class InsertionList {
   std::vector<Insertion> list_;
 };
 
-void append_sync(ChunkedVector<Op>& ops, const Sync& sync, const Op& dependent) {
+void append_sync(OpList& ops, const Sync& sync, const Op& dependent, FrameId frame) {
   Op op = make_op(sync.from == sync.to ? Opcode::PipeBarrier : Opcode::SetFlag);
   op.inserted = true;
   op.site = dependent.site;
-  op.frame = dependent.frame;
   if (sync.from != sync.to) {
     op.flag = {sync.from, sync.to, 0};
-    ops.push_back(op);
+    ops.push_back(op, frame);
     op.opcode = Opcode::WaitFlag;
   }
-  ops.push_back(op);
+  ops.push_back(op, frame);
 }
 
 // Gives, for each old index and one more, the new index of the operation or of what was inserted
 // before it.
-std::vector<std::uint32_t> insert_syncs(ChunkedVector<Op>& ops, const std::vector<Sync>& syncs,
+std::vector<std::uint32_t> insert_syncs(OpList& ops, const std::vector<Sync>& syncs,
                                         InsertionList& insertions) {
-  ChunkedVector<Op> synced;
+  OpList synced;
   std::vector<std::uint32_t> starts;
   starts.reserve(ops.size() + 1);
   auto sync = syncs.begin();
   for (std::uint32_t index = 0; index < ops.size(); ++index) {
     starts.push_back(static_cast<std::uint32_t>(synced.size()));
     for (; sync != syncs.end() && sync->before == index; ++sync) {
-      append_sync(synced, *sync, ops[index]);
+      append_sync(synced, *sync, ops[index], ops.frame(index));
       insertions.count(*sync, ops[index].site);
     }
-    synced.push_back(ops[index]);
+    synced.push_back(ops[index], ops.frame(index));
   }
   starts.push_back(static_cast<std::uint32_t>(synced.size()));
   ops = std::move(synced);

@@ -53,13 +53,11 @@ class Checker {
 
   void walk(const Stretch& stretch) {
     if (stretch.begin == stretch.end) return;
-    const ChunkedVector<Op>& ops = trace_.cores[stretch.core];
+    const OpList& ops = trace_.cores[stretch.core];
     std::unique_ptr<Core>& core = cores_[stretch.core];
     if (!core) {
-      core = std::make_unique<Core>(Core{{context_, stretch.core},
-                                         {trace_, stretch.core, findings_},
-                                         initialisation_.new_core(),
-                                         ops.size()});
+      core = std::make_unique<Core>(Core{
+          {context_, stretch.core}, {trace_, findings_}, initialisation_.new_core(), ops.size()});
     }
     for (std::uint32_t index = stretch.begin; index < stretch.end; ++index) {
       visit(*core, {stretch.core, index}, ops[index]);
@@ -78,12 +76,12 @@ class Checker {
       core.ordering.access(step_);
       races_.access(step_);
       check_overlap(trace_, step_, findings_);
-      if (is_vector(op.opcode)) core.mask.use_mask(op);
+      if (is_vector(op.opcode)) core.mask.use_mask(ref, op);
       initialisation_.access(core.undefined, step_);
     } else if (is_sync(op.opcode)) {
       core.ordering.synchronise(ref.index, op);
     } else if (is_mask_write(op.opcode)) {
-      core.mask.write_mask(op);
+      core.mask.write_mask(ref, op);
     } else if (op.opcode == Opcode::Scalar) {
       initialisation_.compute_scalar(core.undefined, op);
     } else if (op.opcode == Opcode::Discard) {
@@ -95,7 +93,7 @@ class Checker {
   void check_results() {
     std::size_t issued = 0;
     std::size_t ran = 0;
-    for (const ChunkedVector<Op>& ops : trace_.cores) issued += ops.size();
+    for (const OpList& ops : trace_.cores) issued += ops.size();
     for (const Stretch& stretch : trace_.order) ran += stretch.end - stretch.begin;
     if (ran < issued) return;
     initialisation_.finish(final_ub_ ? *final_ub_ : initialisation_.new_core().ub);

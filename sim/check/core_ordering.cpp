@@ -42,17 +42,18 @@ void CoreOrdering::synchronise(std::uint32_t index, const Op& op) {
     clocks_.barrier(Pipe::All, stamp);
     history_.forget();
   } else if (const auto previous = clocks_.set_flag(op, stamp); previous && !op.inserted) {
-    report_set_twice(op, *previous);
+    report_set_twice({core_, index}, *previous);
   }
 }
 
 void CoreOrdering::finish() {
   for (const Stamp stamp : clocks_.unconsumed()) {
-    const Op& op = context_.trace[OpRef{core_, index_at(stamp)}];
+    const OpRef ref{core_, index_at(stamp)};
+    const Op& op = context_.trace[ref];
     if (set_twice_[index_of(op.flag)]) continue;
     context_.findings.report(Code::FlagMisuse, op.site, SiteId::None, [&] {
       return diagnose(
-          Code::FlagMisuse, context_.trace, core_, op,
+          Code::FlagMisuse, context_.trace, context_.trace.issued(ref),
           fmt::format("flag {} is left set at the end, and would release a wait of the next kernel",
                       describe(op.flag)),
           fmt::format("add `WaitFlag {}` before the end, or remove this SetFlag",
@@ -77,13 +78,14 @@ void CoreOrdering::note_work(Pipe pipe) {
   awaiting.clear();
 }
 
-void CoreOrdering::report_set_twice(const Op& op, Stamp previous) {
+void CoreOrdering::report_set_twice(OpRef ref, Stamp previous) {
   const Trace& trace = context_.trace;
+  const Op& op = trace[ref];
   const Op& first = trace[OpRef{core_, index_at(previous)}];
   set_twice_.set(index_of(op.flag));
   context_.findings.report(Code::FlagMisuse, op.site, first.site, [&] {
     Diagnostic diagnostic = diagnose(
-        Code::FlagMisuse, trace, core_, op,
+        Code::FlagMisuse, trace, trace.issued(ref),
         fmt::format("flag {} is set again while it may still be set, which can hang the core",
                     describe(op.flag)),
         fmt::format("put `WaitFlag {}` between the two, or give one of them another id",

@@ -34,7 +34,7 @@ class CoreOrdering {
  private:
   void barrier(Stamp stamp, const Op& op);
   void note_work(Pipe pipe);
-  void report_set_twice(const Op& op, Stamp previous);
+  void report_set_twice(OpRef ref, Stamp previous);
 
   const Context& context_;
   CoreIndex core_;

@@ -95,7 +95,8 @@ void note_earlier_operation(Diagnostic& diagnostic, const Trace& trace, OpRef re
   const Op& op = trace[ref];
   const std::string subject =
       fmt::format("the {} of line {}", name_of(op.opcode), trace[op.site].line);
-  if (const std::string context = describe_context(trace, ref.core, op); !context.empty()) {
+  if (const std::string context = describe_context(trace, ref.core, trace.issued(ref).frame);
+      !context.empty()) {
     diagnostic.notes.push_back(fmt::format("{}: {}", subject, context));
   }
   if (is_vector(op.opcode) && op.mask_site != SiteId::None) {
@@ -147,7 +148,7 @@ Diagnostics HazardLog::diagnostics() const {
     const Op& later = trace_[hazard.later];
     const Code code = code_of(trace_, hazard);
     Diagnostic diagnostic =
-        diagnose(code, trace_, hazard.later.core, later, hazard_message(trace_, hazard, code),
+        diagnose(code, trace_, trace_.issued(hazard.later), hazard_message(trace_, hazard, code),
                  hazard_fix(trace_, hazard, advice));
     relate(diagnostic, trace_[earlier.site],
            fmt::format("{} here", verbs_of(hazard.earlier_use).past));

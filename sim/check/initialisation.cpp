@@ -208,7 +208,7 @@ Diagnostic Initialisation::diagnose_read(Origin origin, const std::string& conse
                         read.size == read.access.bytes.size() ? "at" : "among",
                         describe_bytes(trace_, operand.space, operand.buffer, read.access.bytes));
   return diagnose(
-      Code::Uninitialised, trace_, read.ref.core, op,
+      Code::Uninitialised, trace_, trace_.issued(read.ref),
       fmt::format("{} reads {}, and the garbage reaches {}", name_of(op.opcode), what, consequence),
       std::string(advice_for_read(op, read.access)));
 }

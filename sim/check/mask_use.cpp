@@ -7,22 +7,24 @@
 
 namespace vusim::checking {
 
-void MaskUse::write_mask(const Op& op) {
+void MaskUse::write_mask(OpRef ref, const Op& op) {
   if (op.opcode == Opcode::SetMaskCount || op.opcode == Opcode::SetMaskNorm) {
-    counter_mode_ = op.opcode == Opcode::SetMaskCount ? &op : nullptr;
+    counter_mode_ = op.opcode == Opcode::SetMaskCount ? std::optional(ref) : std::nullopt;
   } else {
-    lanes_off_ = op.opcode == Opcode::SetVectorMask && op.mask != MaskBits{} ? &op : nullptr;
+    const bool has_lanes_off = op.opcode == Opcode::SetVectorMask && op.mask != MaskBits{};
+    lanes_off_ = has_lanes_off ? std::optional(ref) : std::nullopt;
   }
 }
 
-void MaskUse::check_repeat(const Op& op) {
+void MaskUse::check_repeat(OpRef ref) {
+  const Op& op = trace_[ref];
   // Copy counts its elements per repeat, and keeps its repeat count.
   if (!uses_mask(op.opcode) || op.opcode == Opcode::Copy) return;
   // A held-back instruction may run after S has left counter mode again.
-  const SiteId mode_site = counter_mode_ != nullptr ? counter_mode_->site : op.mask_site;
+  const SiteId mode_site = counter_mode_ ? trace_[*counter_mode_].site : op.mask_site;
   findings_.report(Code::IgnoredRepeat, op.site, mode_site, [&] {
     Diagnostic diagnostic = diagnose(
-        Code::IgnoredRepeat, trace_, core_, op,
+        Code::IgnoredRepeat, trace_, trace_.issued(ref),
         fmt::format("counter mode ignores the repeat count of {}: {} works on {} elements",
                     op.repeat, name_of(op.opcode), op.mask.low),
         "leave counter mode with SetMaskNorm and ResetMask first, or drop the repeat count");
@@ -32,17 +34,17 @@ void MaskUse::check_repeat(const Op& op) {
 }
 
 void MaskUse::finish(const Statements& statements) {
-  const auto report = [&](const Op& op, const char* state, const char* fix) {
-    findings_.report(Code::MaskLeak, op.site, SiteId::None, [&] {
+  const auto report = [&](OpRef ref, const char* state, const char* fix) {
+    findings_.report(Code::MaskLeak, trace_[ref].site, SiteId::None, [&] {
       return diagnose(
-          Code::MaskLeak, trace_, core_, op,
+          Code::MaskLeak, trace_, trace_.issued(ref),
           fmt::format("the program ends {}, as set here, and the next kernel inherits that", state),
           fix);
     });
   };
-  if (counter_mode_ != nullptr && statements.written_by_user(*counter_mode_)) {
+  if (counter_mode_ && statements.written_by_user(trace_[*counter_mode_])) {
     report(*counter_mode_, "in counter mode", "end with SetMaskNorm and ResetMask");
-  } else if (lanes_off_ != nullptr && statements.written_by_user(*lanes_off_)) {
+  } else if (lanes_off_ && statements.written_by_user(trace_[*lanes_off_])) {
     report(*lanes_off_, "with lanes off", "end with ResetMask");
   }
 }

@@ -1,6 +1,8 @@
 // Mistakes with one core's mask: `ignored-repeat` and `mask-leak`.
 #pragma once
 
+#include <optional>
+
 #include "isa/findings.h"
 #include "sim/check/statements.h"
 
@@ -8,23 +10,21 @@ namespace vusim::checking {
 
 class MaskUse {
  public:
-  MaskUse(const Trace& trace, CoreIndex core, Findings& findings)
-      : trace_(trace), core_(core), findings_(findings) {}
+  MaskUse(const Trace& trace, Findings& findings) : trace_(trace), findings_(findings) {}
 
-  void write_mask(const Op& op);
-  void use_mask(const Op& op) {
-    if (op.mask_mode == MaskMode::Counter && op.repeat > 1) check_repeat(op);
+  void write_mask(OpRef ref, const Op& op);
+  void use_mask(OpRef ref, const Op& op) {
+    if (op.mask_mode == MaskMode::Counter && op.repeat > 1) check_repeat(ref);
   }
   void finish(const Statements& statements);
 
  private:
-  void check_repeat(const Op& op);
+  void check_repeat(OpRef ref);
 
   const Trace& trace_;
-  CoreIndex core_;
   Findings& findings_;
-  const Op* counter_mode_ = nullptr;  // the SetMaskCount in force, if any
-  const Op* lanes_off_ = nullptr;     // the SetVectorMask in force, unless it enables every lane
+  std::optional<OpRef> counter_mode_;  // the SetMaskCount in force, if any
+  std::optional<OpRef> lanes_off_;     // the SetVectorMask in force, unless it enables every lane
 };
 
 }  // namespace vusim::checking

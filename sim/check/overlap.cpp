@@ -196,8 +196,9 @@ class OverlapCheck {
 
   template <class MakeMessage>
   bool report(Code code, const char* fix, MakeMessage&& message) {
-    findings_.report(code, op_.site, SiteId::None,
-                     [&] { return diagnose(code, trace_, step_.ref().core, op_, message(), fix); });
+    findings_.report(code, op_.site, SiteId::None, [&] {
+      return diagnose(code, trace_, trace_.issued(step_.ref()), message(), fix);
+    });
     return false;
   }
 

@@ -6,8 +6,8 @@ namespace vusim::checking {
 namespace {
 
 const Op* find_scratch_user(const Trace& trace) {
-  for (const ChunkedVector<Op>& ops : trace.cores) {
-    for (const Op& op : ops) {
+  for (const OpList& ops : trace.cores) {
+    for (const Op& op : ops.stored()) {
       const bool is_select = op.opcode == Opcode::Select || op.opcode == Opcode::SelectScalar;
       if (is_select && op.mode_as<SelectBits>() == SelectBits::Advance) return &op;
     }

@@ -56,7 +56,7 @@ std::optional<Flag> SyncAdvice::free_flag(Pipe from, Pipe to) {
 
 void SyncAdvice::survey_flags() {
   flag_uses_.assign(kFlagCount, FlagUse::Unused);
-  for (const ChunkedVector<Op>& ops : trace_.cores) {
+  for (const OpList& ops : trace_.cores) {
     for (std::size_t index = 0; index < ops.size(); ++index) {
       const Op& op = ops[index];
       if (op.inserted || (op.opcode != Opcode::SetFlag && op.opcode != Opcode::WaitFlag)) continue;

@@ -131,7 +131,7 @@ std::string instruction_row(const Result& result, OpRef ref, Cycles per_column) 
 }
 
 std::string instruction_chart(const Result& result, const Style& style) {
-  const ChunkedVector<Op>& ops = result.program.trace.cores.front();
+  const OpList& ops = result.program.trace.cores.front();
   std::vector<OpRef> shown;
   Cycles end;
   std::uint32_t index = 0;

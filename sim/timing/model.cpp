@@ -34,8 +34,9 @@ constexpr std::size_t kMostOpsWorthScanning = 4096;
 PartsNeeded parts_needed(const Trace& trace, CoreIndex first, CoreIndex end) {
   PartsNeeded parts;
   for (CoreIndex core = first; core < end; ++core) {
-    if (trace.cores[core].size() > kMostOpsWorthScanning) return {{true, true, true, true}, true};
-    for (const Op& op : trace.cores[core]) {
+    if (trace.cores[core].stored().size() > kMostOpsWorthScanning)
+      return {{true, true, true, true}, true};
+    for (const Op& op : trace.cores[core].stored()) {
       parts.pipes[index_of(queue_of(op))] = true;
       parts.flags |= op.opcode == Opcode::SetFlag || op.opcode == Opcode::WaitFlag;
     }

@@ -10,7 +10,7 @@ Recorder::Recorder(const Trace& trace, const Chip& chip, const TimingOptions& op
   if (!options.timeline && !options.waveform) return;
   Timeline& timeline = timing_.timeline.emplace();
   timeline.lanes.resize(totals_.size());
-  for (const ChunkedVector<Op>& ops : trace.cores) {
+  for (const OpList& ops : trace.cores) {
     timeline.ops.emplace_back(ops.size());
     causes_.emplace_back(ops.size());
   }

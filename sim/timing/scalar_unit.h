@@ -63,7 +63,7 @@ class ScalarUnit final : public sc_core::sc_module {
   }
 
   bool run_core() {
-    const ChunkedVector<Op>& ops = recorder_.trace().cores[next_.core];
+    const OpList& ops = recorder_.trace().cores[next_.core];
     constexpr std::size_t kLookAhead = 16;
     for (; next_.index < ops.size(); ++next_.index) {
       if (next_.index + kLookAhead < ops.size()) prefetch(ops[next_.index + kLookAhead]);

@@ -76,7 +76,7 @@ TEST(Encode, FollowsEachRoundingModeAndSaturatesIntegers) {
 }
 
 std::optional<Number> calculate(Operator op, Number a, Number b) {
-  return vusim::apply(op, std::array{a, b});
+  return apply_operator(op, std::array{a, b});
 }
 
 TEST(ScalarArithmetic, FollowsCAndRefusesWhatCLeavesUndefined) {

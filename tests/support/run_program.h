@@ -25,6 +25,17 @@ inline Result run_text(std::string_view text, const SimOptions& options = {}) {
   return simulate(assemble_text(text), options);
 }
 
+// Rewrites core 0's operations through `edit(index, Op&)`, to make what no assembly text gives.
+template <class Edit>
+void edit_ops(Trace& trace, Edit edit) {
+  OpList edited;
+  for (Op op : trace.cores[0]) {
+    edit(edited.size(), op);
+    edited.push_back(op);
+  }
+  trace.cores[0] = std::move(edited);
+}
+
 // Each diagnostic as "code@line", which is what most tests compare.
 inline std::vector<std::string> codes_at_lines(const Diagnostics& diagnostics) {
   std::vector<std::string> found;

@@ -39,17 +39,19 @@ BENCHMARK_CAPTURE(row_sums, f16, DataType::F16)->Apply(row_sum_sizes);
 
 void small_instructions(benchmark::State& state) {
   const double baseline = event_loop_rate();
-  const std::int64_t count = simulate_repeatedly(state, kSmallInstructions,
-                                                 {{"N", state.range(0)}, {"C", state.range(1)}});
+  const std::int64_t count =
+      simulate_repeatedly(state, kSmallInstructions,
+                          {{"N", state.range(0)}, {"C", state.range(1)}, {"ROWS", state.range(2)}});
   state.SetItemsProcessed(state.iterations() * count);
   state.counters["percent_of_event_loop"] = percent_of(baseline, count);
 }
 BENCHMARK(small_instructions)
-    ->ArgNames({"per_core", "cores"})
-    ->Args({200'000, 1})
-    ->Args({2'000'000, 1})
-    ->Args({50'000, 4})
-    ->Args({50'000, 40})
+    ->ArgNames({"per_core", "cores", "rows"})
+    ->Args({2'000'000, 1, 1})
+    ->Args({200'000, 1, 64})
+    ->Args({2'000'000, 1, 64})
+    ->Args({50'000, 4, 64})
+    ->Args({50'000, 40, 64})
     ->Unit(benchmark::kMillisecond);
 
 void small_program(benchmark::State& state) {

@@ -54,14 +54,16 @@ ResetMask
 )";
 
 // N instructions on each of C cores: dependent one-repeat Adds, each followed by its barrier.
+// They read ROWS rows in turn; with more than one, no Add is the same as the one before.
 inline constexpr const char* kSmallInstructions = R"(
 .param N = 1000000
 .param C = 1
+.param ROWS = 64
 .cores C
-.in  x ub f32[64]
+.in  x ub f32[ROWS, 64]
 .out z ub f32[64] = fill(0)
-.rept N / 2
-  Add z, x, z
+.for i = 0, N / 2
+  Add z, x[i % ROWS, 0], z
   PipeBarrier V
 .end
 )";

@@ -145,7 +145,7 @@ class Lockstep {
     verdict_.agreement.ok = false;
     verdict_.agreement.mismatches = 1;
     verdict_.mismatch = diagnose(
-        Code::Mismatch, trace_, ref.core, trace_[ref],
+        Code::Mismatch, trace_, trace_.issued(ref),
         fmt::format("the CUDA replay ({}) first differs at this {}: {} in the replay",
                     verdict_.reply.on_gpu ? "GPU" : "host", name_of(trace_[ref].opcode), how),
         "this is a fault in vusim or vusim-cuda, not in the program; please report it");

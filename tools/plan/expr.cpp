@@ -44,7 +44,7 @@ Spelling spelling_of(Operator op) {
 
 std::int64_t compute(Operator op, std::int64_t a, std::int64_t b) {
   const std::array<Number, 2> operands{a, b};
-  return std::get<std::int64_t>(vusim::apply(op, operands).value());
+  return std::get<std::int64_t>(apply_operator(op, operands).value());
 }
 
 }  // namespace

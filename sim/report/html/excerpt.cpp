@@ -73,7 +73,7 @@ void Excerpt::choose_ops(const Result& result, std::size_t budget) {
   has_all_ops_ = result.instructions <= static_cast<std::int64_t>(budget);
   const std::set<OpRef> chosen =
       has_all_ops_ ? std::set<OpRef>() : ends_and_first_executions(trace, budget);
-  for (const ChunkedVector<Op>& ops : trace.cores) op_places_.emplace_back(ops.size(), kLeftOut);
+  for (const OpList& ops : trace.cores) op_places_.emplace_back(ops.size(), kLeftOut);
   const auto keep = [&](OpRef op) {
     if (trace[op].opcode == Opcode::Discard) return;
     op_places_[op.core][op.index] = static_cast<std::uint32_t>(ops_.size());

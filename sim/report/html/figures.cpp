@@ -100,7 +100,7 @@ Html instruction_figure(const Result& result, OpRef op) {
 
 Html instruction_figure(const Result& result, Opcode opcode) {
   if (!result.ran) return {};
-  const ChunkedVector<Op>& ops = result.program.trace.cores.front();
+  const OpList& ops = result.program.trace.cores.front();
   for (std::uint32_t index = 0; index < ops.size(); ++index) {
     if (ops[index].opcode == opcode) return instruction_figure(result, OpRef{0, index});
   }

@@ -68,7 +68,7 @@ Json op_data(const Result& result, OpRef ref) {
   Json data = Json::object();
   data.add("core", ref.core).add("index", ref.index).add("pipe", name_of(paying_pipe(op)));
   data.add("name", name_of(op.opcode)).add("text", abridged(print_op(op, trace)));
-  const std::string context = describe_context(trace, ref.core, op);
+  const std::string context = describe_context(trace, ref.core, trace.issued(ref).frame);
   if (!context.empty()) data.add("context", abridged(context));
   if (op.inserted) data.add("inserted", true);
   return data;

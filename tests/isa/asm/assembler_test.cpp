@@ -24,7 +24,7 @@ Program assembled(const std::string& text, const Params& params = {}) {
 
 std::string listing(const Trace& trace) {
   std::string text;
-  for (const ChunkedVector<Op>& core : trace.cores) {
+  for (const OpList& core : trace.cores) {
     for (const Op& op : core) text += (text.empty() ? "" : " | ") + print_op(op, trace);
   }
   return text;
@@ -213,7 +213,7 @@ TEST(Assembler, RecordsSitesAndFrames) {
   EXPECT_EQ(trace[op.site].line, 2);
   EXPECT_EQ(trace[op.site].column, 3);
   EXPECT_THAT(trace[op.site].allowed, ElementsAre("overlap", "core-race"));
-  const Frame& call = trace[op.frame];
+  const Frame& call = trace[trace.cores[0].frame(1)];
   EXPECT_EQ(call.value, Frame::kMacroCall);
   EXPECT_EQ(trace[call.site].label, "m");
   const Frame& loop = trace[call.parent];

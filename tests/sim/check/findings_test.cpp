@@ -272,12 +272,11 @@ TEST(Wording, WithNoFlagFreeTheAdviceIsToDrainAllPipes) {
 CheckReport check_as_cpp(std::string_view lines, int first = 0, int last = 0) {
   Trace trace = assemble_text(program_of(lines)).program.trace;
   SiteId call = SiteId::None;
-  for (std::size_t index = 0; index < trace.cores[0].size(); ++index) {
-    Op& op = trace.cores[0][index];
+  edit_ops(trace, [&](std::size_t, Op& op) {
     const int line = trace[op.site].line - kBufferLines;
     if (line == first) call = op.site;
     if (line >= first && line <= last) op.site = call;
-  }
+  });
   return check_trace(trace, FrontEnd::Cpp);
 }
 

@@ -64,7 +64,7 @@ inline Diagnostics hazards_in(Diagnostics findings) {
 // Whether no instruction that the barrier could hold back follows it on its core.
 inline bool trails(const Trace& trace, OpRef barrier) {
   const Pipe pipe = trace[barrier].barrier;
-  const ChunkedVector<Op>& ops = trace.cores[barrier.core];
+  const OpList& ops = trace.cores[barrier.core];
   for (std::size_t index = barrier.index + 1; index < ops.size(); ++index) {
     const Opcode opcode = ops[index].opcode;
     const bool works = opcode <= Opcode::DataCopyPad ||

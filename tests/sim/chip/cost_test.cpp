@@ -23,7 +23,7 @@ Op last_op_of(const std::string& text) {
     ADD_FAILURE() << assembly.diagnostics.front().message;
     return {};
   }
-  const ChunkedVector<Op>& ops = assembly.program.trace.cores[0];
+  const OpList& ops = assembly.program.trace.cores[0];
   return ops[ops.size() - 1];
 }
 

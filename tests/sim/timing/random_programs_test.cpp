@@ -87,7 +87,7 @@ class OracleCore {
   explicit OracleCore(const Chip& chip) : chip_(chip) {}
 
   // Runs up to the next SyncAll or the end, and gives the time at which all pipes are empty.
-  std::int64_t run_phase(const ChunkedVector<Op>& ops, std::int64_t start) {
+  std::int64_t run_phase(const OpList& ops, std::int64_t start) {
     scalar_ = start;
     while (next_ < ops.size()) {
       const Op& op = ops[next_++];

@@ -125,7 +125,7 @@ TEST(Rules, InsertedFlagsArePrivateAndUncounted) {
   Trace trace = trace_of(kLoad + "SetFlag MTE2_V, 0\n" + kLoad + "SetFlag MTE2_V, 0\n" +
                          "WaitFlag MTE2_V, 0\n" + kAdd + "WaitFlag MTE2_V, 0\n");
   EXPECT_EQ(time_trace(trace, default_chip()).cycles.count(), kFirstLoad + 176);
-  trace.cores[0][3].inserted = trace.cores[0][4].inserted = true;
+  edit_ops(trace, [](std::size_t index, Op& op) { op.inserted = index == 3 || index == 4; });
   const Timing timing = time_trace(trace, default_chip());
   EXPECT_EQ(timing.cycles.count(), kFirstLoad + 176 + 19);
   const SiteCost& wait = timing.sites[static_cast<std::size_t>(trace.cores[0][4].site)];

@@ -39,7 +39,7 @@ void dump_elements(Call& call, Operand first, std::uint32_t tag, std::int64_t co
 // What one core has run so far, as a program of its own in which a SyncAll waits for nobody.
 Trace trace_so_far(const Trace& trace, CoreIndex core) {
   Trace alone{.sites = trace.sites, .buffers = trace.buffers};
-  ChunkedVector<Op>& ops = alone.cores.emplace_back();
+  OpList& ops = alone.cores.emplace_back();
   for (const Stretch& stretch : trace.order) {
     for (std::uint32_t index = stretch.begin; stretch.core == core && index < stretch.end;
          ++index) {
@@ -47,10 +47,12 @@ Trace trace_so_far(const Trace& trace, CoreIndex core) {
       if (choices != trace.lane_choices.end()) {
         alone.lane_choices[{0, static_cast<std::uint32_t>(ops.size())}] = choices->second;
       }
-      Op& op = ops.push_back(trace.cores[core][index]);
-      if (op.opcode != Opcode::SyncAll) continue;
-      op.opcode = Opcode::PipeBarrier;
-      op.barrier = Pipe::All;
+      Op op = trace.cores[core][index];
+      if (op.opcode == Opcode::SyncAll) {
+        op.opcode = Opcode::PipeBarrier;
+        op.barrier = Pipe::All;
+      }
+      ops.push_back(op);
     }
   }
   // The scalar unit gets to this one just when it would read the counter.

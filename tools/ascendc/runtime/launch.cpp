@@ -145,10 +145,9 @@ void Launch::notice_polling(const Op& op) {
 }
 
 void Launch::excuse_last_barrier() {
-  ChunkedVector<Op>& ops = trace().cores[core_];
+  OpList& ops = trace().cores[core_];
   if (ops.empty() || ops[ops.size() - 1].opcode != Opcode::PipeBarrier) return;
-  SiteId& site = ops[ops.size() - 1].site;
-  site = sites_.allowing(site, Code::RedundantBarrier);
+  ops.move_last_to(sites_.allowing(ops[ops.size() - 1].site, Code::RedundantBarrier));
 }
 
 Diagnostic Launch::diagnose_at(Code code, SiteId site, std::string message, std::string fix) const {

@@ -16,7 +16,8 @@
 namespace vusim::abi {
 namespace {
 
-constexpr Option kJsonFileOption{"--json-file", "FILE", "Write all launches as one JSON document"};
+constexpr Option kJsonFileOption =
+    report_option("--json-file", "Write all launches as one JSON document");
 constexpr Option kVasmOption{"--vasm", "FILE",
                              "Write the launch's instructions as a .vasm program"};
 constexpr Option kQuietOption{"--quiet", "", "Print findings only, without the cycle report", "-q"};

@@ -1,0 +1,71 @@
+// One core's operations in program order. Loops issue most of theirs again unchanged, so an
+// operation is stored once, and each time that it is issued costs eight bytes.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "isa/chunked_vector.h"
+#include "isa/op.h"
+
+namespace vusim {
+
+class OpList {
+ public:
+  void push_back(const Op& op, FrameId frame = FrameId::None) {
+    if (push_if_known(op, frame)) return;
+    latest_[slot_of(op)] = static_cast<std::uint32_t>(stored_.size());
+    issues_.push_back({latest_[slot_of(op)], frame});
+    stored_.push_back(op);
+    discards_ += op.opcode == Opcode::Discard ? 1 : 0;
+  }
+
+  // Appends it only if it equals the last one of its kind from its line.
+  bool push_if_known(const Op& op, FrameId frame) {
+    const std::uint32_t latest = latest_[slot_of(op)];
+    if (stored_.empty() || stored_[latest] != op) return false;
+    issues_.push_back({latest, frame});
+    discards_ += op.opcode == Opcode::Discard ? 1 : 0;
+    return true;
+  }
+
+  // Earlier issues of the same operation keep their site.
+  void move_last_to(SiteId site) {
+    Op moved = (*this)[size() - 1];
+    moved.site = site;
+    issues_[size() - 1].stored = static_cast<std::uint32_t>(stored_.size());
+    stored_.push_back(moved);
+  }
+
+  const Op& operator[](std::size_t index) const { return stored_[issues_[index].stored]; }
+  // The loop iteration or macro call in which it was issued.
+  [[nodiscard]] FrameId frame(std::size_t index) const { return issues_[index].frame; }
+  [[nodiscard]] std::size_t size() const { return issues_.size(); }
+  [[nodiscard]] bool empty() const { return issues_.empty(); }
+  [[nodiscard]] std::size_t instruction_count() const { return size() - discards_; }
+  // Every operation at least once, in order of first issue: enough to ask what a program uses.
+  [[nodiscard]] const ChunkedVector<Op>& stored() const { return stored_; }
+
+  [[nodiscard]] IndexIterator<OpList> begin() const { return {*this, 0}; }
+  [[nodiscard]] IndexIterator<OpList> end() const { return {*this, size()}; }
+
+ private:
+  struct Issue {
+    std::uint32_t stored;
+    FrameId frame;
+  };
+
+  static constexpr std::size_t kSlots = 128;
+
+  // A line of C++ lowers to several operations, which the opcode tells apart.
+  static std::size_t slot_of(const Op& op) {
+    return (static_cast<std::size_t>(op.site) * 5 + static_cast<std::size_t>(op.opcode)) % kSlots;
+  }
+
+  ChunkedVector<Op> stored_;
+  ChunkedVector<Issue> issues_;
+  std::array<std::uint32_t, kSlots> latest_{};  // indices into `stored_`
+  std::size_t discards_ = 0;
+};
+
+}  // namespace vusim
