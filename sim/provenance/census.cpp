@@ -1,6 +1,7 @@
 #include "sim/provenance/census.h"
 
 #include <algorithm>
+#include <cstring>
 #include <map>
 
 namespace vusim::provenance {
@@ -21,6 +22,21 @@ void enrol(Cohort& cohort, ElementRun run) {
   }
   cohort.size += run.end - run.begin;
   cohort.last = run.end - 1;
+}
+
+// Every element has the first one's weight, and reaches only its own output.
+bool is_uniform(std::span<const Reach> elements, std::int64_t first_home, bool home_moves) {
+  const Weight weight = elements.front().weight;
+  if (!home_moves) {
+    return elements.front().ends_only_in(first_home) &&
+           std::memcmp(elements.data(), elements.data() + 1,
+                       elements.size_bytes() - sizeof(Reach)) == 0;
+  }
+  Weight differences = 0;
+  for (const Reach reach : elements) {
+    differences |= (reach.weight ^ weight) | (reach.tagged ^ weight * scatter(first_home++));
+  }
+  return differences == 0;
 }
 
 }  // namespace
@@ -53,6 +69,9 @@ void Census::credit_row(std::int64_t first, std::span<const Reach> cells) {
   const std::int64_t count = std::ssize(cells) / width;
   const std::int64_t first_home = homes_ != nullptr ? homes_->home_of(first) : 0;
   const bool home_moves = homes_ != nullptr && homes_->axis == 0;
+  if (width == 1 && is_uniform(cells, first_home, home_moves)) {
+    return append({{first, first + count}, cells.front().weight});
+  }
   const auto reach_at = [&](std::int64_t index) {
     return width == 1 ? cells[index] : total(cells.subspan(index * width, width));
   };

@@ -1,6 +1,7 @@
 #include "sim/provenance/shadow.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 #include "isa/instruction_table.h"
@@ -47,11 +48,14 @@ Reach total(std::span<const Reach> cells) {
 }
 
 void add_to(std::span<Reach> cells, std::span<const Reach> more, Weight factor) {
-  if (factor == 1) {
-    for (std::size_t i = 0; i < more.size(); ++i) cells[i] += more[i];
-  } else {
-    for (std::size_t i = 0; i < more.size(); ++i) cells[i] += more[i] * factor;
+  // Pairs that are read before they are written fill one of the host's vectors.
+  std::size_t i = 0;
+  for (; factor == 1 && i + 2 <= more.size(); i += 2) {
+    const std::array pair{more[i], more[i + 1]};
+    cells[i] += pair[0];
+    cells[i + 1] += pair[1];
   }
+  for (; i < more.size(); ++i) cells[i] += more[i] * factor;
 }
 
 std::span<Reach> UbShadow::cells(ByteRange bytes) {

@@ -28,8 +28,9 @@ TEST(ValidateLibrary, EveryProgramPassesAtItsOwnShape) {
   for (const auto& file : std::filesystem::recursive_directory_iterator(kLibrary)) {
     const std::string path = file.path().string().substr(std::string_view(kLibrary).size());
     const bool is_faulty = path.starts_with("faults/") && !path.ends_with("-fixed.vasm");
-    if (!path.ends_with(".vasm") || is_faulty || path.starts_with("measured/") ||
-        path.starts_with("lessons/")) {
+    const bool is_for_mending =
+        path.ends_with("/exercise.vasm") || path.starts_with("lessons/9-bugs/");
+    if (!path.ends_with(".vasm") || is_faulty || path.starts_with("measured/") || is_for_mending) {
       continue;
     }
     EXPECT_EQ(errors_of(validate(assemble_shipped(path))), "") << path;
