@@ -126,6 +126,7 @@ Command check_command() {
                   input_options(),
                   chip_options(),
                   check_options(),
+                  cuda_options(),
                   sync_options(),
                   {"Repair", {kFixOption, kFixedFileOption}},
                   report_options()},

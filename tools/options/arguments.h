@@ -26,12 +26,17 @@ struct Option {
   std::string_view alias = {};  // `-o` beside `--output`
   bool repeats = false;         // every value is kept; otherwise the last one counts
   bool required = false;
+  bool is_report = false;  // it names a file to write, which no other argument may name
 
   [[nodiscard]] constexpr bool is_positional() const { return !name.starts_with('-'); }
   [[nodiscard]] constexpr bool is_flag() const { return !is_positional() && value.empty(); }
   // Empty if any value is allowed.
   [[nodiscard]] std::vector<std::string> choices() const;
 };
+
+constexpr Option report_option(std::string_view name, std::string_view help) {
+  return {.name = name, .value = "FILE", .help = help, .is_report = true};
+}
 
 // Every command has it without listing it.
 inline constexpr Option kHelpOption{"--help", "", "Show this help", "-h"};

@@ -4,6 +4,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <filesystem>
 
 #include "isa/spelling.h"
 #include "sim/report/text.h"
@@ -64,6 +65,37 @@ std::optional<Diagnostic> check_option(const Usage& usage, const Option& option,
   return std::nullopt;
 }
 
+// A pipe or a device, such as /dev/stdout, loses nothing when it is written twice.
+bool is_same_stored_file(const std::filesystem::path& one, const std::filesystem::path& other) {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  if (!fs::exists(one, ignored)) return one.lexically_normal() == other.lexically_normal();
+  return fs::is_regular_file(one, ignored) && fs::equivalent(one, other, ignored);
+}
+
+std::optional<Diagnostic> check_report_path(const Usage& usage, const Option& report,
+                                            const Arguments& arguments) {
+  const std::optional<std::string> path = arguments.value(report);
+  if (!report.is_report || !path) return std::nullopt;
+  const auto refuse = [&](const std::string& what) {
+    return usage_error(fmt::format("{} {} would overwrite {}", report.name, *path, what),
+                       fmt::format("give {} another file", report.name));
+  };
+  // As when a shell expands `--html *.vasm`, or the report's own name is left out.
+  if (path->ends_with(".vasm")) return refuse("a program");
+  for (const Option& other : usage.options()) {
+    const bool names_files = other.is_positional() || other.value.find("FILE") != std::string::npos;
+    if (other.name == report.name || !names_files) continue;
+    for (const std::string& value : arguments.values(other)) {
+      const std::size_t start = other.value.starts_with("NAME=") ? value.find('=') + 1 : 0;
+      if (is_same_stored_file(*path, value.substr(start))) {
+        return refuse(fmt::format("the file given as {}", other.name));
+      }
+    }
+  }
+  return std::nullopt;
+}
+
 // Not left to CLI11, which would read a file named `[a,b]` as a list.
 std::optional<Diagnostic> add_positionals(const Usage& usage, const std::vector<std::string>& words,
                                           Arguments& arguments) {
@@ -111,6 +143,8 @@ Expected<Arguments> parse_with(const Usage& usage, const std::function<void(CLI:
   }
   for (const Option& option : usage.options()) {
     if (std::optional<Diagnostic> error = check_option(usage, option, arguments)) return *error;
+    if (std::optional<Diagnostic> error = check_report_path(usage, option, arguments))
+      return *error;
   }
   return arguments;
 }

@@ -56,7 +56,7 @@ constexpr Option kMaxInstructionsOption{"--max-instructions", "N",
 constexpr Option kAutoSyncOption{"--auto-sync", "",
                                  "Insert the synchronisation that the vendor's compiler inserts"};
 constexpr Option kNoAutoSyncOption{"--no-auto-sync", "", "Run the program exactly as written"};
-constexpr Option kVcdOption{"--vcd", "FILE", "Write a waveform for GTKWave"};
+constexpr Option kVcdOption = report_option("--vcd", "Write a waveform for GTKWave");
 
 // Operations are counted in 32 bits.
 constexpr std::int64_t kHighestInstructionLimit = 2'000'000'000;

@@ -15,7 +15,7 @@ namespace vusim {
 
 inline constexpr Option kJsonOption{"--json", "",
                                     "Print one JSON document and nothing else, also on failure"};
-inline constexpr Option kCsvOption{"--csv", "FILE", "Write the table as CSV"};
+inline constexpr Option kCsvOption = report_option("--csv", "Write the table as CSV");
 
 OptionGroup parameter_options();  // -D with single values
 OptionGroup sweep_options();      // -D with lists and ranges, --jobs

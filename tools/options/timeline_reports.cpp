@@ -8,7 +8,7 @@ namespace vusim {
 namespace {
 
 constexpr Option kTimelineOption{"--timeline", "", "Draw the timeline in the terminal"};
-constexpr Option kTraceOption{"--trace", "FILE", "Write a trace for ui.perfetto.dev"};
+constexpr Option kTraceOption = report_option("--trace", "Write a trace for ui.perfetto.dev");
 
 }  // namespace
 

@@ -11,7 +11,7 @@
 namespace vusim {
 
 // Commands with a page of their own list this one alone.
-inline constexpr Option kHtmlOption{"--html", "FILE", "Write a report as one offline page"};
+inline constexpr Option kHtmlOption = report_option("--html", "Write a report as one offline page");
 
 // Makes and writes the page if `--html` was given.
 [[nodiscard]] std::optional<Diagnostic> write_page(const Arguments& arguments,

@@ -295,6 +295,23 @@ TEST(Writes, AFullStandardOutputIsAnError) {
   EXPECT_THAT(run.err, HasSubstr("cannot write to standard output"));
 }
 
+TEST(Writes, AReportNeverReplacesAnInputOrAnotherReport) {
+  const TempDir dir;
+  const std::string program = dir.write("sum.txt", kOneRepeatSum);
+  const std::string data = dir.write("x.csv", "1,2\n");
+  const std::string page = dir.path("page");
+  for (const Words& words :
+       std::vector<Words>{{"run", program, "--html", dir.path("./sum.txt")},
+                          {"run", program, "-D", "N=2", "--in", "x=" + data, "--csv", data},
+                          {"run", program, "--html", page, "--trace", page},
+                          {"compare", "--html", dir.path("first.vasm"), program},
+                          {"accuracy", "--measurements", data, "--html", data}}) {
+    EXPECT_THAT(document_of(words, 2).dump(), HasSubstr("would overwrite")) << words[0];
+  }
+  EXPECT_EQ(file_content(program), kOneRepeatSum);
+  EXPECT_EQ(file_content(data), "1,2\n");
+}
+
 TEST(Writes, AFailedOneLeavesTheOldFileAndNothingElse) {
   const TempDir dir;
   const std::string path = dir.write("x.txt", "old");

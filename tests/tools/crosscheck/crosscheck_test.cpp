@@ -158,11 +158,13 @@ TEST(CudaOption, WhatCannotBeReplayedIsNeverReportedAsPassed) {
 }
 
 TEST(CudaOption, ASweepStartsTheProgramOnce) {
-  const ProcessResult run =
-      run_with_stand_in(std::string("echo started >&2; exec '") + kCudaProgram + "' \"$@\"",
-                        {"compare", "sum256", "-D", "N=64:256:64"});
-  EXPECT_EQ(run.status, 0);
-  EXPECT_EQ(run.err, "started\n");
+  for (const char* command : {"compare", "check"}) {
+    const ProcessResult run =
+        run_with_stand_in(std::string("echo started >&2; exec '") + kCudaProgram + "' \"$@\"",
+                          {command, "sum256", "-D", "N=64:256:64"});
+    EXPECT_EQ(run.status, 0) << command;
+    EXPECT_EQ(run.err, "started\n") << command;
+  }
 }
 
 }  // namespace
