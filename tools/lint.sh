@@ -14,10 +14,11 @@ mode=(--dry-run --Werror)
 sources '*.h' '*.cpp' '*.cu' '*.cuh' | xargs -0 clang-format "${mode[@]}"
 sources '*.sh' .ci/run | xargs -0 shellcheck --external-sources
 
-# The debug preset has one command for each file, so a missing #include shows too. The CUDA kernels
-# are linted through their host shim, since clang-tidy 14 cannot parse CUDA 13.
-cmake --preset debug >/dev/null
-sed -n "s|^ *\"file\": \"$root/\([^\"]*\)\".*|\1|p" build-debug/compile_commands.json |
-  grep -v '^build-debug/' | sort -u |
-  xargs -n 4 -P "$(nproc)" clang-tidy -p build-debug --quiet \
-    --extra-arg=-Wno-unknown-warning-option --extra-arg=-fno-caret-diagnostics
+# Parsing the libraries' headers is most of the time, so each folder is linted as one piece. The CUDA
+# kernels are linted through their host shim, since clang-tidy 14 cannot parse CUDA 13.
+cmake --preset release -B build-lint -DVUSIM_BUILD_TESTS=ON -DVUSIM_BUILD_BENCHMARKS=ON \
+  -DVUSIM_USE_NVCC=OFF >/dev/null
+tidy=(clang-tidy --quiet --extra-arg=-Wno-unknown-warning-option --extra-arg=-fno-caret-diagnostics)
+sed -n "s|^ *\"file\": \"$root/\([^\"]*\)\".*|\1|p" build-lint/compile_commands.json |
+  grep -v '^build-lint/.*\.cpp$' | sort -u | xargs -n 1 -P "$(nproc)" "${tidy[@]}" -p build-lint
+"${tidy[@]}" tests/install/consumer/*.cpp -- -std=c++17 -Isim/api/include
