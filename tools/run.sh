@@ -6,6 +6,7 @@ set -euo pipefail
 source "$(dirname "$0")/scripts/setup.sh"
 
 install_packages "${build_packages[@]}"
+# shellcheck disable=SC2119  # the arguments are vusim's
 configure_release
 build_release vusim_tools
 

@@ -6,5 +6,5 @@ source "$(dirname "$0")/scripts/setup.sh"
 
 install_packages "${test_packages[@]}"
 configure_release -DVUSIM_BUILD_TESTS=ON
-build_release
+build_release all
 ctest --test-dir "$root/build" --output-on-failure --parallel "$(nproc)" "$@"

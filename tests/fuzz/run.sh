@@ -45,7 +45,7 @@ seed() {
   esac
 }
 
-build=build-fuzz
+build='build-fuzz'
 cmake -S . -B $build -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=None \
   -DVUSIM_BUILD_TESTS=ON -DVUSIM_BUILD_FUZZERS=ON -DVUSIM_USE_NVCC=OFF -DCMAKE_UNITY_BUILD=ON \
   -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 \

@@ -15,7 +15,7 @@ vusim=$prefix/bin/vusim
 "$vusim" accuracy >/dev/null
 "$vusim" learn -o course >/dev/null
 test -s course/index.html
-"$vusim" cc "$prefix/share/vusim/programs/ascendc/sum256.asc" -o app
+"$vusim" cc "$prefix/share/vusim/programs/ascendc/row_sum.asc" -o app
 ldd app | grep -F "$prefix/"
 ./app
 

@@ -55,8 +55,8 @@ configure_release() {
   fi
 }
 
-# Builds the named targets, or all of them. With nothing to do it says nothing.
+# Builds the named targets. With nothing to do it says nothing.
 build_release() {
-  cmake --build "$root/build" --parallel "$(nproc)" ${1:+--target} "$@" </dev/null |
+  cmake --build "$root/build" --parallel "$(nproc)" --target "$@" </dev/null |
     sed -u -e '/no work to do/d' -e '/Re-checking globbed/d' >&2
 }
