@@ -48,6 +48,10 @@ std::string describe_context(const Trace& trace, CoreIndex core, FrameId frame) 
   return text;
 }
 
+std::string first_seen(const std::string& context) {
+  return (context.starts_with("in ") ? "first " : "first at ") + context;
+}
+
 std::string describe_bytes(const Trace& trace, Space space, BufferId buffer, ByteRange bytes) {
   if (buffer == BufferId::Raw) buffer = trace.buffer_at(space, bytes.begin);
   if (buffer == BufferId::Raw) {
@@ -73,7 +77,7 @@ Diagnostic diagnose(Code code, const Trace& trace, const IssuedOp& issued, std::
   Diagnostic diagnostic = diagnose(code, trace[op.site], std::move(message), std::move(fix));
   if (const std::string context = describe_context(trace, issued.core, issued.frame);
       !context.empty()) {
-    diagnostic.notes.push_back("first at " + context);
+    diagnostic.notes.push_back(first_seen(context));
   }
   if (uses_mask(op.opcode)) {
     const std::string origin = op.mask_site == SiteId::None

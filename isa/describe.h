@@ -15,6 +15,8 @@ std::string describe_mask(const Op& op);
 // "core 3, i = 2 (line 10)": the core if there are several, and the loops and macro calls around
 // an operation, outermost first. Empty if there is nothing to say.
 std::string describe_context(const Trace& trace, CoreIndex core, FrameId frame);
+// The note that a finding first arose there.
+std::string first_seen(const std::string& context);
 // "bytes 0..255 of tmp", or "ub bytes 1024..1279" outside any buffer. `buffer` may be `Raw`.
 std::string describe_bytes(const Trace& trace, Space space, BufferId buffer, ByteRange bytes);
 

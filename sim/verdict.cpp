@@ -180,9 +180,9 @@ Verdict verdict_of(const Result& result) {
   const Suspect suspect = prime_suspect(busiest.pipe, busiest.split);
   if (busiest.idle > suspect.cycles_in(busiest.split)) return blame_idleness(result, busiest);
   // Long latencies can keep a pipe busiest while another one's work sets the pace.
-  const Pipe hardest_working = std::ranges::max(
-      {busiest.pipe, Pipe::V, Pipe::Mte2, Pipe::Mte3}, {},
-      [&](Pipe pipe) { return result.timing.pipes[index_of(pipe)].split.working; });
+  const std::array candidates{busiest.pipe, Pipe::V, Pipe::Mte2, Pipe::Mte3};
+  const Pipe hardest_working = *std::ranges::max_element(
+      candidates, {}, [&](Pipe pipe) { return result.timing.pipes[index_of(pipe)].split.working; });
   if (result.timing.pipes[index_of(hardest_working)].split.working * 2 > result.timing.cycles) {
     return blame(result, hardest_working, suspects_for(hardest_working).front());
   }

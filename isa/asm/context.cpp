@@ -58,7 +58,7 @@ void Context::issue(Op& op) {
 Diagnostic Context::locate(const Fault& fault) {
   Diagnostic diagnostic = to_diagnostic(fault, (*tree.sites)[site]);
   const std::string context = describe_context(builder.trace(), core, current_frame());
-  if (!context.empty()) diagnostic.notes.push_back("first at " + shortened(context));
+  if (!context.empty()) diagnostic.notes.push_back(first_seen(shortened(context)));
   return diagnostic;
 }
 

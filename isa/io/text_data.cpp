@@ -28,6 +28,23 @@ std::optional<double> parse_with_either_mark(std::string text) {
   return parse_real(text);
 }
 
+// `1.5f` is a slip in the data, where `2024 results` may be a title.
+bool starts_like_a_fraction(std::string_view text) {
+  const std::size_t point = text.find_first_not_of("+-0123456789");
+  return point < text.size() - 1 && text[point] == '.' && text[point + 1] >= '0' &&
+         text[point + 1] <= '9' && text.find(' ') == std::string_view::npos;
+}
+
+// As a Chinese keyboard types them. The blanks keep the columns of what follows.
+void narrow_wide_separators(std::string& text) {
+  for (const auto& [wide, narrow] :
+       {std::pair<std::string_view, std::string_view>{"\uFF0C", ",  "}, {"\uFF1B", ";  "}}) {
+    for (std::size_t at = text.find(wide); at != std::string::npos; at = text.find(wide, at)) {
+      text.replace(at, wide.size(), narrow);
+    }
+  }
+}
+
 class TextData {
  public:
   TextData(const std::string& path, std::string_view text, const Buffer& buffer)
@@ -53,7 +70,8 @@ class TextData {
  private:
   // Titles and column names come before the first row that starts with a number.
   bool skip_heading(const TextRow& row) {
-    if (rows_ > 0 || parse_with_either_mark(row.front().text)) return false;
+    const std::string& first = row.front().text;
+    if (rows_ > 0 || parse_with_either_mark(first) || starts_like_a_fraction(first)) return false;
     last_heading_ = row;
     return true;
   }
@@ -179,8 +197,9 @@ Expected<LoadedData> parse_text_data(const std::string& path, std::string_view b
                                 kMaxTextFileBytes.count()),
                     "save the data as .npy or .bin");
   }
-  const Expected<std::string> text = decode_text(path, bytes);
+  Expected<std::string> text = decode_text(path, bytes);
   if (!text) return text.errors();
+  narrow_wide_separators(*text);
   return TextData(path, *text, buffer).read();
 }
 

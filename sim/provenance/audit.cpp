@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
+#include "isa/asm/rounding_bound.h"
 #include "sim/provenance/exact_data.h"
 #include "sim/provenance/fault.h"
+#include "sim/provenance/one_sided_data.h"
 #include "sim/provenance/routes.h"
 
 namespace vusim::provenance {
@@ -25,8 +28,21 @@ Cohort cohort_of_one(Cohort like, std::int64_t element) {
   return like;
 }
 
-bool blames_element(const std::optional<Testimony>& testimony) {
-  return testimony && !testimony->agreement.ok && !testimony->offset;
+// How far a run on exposing data may be from the formula.
+enum class Leeway : std::uint8_t { None, OneTerm, Usual };
+
+// A sum of one term is exact in any order; this leaves room for scaling it, in steps too.
+void narrow_to_one_term(Reference& reference, const Trace& trace, BufferId output) {
+  constexpr double kRoundings = 8;
+  constexpr double kLeastPart = 1.0 / 256;
+  const Precision working = WorkingPrecision::of(trace).others;
+  const Precision stored = Precision::of(trace[output].type);
+  for (std::size_t i = 0; i < reference.values.size(); ++i) {
+    const double value = reference.values[i];
+    const double bound = stored.round(working.round({value, 0}, kRoundings)).error;
+    reference.bounds[i] =
+        std::min(reference.bounds[i], std::max(bound, std::abs(value) * kLeastPart));
+  }
 }
 
 class Auditor {
@@ -39,6 +55,7 @@ class Auditor {
     if (intent_.adds() || intent_.picks()) examine_routes();
     if (audit_.faults.empty() && (intent_.adds() || !intent_.picks())) try_exact_data();
     if (audit_.faults.empty()) try_one_sided_data();
+    if (audit_.faults.empty()) try_faint_exponentials();
     if (audit_.faults.empty() && offset_) {
       report(offset_->agreement, "with " + offset_->data,
              "that element is not to blame: check the constants, the padding and what the partial "
@@ -137,15 +154,21 @@ class Auditor {
 
   // Nothing if the program agrees with the formula on this data.
   [[nodiscard]] std::optional<Agreement> disagreement_on(const InitialData& data,
-                                                         bool exactly) const {
+                                                         Leeway leeway) const {
     const Expectation& expectation = intent_.expectation();
     const std::optional<Tensor> actual = subject_.run(data, expectation.buffer, {});
     if (!actual) return std::nullopt;
     Reference reference = evaluate(expectation, trace_, data);
     // A stated tolerance may be there for an approximation, which exact data does not remove.
-    if (exactly && !expectation.rtol && !expectation.atol) std::ranges::fill(reference.bounds, 0);
+    if (expectation.rtol || expectation.atol) leeway = Leeway::Usual;
+    if (leeway == Leeway::None) std::ranges::fill(reference.bounds, 0);
+    if (leeway == Leeway::OneTerm) narrow_to_one_term(reference, trace_, expectation.buffer);
     const Agreement agreement = compare(*actual, reference);
     return agreement.ok ? std::nullopt : std::optional(agreement);
+  }
+
+  static Leeway leeway_on(const ExactData& exact) {
+    return exact.divides() ? Leeway::Usual : Leeway::None;
   }
 
   void try_exact_data() {
@@ -160,7 +183,7 @@ class Auditor {
         std::clamp(kRoundsBudget / exact->elements(), std::int64_t{1}, wanted);
     for (std::int64_t round = 0; round < rounds; ++round) {
       const std::optional<Agreement> wrong =
-          disagreement_on(exact->make(round, 0, exact->elements()), !exact->divides());
+          disagreement_on(exact->make(round, 0, exact->elements()), leeway_on(*exact));
       if (!wrong) continue;
       if (!routes_evident_) bisect(*exact, round);
       if (!audit_.faults.empty()) return;
@@ -169,13 +192,26 @@ class Auditor {
                     "the partial results start from");
     }
     if (rounds < wanted) note_gap("exact data could cover only a sample of its inputs");
+    if (exact->divides()) try_one_term(*exact);
+  }
+
+  // The rounding bound of a long sum would hide a divisor that counts the padding too.
+  void try_one_term(const ExactData& exact) {
+    const bool shifts = intent_.uses(FormulaOp::Add) || intent_.uses(FormulaOp::Subtract);
+    const bool is_real = is_float(trace_[intent_.expectation().buffer].type);
+    if (intent_.reduction() == nullptr || shifts || !is_real || !exact.thins_every_term()) return;
+    if (const std::optional<Agreement> wrong =
+            disagreement_on(exact.make(0, 0, 1), Leeway::OneTerm)) {
+      report(*wrong, "on data whose terms are all 0 but the first",
+             "check the divisor or the factor: it must count the elements, and not the padding");
+    }
   }
 
   // Finds an element that takes the usual route and is still wrong, such as one with another's
   // weight.
   void bisect(const ExactData& exact, std::int64_t round) {
     const auto fails = [&](std::int64_t begin, std::int64_t end) {
-      return disagreement_on(exact.make(round, begin, end), !exact.divides()).has_value();
+      return disagreement_on(exact.make(round, begin, end), leeway_on(exact)).has_value();
     };
     if (cohorts_.empty() || fails(0, 0)) return;
     ElementRun run{0, exact.elements()};
@@ -195,13 +231,23 @@ class Auditor {
   void try_one_sided_data() {
     const std::optional<InitialData> data = one_sided_data(subject_, intent_);
     if (!data) return;
-    if (const std::optional<Agreement> wrong = disagreement_on(*data, false)) {
+    if (const std::optional<Agreement> wrong = disagreement_on(*data, Leeway::Usual)) {
       const bool max = intent_.seeks_max();
       report(*wrong, fmt::format("on data that is all {}", max ? "negative" : "positive"),
              fmt::format("start partial results, and fill padding, with {} and not with 0; or "
                          "declare the data's range with random(LOW, HIGH)",
                          max ? "-inf" : "inf"));
     }
+  }
+
+  void try_faint_exponentials() {
+    const std::optional<InitialData> data = faint_exponential_data(subject_, intent_);
+    if (!data) return;
+    const std::optional<Agreement> wrong = disagreement_on(*data, Leeway::Usual);
+    // The rest of the formula may not be defined on such data.
+    if (!wrong || !std::isfinite(wrong->expected) || !std::isfinite(wrong->bound)) return;
+    report(*wrong, "on data that is far below 0",
+           "exp(0) is 1: mask the padding off, or fill it with -inf and not with 0");
   }
 
   void report(const Agreement& wrong, const std::string& data, std::string fix) {

@@ -13,7 +13,6 @@ namespace {
 constexpr std::array kAmplitudes{7, 3, 1};
 // Room for a program that adds something and takes it away again.
 constexpr double kHeadroom = 2;
-constexpr ValueRange kOneSidedSizes{1, 8};
 
 // Up to this, the type holds every whole number.
 double whole_number_limit(DataType type) {
@@ -108,6 +107,13 @@ bool ExactData::divides() const {
          std::ranges::any_of(intent_->expectation().formula, is_fraction);
 }
 
+bool ExactData::thins_every_term() const {
+  return std::ranges::any_of(intent_->inputs(), [&](BufferId input) {
+    return !given_sizes_.contains(input) &&
+           subject_->program.trace[input].shape.elements() == elements();
+  });
+}
+
 double ExactData::largest_partial_result() const {
   std::vector<Extent> stack;
   double most = 0;
@@ -177,28 +183,6 @@ InitialData ExactData::make(std::int64_t round, std::int64_t begin, std::int64_t
       }
     }
     data[static_cast<std::size_t>(input)] = std::move(tensor);
-  }
-  return data;
-}
-
-std::optional<InitialData> one_sided_data(const Subject& subject, const Intent& intent) {
-  if (intent.seeks_max() == intent.seeks_min() || intent.has_domain()) return std::nullopt;
-  const double sign = intent.seeks_max() ? -1 : 1;
-  std::optional<InitialData> data;
-  for (const BufferId input : intent.inputs()) {
-    const Buffer& buffer = subject.program.trace[input];
-    if (!subject.is_free(input) || (is_unsigned(buffer.type) && sign < 0)) continue;
-    double near = sign * kOneSidedSizes.low;
-    double far = sign * kOneSidedSizes.high;
-    if (const std::optional<ValueRange> range = subject.declared_range(input)) {
-      if (range->low >= 0 || range->high <= 0) continue;  // it is on one side already
-      far = sign < 0 ? range->low : range->high;
-      near = far / 2;
-    }
-    const DataSpec spec{input, DataSpec::Kind::Random, {std::min(near, far), std::max(near, far)}};
-    if (!data) data = subject.data;
-    (*data)[static_cast<std::size_t>(input)] =
-        std::make_shared<Tensor>(generate(spec, buffer, subject.seed));
   }
   return data;
 }

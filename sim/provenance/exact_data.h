@@ -22,6 +22,8 @@ class ExactData {
   [[nodiscard]] std::int64_t rounds() const { return stride_; }
   // The formula divides, so its own rounding bound still applies.
   [[nodiscard]] bool divides() const;
+  // An input as large as the formula's terms is free, so `make` can silence any of them.
+  [[nodiscard]] bool thins_every_term() const;
   // The elements of the largest inputs, of which only those in [begin, end) get a turn.
   [[nodiscard]] std::int64_t elements() const { return shape_.elements(); }
   [[nodiscard]] InitialData make(std::int64_t round, std::int64_t begin, std::int64_t end) const;
@@ -39,9 +41,5 @@ class ExactData {
   std::int64_t stride_ = 1;
   std::map<BufferId, double> given_sizes_;  // the largest magnitude in each input that is not free
 };
-
-// Ordinary data, but all below 0 for a maximum or above it for a minimum, where a declared range
-// permits: on other data, a 0 that should not be there never wins. Nothing if that does not apply.
-std::optional<InitialData> one_sided_data(const Subject& subject, const Intent& intent);
 
 }  // namespace vusim::provenance

@@ -23,8 +23,12 @@ struct Contrast {
   double spike = 0;
 };
 
-// What the formula's other inputs hold: factors must not be 0, and terms must.
-enum class Company : std::uint8_t { Present, Silent };
+// The data to try, in order, until the element stands out.
+struct Questions {
+  std::vector<Contrast> contrasts;
+  // What the formula's other inputs hold: factors must not be 0, and terms must.
+  std::array<double, 2> companies;
+};
 
 // A declared range always binds the sign, and the size too where the formula could depend on it.
 ValueRange permitted_range(const Subject& subject, const Intent& intent, BufferId input) {
@@ -36,7 +40,7 @@ ValueRange permitted_range(const Subject& subject, const Intent& intent, BufferI
   return {declared->low < 0 ? all.low : 0, declared->high > 0 ? all.high : 0};
 }
 
-std::vector<Contrast> contrasts_for(const Intent& intent, ValueRange range) {
+Questions plain_questions(const Intent& intent) {
   std::vector<Contrast> contrasts;
   if (intent.uses(FormulaOp::Exp)) contrasts.push_back({-kExponent, kExponent});
   if (intent.seeks_max()) contrasts.push_back({-1, 1});
@@ -45,11 +49,14 @@ std::vector<Contrast> contrasts_for(const Intent& intent, ValueRange range) {
   for (const double spike : kTallSpikes) {
     contrasts.insert(contrasts.end(), {{0, spike}, {0, -spike}, {spike, 0}});
   }
-  for (Contrast& contrast : contrasts) {
-    contrast = {std::clamp(contrast.background, range.low, range.high),
-                std::clamp(contrast.spike, range.low, range.high)};
-  }
-  return contrasts;
+  return {contrasts, {1, 0}};
+}
+
+// A 1 is its own square and its own absolute value, and changes no product. These are not and do.
+Questions probing_questions(const Intent& intent) {
+  std::vector<Contrast> contrasts{{0, -3}, {0, 3}};
+  if (intent.seeks_min()) contrasts.insert(contrasts.begin(), {3, -0.5});
+  return {contrasts, {2, 0}};
 }
 
 // One attempt at singling an element out.
@@ -65,7 +72,7 @@ class Trial {
   }
 
   // True if the formula then clearly depends on the element.
-  bool arrange(Contrast contrast, Company company) {
+  bool arrange(Contrast contrast, double company) {
     const Buffer& buffer = trace_[testimony_.input];
     const std::shared_ptr<Tensor> tensor = filled(buffer, contrast.background);
     contrast_ = contrast;
@@ -117,14 +124,14 @@ class Trial {
            std::abs(wrong.actual - wrong.expected - quiet_error) <= wrong.bound;
   }
 
-  std::string arrange_company(Company company) {
+  std::string arrange_company(double company) {
     std::string words;
     for (const BufferId other : intent_.inputs()) {
       if (other == testimony_.input || !may_vary(subject_, other)) continue;
-      if (company == Company::Present && !subject_.is_free(other)) continue;
+      if (company != 0 && !subject_.is_free(other)) continue;
       const ValueRange range = permitted_range(subject_, intent_, other);
-      const double one = range.high > 0 ? 1 : -1;
-      const double value = std::clamp(company == Company::Present ? one : 0, range.low, range.high);
+      const double value =
+          std::clamp(range.high > 0 ? company : 0 - company, range.low, range.high);
       data_[static_cast<std::size_t>(other)] = filled(trace_[other], value);
       words += fmt::format(", and all of {} {:g}", trace_[other].name, value);
     }
@@ -170,6 +177,26 @@ class Trial {
   Testimony testimony_;
 };
 
+std::optional<Testimony> ask(const Questions& questions, const Subject& subject,
+                             const Intent& intent, BufferId input, std::int64_t element) {
+  const bool alone = intent.inputs().size() == 1;
+  // Given data beside other inputs may be a mask, which no other value would suit.
+  const bool keeps_value = !alone && !subject.is_free(input);
+  const ValueRange range = permitted_range(subject, intent, input);
+  for (Contrast contrast : questions.contrasts) {
+    contrast = {std::clamp(contrast.background, range.low, range.high),
+                std::clamp(contrast.spike, range.low, range.high)};
+    if (keeps_value) contrast = {0, subject.data[static_cast<std::size_t>(input)]->value(element)};
+    for (const double company : questions.companies) {
+      if (contrast.background == contrast.spike || (alone && company == 0)) continue;
+      Trial trial(subject, intent, input, element);
+      if (trial.arrange(contrast, company)) return trial.hear();
+    }
+    if (keeps_value) break;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 bool may_vary(const Subject& subject, BufferId input) {
@@ -178,20 +205,11 @@ bool may_vary(const Subject& subject, BufferId input) {
 
 std::optional<Testimony> single_out(const Subject& subject, const Intent& intent, BufferId input,
                                     std::int64_t element) {
-  const bool alone = intent.inputs().size() == 1;
-  for (Contrast contrast : contrasts_for(intent, permitted_range(subject, intent, input))) {
-    // Given data beside other inputs may be a mask, which no other value would suit.
-    if (!alone && !subject.is_free(input)) {
-      contrast = {0, subject.data[static_cast<std::size_t>(input)]->value(element)};
-    }
-    for (const Company company : {Company::Present, Company::Silent}) {
-      if (contrast.background == contrast.spike || (alone && company == Company::Silent)) continue;
-      Trial trial(subject, intent, input, element);
-      if (trial.arrange(contrast, company)) return trial.hear();
-    }
-    if (!alone && !subject.is_free(input)) break;
-  }
-  return std::nullopt;
+  std::optional<Testimony> plain = ask(plain_questions(intent), subject, intent, input, element);
+  if (!plain || blames_element(plain) || intent.is_bare()) return plain;
+  std::optional<Testimony> probing =
+      ask(probing_questions(intent), subject, intent, input, element);
+  return blames_element(probing) ? probing : plain;
 }
 
 }  // namespace vusim::provenance

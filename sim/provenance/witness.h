@@ -21,6 +21,10 @@ struct Testimony {
   bool offset = false;
 };
 
+inline bool blames_element(const std::optional<Testimony>& testimony) {
+  return testimony && !testimony->agreement.ok && !testimony->offset;
+}
+
 // Nothing if no data within the inputs' ranges makes the element stand out.
 std::optional<Testimony> single_out(const Subject& subject, const Intent& intent, BufferId input,
                                     std::int64_t element);

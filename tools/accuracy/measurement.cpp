@@ -114,9 +114,10 @@ class MeasurementReader {
     return row_[found->second].text.empty() ? nullptr : &row_[found->second];
   }
 
-  [[nodiscard]] std::string text(const std::string& column, std::string fallback = {}) const {
+  [[nodiscard]] std::string text(const std::string& column,
+                                 const std::string& fallback = {}) const {
     const TextField* found = field(column);
-    return found != nullptr ? found->text : std::move(fallback);
+    return found != nullptr ? found->text : fallback;
   }
 
   // 1 if there is none.

@@ -13,3 +13,4 @@ set_source_files_properties(main.cpp PROPERTIES
   COMPILE_DEFINITIONS VUSIM_VERSION="${vusim_VERSION}")
 set_source_files_properties(shipped.cpp PROPERTIES
   COMPILE_DEFINITIONS VUSIM_SOURCE_PROGRAMS="${vusim_SOURCE_DIR}/programs")
+vusim_optimise_lightly(vusim)

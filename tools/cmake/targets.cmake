@@ -25,6 +25,12 @@ function(vusim_library target)
   vusim_configure(${target} ${ARGN})
 endfunction()
 
+# For a folder that is off the simulator's hot path: it compiles in half the time, which a newcomer's
+# first build feels.
+function(vusim_optimise_lightly target)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Og>)
+endfunction()
+
 # vusim_test(TARGET [LIBRARY...]): a GoogleTest program.
 function(vusim_test target)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)

@@ -42,10 +42,21 @@ Json row_json(const Instruction& row) {
   return data.add("types", string_list(type_names(row))).add("keys", keys);
 }
 
+// Assembly joins the call's name and its ReduceType into one word.
+std::string newer_call_of(const Instruction& row) {
+  if (!is_reduction(row.opcode)) return std::string(row.new_name);
+  const std::size_t split = row.new_name.size() - std::string_view("Sum").size();
+  std::string type(row.new_name.substr(split));
+  std::ranges::transform(type, type.begin(),
+                         [](char letter) { return static_cast<char>(std::toupper(letter)); });
+  return fmt::format("{}<ReduceType::{}>; in assembly, {}", row.new_name.substr(0, split), type,
+                     row.new_name);
+}
+
 std::string row_text(const Instruction& row, const std::string& details, const Style& style) {
   Table facts({{}, {}});
   facts.add_row({"Ascend C", std::string(row.name)});
-  if (!row.new_name.empty()) facts.add_row({"newer API", std::string(row.new_name)});
+  if (!row.new_name.empty()) facts.add_row({"newer API", newer_call_of(row)});
   if (!row.mnemonic.empty()) facts.add_row({"mnemonic", std::string(row.mnemonic)});
   if (!row.types.empty()) facts.add_row({"types", join(type_names(row), " ")});
 

@@ -18,6 +18,7 @@ struct Topic {
   std::string name;
   std::string summary;
   std::function<Expected<Explanation>()> article;
+  const Instruction* row = nullptr;
 };
 
 struct TopicGroup {
@@ -33,7 +34,7 @@ std::vector<TopicGroup> topic_groups(const Context& context) {
   for (const Instruction& row : instructions()) {
     if (row.family == Family::Discard) continue;
     rows.topics.push_back({std::string(row.name), std::string(row.summary),
-                           [&] { return instruction_article(row, context); }});
+                           [&] { return instruction_article(row, context); }, &row});
   }
   TopicGroup findings{"diagnostic", "diagnostics", "Diagnostics", {}};
   for (const CodeInfo& code : codes()) {
@@ -72,10 +73,18 @@ Explanation list_group(const TopicGroup& group, const Style& style) {
   return list;
 }
 
+// The newer API has one call for several instructions, as `ReduceRepeat<ReduceType::SUM>`.
+bool is_typed_call_of(const Instruction& row, std::string_view name) {
+  const auto is_call = [&](const char* type) { return row.new_name == std::string(name) + type; };
+  return name.starts_with("Reduce") &&
+         std::ranges::any_of(std::array{"Sum", "Max", "Min"}, is_call);
+}
+
 // An instruction answers to all its names. Other topics ignore case, and `_` against `-`.
 bool is_called(const Topic& topic, std::string_view name) {
   const Instruction* row = find_instruction(name);
   if (row != nullptr && row->name == topic.name) return true;
+  if (topic.row != nullptr && is_typed_call_of(*topic.row, name)) return true;
   return replace_all(lower_case(topic.name), "_", "-") == replace_all(lower_case(name), "_", "-");
 }
 

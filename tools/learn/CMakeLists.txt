@@ -5,3 +5,4 @@ target_link_libraries(vusim_learn PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohm
 
 file(GLOB texts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} lessons/*.txt)
 vusim_embed(vusim_learn course_texts ${CMAKE_CURRENT_SOURCE_DIR} index.txt course.css ${texts})
+vusim_optimise_lightly(vusim_learn)

@@ -2,3 +2,4 @@ find_package(CLI11 REQUIRED)
 
 vusim_library(vusim_options vusim_html vusim_io)
 target_link_libraries(vusim_options PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
+vusim_optimise_lightly(vusim_options)

@@ -96,6 +96,21 @@ std::optional<Diagnostic> check_report_path(const Usage& usage, const Option& re
   return std::nullopt;
 }
 
+// With --json, standard output holds one document and nothing else.
+std::optional<Diagnostic> check_shared_output(const Usage& usage, const Option& option,
+                                              const Arguments& arguments) {
+  const auto is_json = [&](const Option& other) {
+    return other.name == "--json" && arguments.has(other);
+  };
+  if (option.is_positional() || std::ranges::none_of(usage.options(), is_json)) return std::nullopt;
+  for (const std::string& value : arguments.values(option)) {
+    if (value != "/dev/stdout" && !value.ends_with("=/dev/stdout")) continue;
+    return usage_error(fmt::format("{} {} would mix with the output of --json", option.name, value),
+                       fmt::format("give {} a file", option.name));
+  }
+  return std::nullopt;
+}
+
 // Not left to CLI11, which would read a file named `[a,b]` as a list.
 std::optional<Diagnostic> add_positionals(const Usage& usage, const std::vector<std::string>& words,
                                           Arguments& arguments) {
@@ -142,9 +157,9 @@ Expected<Arguments> parse_with(const Usage& usage, const std::function<void(CLI:
     return *error;
   }
   for (const Option& option : usage.options()) {
-    if (std::optional<Diagnostic> error = check_option(usage, option, arguments)) return *error;
-    if (std::optional<Diagnostic> error = check_report_path(usage, option, arguments))
-      return *error;
+    for (const auto check : {check_option, check_report_path, check_shared_output}) {
+      if (std::optional<Diagnostic> error = check(usage, option, arguments)) return *error;
+    }
   }
   return arguments;
 }

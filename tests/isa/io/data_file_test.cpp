@@ -62,6 +62,7 @@ TEST(TextData, ReadsTheFormsThatPeopleSave) {
            "1.5,2,3\n4,5,-6\n",
            "\uFEFF1.5\t2\t3\r\n4\t5\t-6",
            "  1.5   2 3\n\n4 5 -6\n\n",
+           "1.5\uFF0C2\uFF0C3\n4\uFF0C5\uFF0C-6\n",
            "1,5;2;3\n4;5;-6\n",
            "\"1,5\",2,3\n4,5,-6\n",
            "Results of run 7\n\na,b,c\n1.5,2,3,\n,,\n4,5,-6,\n",
@@ -92,6 +93,7 @@ TEST(TextData, NamesTheCauseOfARefusal) {
       {"a,b,c\nN/A,2,3\n4,5,6\n", "'N/A' is not a number"},
       {"1,2,3\n#DIV/0!,5,6\n", "'#DIV/0!' is not a number"},
       {",2,3\n4,5,6\n", "missing"},
+      {"1.5f\n1\n2\n3\n4\n5\n6\n", "'1.5f' is not a number"},
   };
   for (const auto& [text, cause] : cases) {
     EXPECT_THAT(refusal_of(parse_data("x.txt", text, buffer_of(kTwoByThree))), HasSubstr(cause));

@@ -71,7 +71,10 @@ std::vector<Case> sums() {
        {kLastDropped, kLastDoubled}},
       {"mean",
        on_halves(".expect z = mean(x)\nAdds t, x, 0\ntotal N\nMuls z, z, 1.0 / N\n"),
-       {kLastDropped, kLastDoubled}},
+       {kLastDropped, kLastDoubled, {"1.0 / N", "1.0 / align_up(N, 128)", "all 0 but the first"}}},
+      {"a mean that scales first",
+       on_halves(".expect z = mean(x)\nMuls t, x, 1.0 / N\ntotal N\n"),
+       {kLastDropped}},
       {"dot product",
        on_halves(".expect z = sum(x * y)\nMul t, x, y\ntotal N\n"),
        {kLastDropped, kLastDoubled}},
@@ -122,6 +125,37 @@ std::vector<Case> sums() {
        edited(on_halves(".expect z = sum(x * y)\nMul t, x, y\ntotal N\n"), "y ub f16[N]",
               "y ub f16[N] = fill(2)"),
        {kLastDropped, kLastDoubled}},
+  };
+}
+
+// A 1 would pass through each of these slips unchanged.
+std::vector<Case> short_operations() {
+  const std::string largest =
+      "SetVectorMask N\nWholeReduceMax p, t, order=value\nSetVectorMask ceil_div(N, 128)\n"
+      "WholeReduceMax z, p, order=value\n";
+  const auto short_of = [](const char* from, const char* to) {
+    return std::vector<Slip>{{from, to, "[9088] "}};
+  };
+  return {
+      {"the largest product",
+       on_halves(".expect z = max(x * y)\nAdds t, x, 0\nMul t, t, y\n") + largest,
+       short_of("Mul t", "SetVectorMask N - 1\nMul t")},
+      {"the largest size", on_halves(".expect z = max(abs(x))\nAdds t, x, 0\nAbs t, t\n") + largest,
+       short_of("Abs t", "SetVectorMask N - 1\nAbs t")},
+      {"the largest square",
+       on_halves(".expect z = max(x * x)\nAdds t, x, 0\nMul t, t, t\n") + largest,
+       short_of("Mul t", "SetVectorMask N - 1\nMul t")},
+      {"a dot product in place",
+       on_halves(".expect z = sum(x * y)\nAdds t, x, 0\nMul t, t, y\ntotal N\n"),
+       {{"Mul t", "SetVectorMask N - 1\nMul t", "y[9088] never reaches z"}}},
+      {"a norm in place",
+       on_halves(".expect z = sqrt(sum(x * x))\nAdds t, x, 0\nMul t, t, t\ntotal N\nSqrt z, z\n"),
+       short_of("Mul t", "SetVectorMask N - 1\nMul t")},
+      {"exponentials beside padding",
+       on_halves(
+           ".expect z = sum(exp(x))\nSetVectorMask N + 2\nDuplicate t, -inf\nSetVectorMask N\n"
+           "Adds t, x, 0\nSetVectorMask N + 2\nExp t, t\ntotal N + 2\n"),
+       {{"-inf", "0", "on data that is far below 0"}}},
   };
 }
 
@@ -203,6 +237,8 @@ void expect_slips_named(const std::vector<Case>& cases) {
 TEST(Validate, NamesTheElementInEachKindOfSum) { expect_slips_named(sums()); }
 
 TEST(Validate, NamesTheElementInExtremesRowsAndColumns) { expect_slips_named(others()); }
+
+TEST(Validate, FindsAnOperationThatMissesTheTail) { expect_slips_named(short_operations()); }
 
 TEST(Validate, FindsWhatAnOrdinaryRunPasses) {
   const std::string text = on_halves(".expect z = sum(x)\nAdds t, x, 0\ntotal N - 1\n");

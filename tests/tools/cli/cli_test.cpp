@@ -312,6 +312,14 @@ TEST(Writes, AReportNeverReplacesAnInputOrAnotherReport) {
   EXPECT_EQ(file_content(data), "1,2\n");
 }
 
+TEST(Writes, NoneSharesStandardOutputWithTheJson) {
+  for (const Words& words :
+       std::vector<Words>{{"run", "sum256/two_whole", "--csv", "/dev/stdout"},
+                          {"run", "sum256/two_whole", "--out", "z=/dev/stdout"}}) {
+    EXPECT_THAT(document_of(words, 2).dump(), HasSubstr("would mix")) << words[2];
+  }
+}
+
 TEST(Writes, AFailedOneLeavesTheOldFileAndNothingElse) {
   const TempDir dir;
   const std::string path = dir.write("x.txt", "old");

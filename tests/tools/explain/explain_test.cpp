@@ -71,6 +71,12 @@ TEST(Explain, KnowsAnInstructionByAllItsNames) {
   }
 }
 
+TEST(Explain, KnowsTheNewerApisCalls) {
+  EXPECT_THAT(
+      explained("ReduceRepeat").text,
+      testing::AllOf(HasSubstr("ReduceRepeat<ReduceType::SUM>"), HasSubstr("WholeReduceMin")));
+}
+
 TEST(Explain, DrawsTheLanesWithTheirValues) {
   EXPECT_EQ(article("BlockReduceSum", "instruction")["picture"],
             "lane          0  1  2  3  4  5  6  7 |  8  9 10 11 12 13 14 15 ... 63\n"

@@ -4,7 +4,7 @@ import { fill, html, keyMap, onWidth, svg } from "./dom.js";
 import { clamp, grouped, linearTicks, powerTicks } from "./numbers.js";
 
 const plotHeight = (plot) => (plot.scatter ? 540 : 360);
-const PLOT_MARGIN = { left: 64, right: 24, top: 30, bottom: 44 };
+const PLOT_MARGIN = { left: 84, right: 24, top: 30, bottom: 44 };
 const PLOT_TICK_SPACING = { x: 80, y: 50 };
 const MARKER_SPACING = 36; // along a line
 const MARK_LABEL_SPACING = 56;

@@ -3,14 +3,18 @@ import { cyclesIn, splitBar } from "./causes.js";
 import { classes, fill, html, keyMap, onWidth, scrollWithin } from "./dom.js";
 import { clamp, grouped } from "./numbers.js";
 
+/** Messages quote code in backticks. */
+const withCode = (text) =>
+  text.split(/`([^`]*)`/).map((part, at) => (at % 2 === 1 ? html("code", {}, part) : part));
+
 function findingNote({ severity, code, message, fix }) {
   const title = html("strong", {}, `${severity} [${code}] `);
   return html(
     "p",
     { class: `finding ${severity}` },
     title,
-    message,
-    fix && html("span", { class: "reason" }, `Fix: ${fix}`),
+    withCode(message),
+    fix && html("span", { class: "reason" }, "Fix: ", withCode(fix)),
   );
 }
 
