@@ -17,7 +17,7 @@ Footprint packed_footprint(const Operand& operand, int lane_bits, Bytes repeat_s
   return {operand.space, lane_bits, operand.address, kBlockBytes, repeat_stride, repeats};
 }
 
-Footprint strided_footprint(const Operand& operand, const Repeats& repeats) {
+inline Footprint strided_footprint(const Operand& operand, const Repeats& repeats) {
   return {operand.space,
           bits_of(operand.type),
           operand.address,
@@ -136,6 +136,18 @@ ByteRange Footprint::scattered_extent() const {
   if (is_transfer(op.opcode)) return transfer_footprint(op, role);
   return packed_footprint(op[role], bits_of(op[role].type), Bytes{0},
                           uniform_repeats(1, Lanes::first(1)));
+}
+
+Footprints footprints_of(const Op& op) {
+  const Family family = instruction(op.opcode).family;
+  if (family != Family::Binary && family != Family::Unary && family != Family::WithScalar) {
+    return {footprint_of(op, Role::Dst), footprint_of(op, Role::Src0), footprint_of(op, Role::Src1),
+            footprint_of(op, Role::Bits)};
+  }
+  const Repeats repeats = repeats_of(op);
+  return {strided_footprint(op[Role::Dst], repeats), strided_footprint(op[Role::Src0], repeats),
+          family == Family::Binary ? strided_footprint(op[Role::Src1], repeats) : Footprint{},
+          Footprint{}};
 }
 
 bool reads_destination(const Op& op) {

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 
 #include "isa/op.h"
@@ -109,6 +110,10 @@ struct Footprint {
 // of an accumulating WholeReduceSum. Gather's Src0 is empty too: its data decides where it reads,
 // and `for_each_access` has those addresses.
 Footprint footprint_of(const Op& op, Role role);
+
+// The same for every role, and faster than one by one.
+using Footprints = std::array<Footprint, kRoles.size()>;
+Footprints footprints_of(const Op& op);
 
 // Axpy, MulAddDst, FusedMulAdd and atomic copies also read what they write.
 bool reads_destination(const Op& op);

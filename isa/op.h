@@ -4,6 +4,8 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
+#include <type_traits>
 
 #include "isa/data_type.h"
 #include "isa/geometry.h"
@@ -55,6 +57,7 @@ struct Burst {
   std::uint8_t left = 0;  // pads, in elements
   std::uint8_t right = 0;
   bool has_pad_value = false;  // in `Op::scalar`; without one the pads are uninitialised
+  std::uint8_t spare = 0;      // so that an `Op` has no padding
 
   bool operator==(const Burst&) const = default;
 };
@@ -84,7 +87,7 @@ struct Op {
   SiteId site = SiteId::None;
   SiteId mask_site = SiteId::None;  // the last mask or mode write; set by the builder
 
-  bool operator==(const Op&) const = default;
+  bool operator==(const Op& other) const { return std::memcmp(this, &other, sizeof(Op)) == 0; }
 
   Operand& operator[](Role role) { return operands[static_cast<std::size_t>(role)]; }
   const Operand& operator[](Role role) const { return operands[static_cast<std::size_t>(role)]; }
@@ -98,6 +101,8 @@ struct Op {
     mode = static_cast<std::uint8_t>(value);
   }
 };
+
+static_assert(std::has_unique_object_representations_v<Op>, "operator== compares its bytes");
 
 // An operation with its keys at their defaults. A Cast or a mixed-width Axpy or MulAddDst gets its
 // dense narrow side from `set_dense_strides`, once its types are known.

@@ -14,13 +14,14 @@ class OpList {
  public:
   void push_back(const Op& op, FrameId frame = FrameId::None) {
     if (push_if_known(op, frame)) return;
-    latest_[slot_of(op)] = static_cast<std::uint32_t>(stored_.size());
-    issues_.push_back({latest_[slot_of(op)], frame});
+    const auto index = static_cast<std::uint32_t>(stored_.size());
+    latest_[slot_of(op)] = index;
+    issues_.push_back({index, frame});
     stored_.push_back(op);
     discards_ += op.opcode == Opcode::Discard ? 1 : 0;
   }
 
-  // Appends it only if it equals the last one of its kind from its line.
+  // Appends it only if an equal one was stored lately.
   bool push_if_known(const Op& op, FrameId frame) {
     const std::uint32_t latest = latest_[slot_of(op)];
     if (stored_.empty() || stored_[latest] != op) return false;
@@ -55,11 +56,18 @@ class OpList {
     FrameId frame;
   };
 
-  static constexpr std::size_t kSlots = 128;
+  static constexpr int kSlotBits = 9;
+  static constexpr std::size_t kSlots = std::size_t{1} << kSlotBits;
 
-  // A line of C++ lowers to several operations, which the opcode tells apart.
+  // A line may take turns among buffers and flags, and a line of C++ lowers to several opcodes.
   static std::size_t slot_of(const Op& op) {
-    return (static_cast<std::size_t>(op.site) * 5 + static_cast<std::size_t>(op.opcode)) % kSlots;
+    constexpr std::uint64_t kGoldenRatio = 0x9E37'79B9'7F4A'7C15;
+    const Bytes places =
+        op[Role::Dst].address + op[Role::Src0].address * 3 + op[Role::Src1].address * 5;
+    const std::uint64_t key = static_cast<std::uint64_t>(places.count() >> 5) +
+                              static_cast<std::uint64_t>(op.site) * 8191 +
+                              static_cast<std::uint64_t>(op.opcode) * 127 + op.flag.id;
+    return key * kGoldenRatio >> (64 - kSlotBits);
   }
 
   ChunkedVector<Op> stored_;

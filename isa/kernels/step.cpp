@@ -56,8 +56,7 @@ Step::Step(const Op& operation, ElementBits scalar_bits, CoreMemory& memory,
       scalar(scalar_bits),
       core(memory),
       units(float_ops),
-      footprints_{footprint_of(op, Role::Dst), footprint_of(op, Role::Src0),
-                  footprint_of(op, Role::Src1), footprint_of(op, Role::Bits)} {
+      footprints_(footprints_of(op)) {
   for (const Footprint& footprint : footprints_) {
     if (footprint.space == Space::Ub && !footprint.empty()) core.reach(footprint.extent().end);
   }

@@ -65,7 +65,7 @@ class Step {
   std::optional<Overflow> overflow;
 
  private:
-  std::array<Footprint, kRoles.size()> footprints_;
+  Footprints footprints_;
 };
 
 // Whether `count` f16 or f32 lanes are free of infinities and NaNs.

@@ -138,6 +138,9 @@ class OverlapCheck {
   bool check_source(Role role) {
     const Footprint& src = step_[role];
     if (forbids_any_overlap(op_, role)) return check_disjoint(role);
+    const bool in_place =
+        dst_.base == src.base && dst_.lane_bits == src.lane_bits && dst_.packed() && src.packed();
+    if (in_place && dst_.repeats.count == 1) return true;
     // A reduction reads a whole repeat before it writes, so its results may land anywhere in it.
     if (!is_reduction(op_.opcode)) {
       if (const auto clash = clash_within_repeats(dst_, src)) return report_partial(role, *clash);

@@ -18,11 +18,8 @@ void Step::load(const Trace& trace, OpRef ref) {
   op_ = &trace[ref];
   pipe_ = pipe_of(*op_);
   count_ = 0;
-  for (const Role role : kRoles) {
-    const auto index = static_cast<std::size_t>(role);
-    footprints_[index] = footprint_of(*op_, role);
-    extents_[index] = footprints_[index].extent();
-  }
+  footprints_ = footprints_of(*op_);
+  std::ranges::transform(footprints_, extents_.begin(), &Footprint::extent);
 
   for (const Role role : {Role::Src0, Role::Src1, Role::Bits}) add(role, Use::Read);
   if (op_->opcode == Opcode::Gather) add_gathered(trace);

@@ -87,7 +87,7 @@ class Step {
   OpRef ref_;
   const Op* op_ = nullptr;
   Pipe pipe_ = Pipe::S;
-  std::array<Footprint, kRoles.size()> footprints_;
+  Footprints footprints_;
   std::array<ByteRange, kRoles.size()> extents_;
   std::vector<ByteRange> gathered_;  // a Gather's source, which has no footprint
   std::array<Access, kMaxAccesses> accesses_;

@@ -50,6 +50,7 @@ BENCHMARK(small_instructions)
     ->Args({2'000'000, 1, 1})
     ->Args({200'000, 1, 64})
     ->Args({2'000'000, 1, 64})
+    ->Args({2'000'000, 1, 750})
     ->Args({50'000, 4, 64})
     ->Args({50'000, 40, 64})
     ->Unit(benchmark::kMillisecond);

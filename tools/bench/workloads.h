@@ -54,7 +54,8 @@ ResetMask
 )";
 
 // N instructions on each of C cores: dependent one-repeat Adds, each followed by its barrier.
-// They read ROWS rows in turn; with more than one, no Add is the same as the one before.
+// They read ROWS rows in turn. A trace stores a recurring operation once; 750 rows are too many for
+// that, which is the worst case.
 inline constexpr const char* kSmallInstructions = R"(
 .param N = 1000000
 .param C = 1

@@ -72,15 +72,19 @@ __global__ void shared_tree_kernel(Source in, unsigned count, float* block_sums)
   if (threadIdx.x == 0) block_sums[blockIdx.x] = sums[0];
 }
 
-template <typename Source>
-__global__ void warp_shuffle_kernel(Source in, unsigned count, float* block_sums) {
+__device__ inline void store_block_sum(float thread_sum, float* block_sums) {
   __shared__ float warp_sums[kBlockWarps];
-  const float own = warp_sum(thread_share(in, count));
+  const float own = warp_sum(thread_sum);
   if (threadIdx.x % kWarpSize == 0) warp_sums[threadIdx.x / kWarpSize] = own;
   __syncthreads();
   if (threadIdx.x >= kWarpSize) return;
   const float sum = warp_sum(threadIdx.x < kBlockWarps ? warp_sums[threadIdx.x] : 0.0F);
   if (threadIdx.x == 0) block_sums[blockIdx.x] = sum;
+}
+
+template <typename Source>
+__global__ void warp_shuffle_kernel(Source in, unsigned count, float* block_sums) {
+  store_block_sum(thread_share(in, count), block_sums);
 }
 
 template <typename Source>
@@ -96,17 +100,33 @@ struct Lines {
   unsigned element_step;
 };
 
+// Neighbouring threads take the same piece of neighbouring lines.
 template <typename Source>
-__global__ void thread_per_line_kernel(Source in, Lines lines, float* line_sums) {
-  const unsigned line = thread_in_grid();
-  if (line >= lines.count) return;
-  const unsigned first = line * lines.line_step;
-  line_sums[line] =
-      strided_sum(in, first, lines.element_step, first + lines.length * lines.element_step);
+__global__ void thread_per_line_kernel(Source in, Lines lines, unsigned piece, float* block_sums) {
+  const unsigned line_start = thread_in_grid() % lines.count * lines.line_step;
+  const unsigned first = thread_in_grid() / lines.count * piece;
+  const unsigned end = first + piece < lines.length ? first + piece : lines.length;
+  const float sum = first >= end
+                        ? 0.0F
+                        : strided_sum(in, line_start + first * lines.element_step,
+                                      lines.element_step, line_start + end * lines.element_step);
+  store_block_sum(sum, block_sums);
 }
 
 inline unsigned blocks_for(unsigned items, unsigned per_block) {
   return (items + per_block - 1) / per_block;
+}
+
+// Long lines are cut into pieces. With one thread a line, too few loads are in flight to keep the
+// memory busy, and the time shows its latency and not the coalescing.
+template <typename Source>
+void launch_line_walk(const SumJob& job, Source in, Lines lines) {
+  const unsigned most_pieces = std::max(kMaxSumBlocks * kBlockThreads / lines.count, 1U);
+  const unsigned piece = std::max(blocks_for(lines.length, most_pieces), unsigned{kLoggedLoads});
+  const unsigned blocks = blocks_for(lines.count * blocks_for(lines.length, piece), kBlockThreads);
+  const float* const partials = job.partials;
+  launch(thread_per_line_kernel<Source>, blocks, kBlockThreads, in, lines, piece, job.partials);
+  launch(warp_shuffle_kernel<const float*>, 1, kBlockThreads, partials, blocks, job.total);
 }
 
 // Launches any strategy but Library. Those that leave partial sums finish with one block.
@@ -131,10 +151,7 @@ void launch_strategy(const SumJob& job, Source in) {
     const Lines lines = job.strategy == Strategy::ThreadPerRow
                             ? Lines{job.rows, job.columns, job.columns, 1}
                             : Lines{job.columns, job.rows, 1, job.columns};
-    // A warp a block spreads these few threads over as many multiprocessors as possible.
-    launch(thread_per_line_kernel<Source>, blocks_for(lines.count, kWarpSize), kWarpSize, in, lines,
-           job.partials);
-    launch(warp_shuffle_kernel<const float*>, 1, kBlockThreads, partials, lines.count, job.total);
+    launch_line_walk(job, in, lines);
   }
 }
 

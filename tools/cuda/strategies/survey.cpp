@@ -22,9 +22,9 @@ constexpr StrategyRow kStrategyRows[] = {
     {Strategy::Atomics, "atomics", "each thread adds its sum to one total, in order of arrival"},
     {Strategy::Library, "library", nullptr},
     {Strategy::ThreadPerRow, "thread-per-row",
-     "each thread walks a row: a warp's loads lie far apart"},
+     "each thread walks along a row: a warp's loads lie far apart"},
     {Strategy::ThreadPerColumn, "thread-per-column",
-     "each thread walks a column: a warp's loads coalesce"},
+     "each thread walks down a column: a warp's loads coalesce"},
 };
 
 // Multiples of 2^-24 in [0, 1): a double holds the sum of 2^28 of them exactly.
