@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "isa/op_memo.h"
 #include "sim/check/core_ordering.h"
 #include "sim/check/core_races.h"
 #include "sim/check/initialisation.h"
@@ -72,12 +73,13 @@ class Checker {
 
   void visit(Core& core, OpRef ref, const Op& op) {
     if (touches_data(op.opcode)) {
-      step_.load(trace_, ref);
-      core.ordering.access(step_);
-      races_.access(step_);
-      check_overlap(trace_, step_, findings_);
+      Step& step = steps_.of(op, [&](Step& fresh) { fresh.load(trace_, ref); });
+      step.reissue(trace_, ref);
+      core.ordering.access(step);
+      races_.access(step);
+      check_overlap(trace_, step, findings_);
       if (is_vector(op.opcode)) core.mask.use_mask(ref, op);
-      initialisation_.access(core.undefined, step_);
+      initialisation_.access(core.undefined, step);
     } else if (is_sync(op.opcode)) {
       core.ordering.synchronise(ref.index, op);
     } else if (is_mask_write(op.opcode)) {
@@ -109,7 +111,7 @@ class Checker {
   CoreOrdering::Context context_;
   std::vector<std::unique_ptr<Core>> cores_;
   std::optional<UndefinedBytes> final_ub_;  // core 0's
-  Step step_;
+  OpMemo<Step> steps_;
 };
 
 }  // namespace

@@ -48,6 +48,11 @@ class Step {
  public:
   // For an operation that `touches_data`.
   void load(const Trace& trace, OpRef ref);
+  // For another issue of the operation that was loaded. Only a Gather's bytes can differ.
+  void reissue(const Trace& trace, OpRef ref) {
+    if (op_->opcode == Opcode::Gather && ref != ref_) load(trace, ref);
+    ref_ = ref;
+  }
 
   [[nodiscard]] OpRef ref() const { return ref_; }
   [[nodiscard]] const Op& op() const { return *op_; }

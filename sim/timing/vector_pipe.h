@@ -4,6 +4,7 @@
 #include <optional>
 #include <systemc>
 
+#include "isa/op_memo.h"
 #include "sim/chip/bank_conflicts.h"
 #include "sim/chip/cost.h"
 #include "sim/timing/queued_pipe.h"
@@ -46,10 +47,13 @@ class VectorPipe final : public QueuedPipe {
     pay_for_mask_writes(job);
     const Cycles started = lane().now();
     const Op& op = op_of(ticket);
-    const OpCost cost = peak_cost_of(op, recorder().figures());
+    const OpCost& cost = costs_.of(op, [&](OpCost& fresh) {
+      fresh = peak_cost_of(op, recorder().figures());
+      fresh.conflicts = buffer->serve(op);
+    });
     recorder().parameters_used() |= cost.parameters;
     lane().work(job, cost.working);
-    lane().stall_until(lane().now() + buffer->serve(op), StallReason::BankConflict, job);
+    lane().stall_until(lane().now() + cost.conflicts, StallReason::BankConflict, job);
     next_start_ = started + cost.start_interval;
     complete_after(cost.latency, job, in_flight_since, started);
     return true;
@@ -65,6 +69,7 @@ class VectorPipe final : public QueuedPipe {
     mask_write_.reset();
   }
 
+  OpMemo<OpCost> costs_;
   Cycles next_start_;
   std::optional<Job> mask_write_;  // the last since the previous instruction
 };

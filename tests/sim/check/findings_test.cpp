@@ -355,5 +355,29 @@ TEST(AutoSync, CostsWhatTheSameBarrierCostsByHand) {
             run_text(program_of("Abs b, a|PipeBarrier V|Abs c, b")).timing.cycles);
 }
 
+// By then the checker knows the operation, and must not take its old bytes or its old place.
+TEST(Findings, FollowAGatherWhoseOffsetsChangeLateInALoop) {
+  const std::string loop = R"(.in a ub f32[64]
+.buf u ub f32[64]
+.buf at ub u32[64] = fill(0)
+.out z ub f32[64] = fill(0)
+.buf t ub f32[64]
+.for i = 0, 1000
+  .if i == 900
+    Duplicate at, {}
+    PipeBarrier V
+  .end
+  Gather t, ub+0, at
+  PipeBarrier V
+  Add z, t, z
+  PipeBarrier V
+.end
+)";
+  EXPECT_THAT(summaries(findings_of(fmt::format(fmt::runtime(loop), 4))), IsEmpty());
+  const Diagnostics findings = findings_of(fmt::format(fmt::runtime(loop), 256));
+  ASSERT_THAT(summaries(findings), ElementsAre("uninitialised@11<4"));
+  EXPECT_THAT(findings.front().notes, Contains(HasSubstr("i = 900")));
+}
+
 }  // namespace
 }  // namespace vusim

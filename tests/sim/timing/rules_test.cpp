@@ -253,5 +253,20 @@ TEST(Waveform, WiresChangeWhenTheTimelineDoes) {
   }
 }
 
+// Costs are remembered in a long run, and these are more operations than there is room for.
+TEST(Timing, ALongLoopCostsWhatItsPassesDo) {
+  const auto passes = [](int count) {
+    return cycles_of(fmt::format(R"(.for pass = 0, {}
+  .for i = 0, 200
+    Add.f32 ub+0x20000, ub+0, ub+(32 * i), repeat=1 + i % 7
+    PipeBarrier V
+  .end
+.end
+)",
+                                 count));
+  };
+  EXPECT_EQ(passes(12) - passes(2), 10 * (passes(2) - passes(1)));
+}
+
 }  // namespace
 }  // namespace vusim
