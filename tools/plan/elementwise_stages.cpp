@@ -21,10 +21,11 @@ std::vector<std::int64_t> distinct_between(std::vector<std::int64_t> sizes, std:
 
 class ElementwiseStages {
  public:
-  ElementwiseStages(std::vector<Stage>& stages, const Layout& from, const Goal& goal)
+  ElementwiseStages(std::vector<Stage>& stages, const Layout& from, const Goal& goal, Bytes scratch)
       : stages_(stages),
         from_(from),
         goal_(goal),
+        scratch_(scratch),
         opcode_(elementwise_opcode(goal.op)),
         depth_(from.depth()),
         grain_(from.axis == 1 ? block_lanes(from.type) : 1),
@@ -135,6 +136,9 @@ class ElementwiseStages {
     for (std::int64_t count = 1; count <= kMostAccumulators; count *= 2) {
       depths.push_back(repeat * count);
     }
+    // Where not even one repeat of each row fits, as much of it as does.
+    const std::int64_t fits = scratch_ / size_of(goal_.type) / from_.rows / grain_ * grain_;
+    if (from_.axis == 1 && fits < lanes_) depths.push_back(fits);
     return distinct_between(depths, 1, (depth_ - 1) / 2);
   }
 
@@ -184,11 +188,18 @@ class ElementwiseStages {
         slicer.add_strips(Opcode::Axpy, width);
       });
     }
+    for (const std::int64_t width : accumulator_depths()) {
+      add_each(StageKind::Widen, width, false, [&](Slicer& slicer) {
+        slicer.apply(Opcode::Cast, width, {target_at(0), source_at(0)});
+        slicer.accumulate(Opcode::Axpy, width);
+      });
+    }
   }
 
   std::vector<Stage>& stages_;
   Layout from_;
   Goal goal_;
+  Bytes scratch_;
   Opcode opcode_;
   std::int64_t depth_;
   std::int64_t grain_;  // slices start at multiples of this depth
@@ -197,8 +208,9 @@ class ElementwiseStages {
 
 }  // namespace
 
-void add_elementwise_stages(std::vector<Stage>& stages, const Layout& from, const Goal& goal) {
-  ElementwiseStages(stages, from, goal).add_all();
+void add_elementwise_stages(std::vector<Stage>& stages, const Layout& from, const Goal& goal,
+                            Bytes scratch) {
+  ElementwiseStages(stages, from, goal, scratch).add_all();
 }
 
 }  // namespace vusim::plan

@@ -68,7 +68,7 @@ void Slicer::add_remainder(Opcode opcode, std::int64_t begin) {
 }
 
 void Slicer::accumulate(Opcode opcode, std::int64_t begin) {
-  if (from_.axis == 1 && stage_.to.columns % repeat_lanes(from_.type) == 0) {
+  if (from_.axis == 1 && stage_.to.columns % repeat_lanes(stage_.to.type) == 0) {
     return accumulate_repeats(opcode, begin);
   }
   // Masked repeats need normal mode, which has a limit on their number.
@@ -87,7 +87,7 @@ void Slicer::accumulate(Opcode opcode, std::int64_t begin) {
 
 // Each of the target's repeats collects every n-th repeat of the row; counter mode takes the tail.
 void Slicer::accumulate_repeats(Opcode opcode, std::int64_t begin) {
-  const std::int64_t lanes = repeat_lanes(from_.type);
+  const std::int64_t lanes = repeat_lanes(stage_.to.type);
   const std::int64_t width = stage_.to.columns;
   const std::int64_t rest = from_.columns - begin;
   next_phase();
@@ -106,17 +106,37 @@ void Slicer::accumulate_repeats(Opcode opcode, std::int64_t begin) {
 
 void Slicer::accumulate_slices(Opcode opcode, std::int64_t begin, std::int64_t count) {
   const std::int64_t width = stage_.to.depth();
-  const Tiling tiling = from_.axis == 1 ? kRowGroups : kColumnStrips;
-  std::array grids{grid(target_at(0), tiling), grid(source_at(begin), tiling),
-                   grid(target_at(0), tiling)};
-  if (from_.axis == 1) {
-    grids[0].right = grids[2].right = Bytes{0};
-    return add(opcode, tiling, from_.rows, count * width, grids);
-  }
+  if (from_.axis == 1 && accumulate_row_groups(opcode, begin, count)) return;
+  // A repeat takes one slice, and the slices stand for the rows of the grid.
+  std::array grids{grid(target_at(0), kColumnStrips), grid(source_at(begin), kColumnStrips),
+                   grid(target_at(0), kColumnStrips)};
   grids[0].down = grids[2].down = Bytes{0};
-  grids[1].down = from_.row_step() * width;
-  encodable_ = encodable_ && (width == 1 || flat(width));
-  add(opcode, tiling, count, width == 1 ? from_.columns : width * from_.pitch, grids);
+  grids[1].down = from_.depth_step() * width;
+  if (from_.axis == 0) {
+    encodable_ = encodable_ && (width == 1 || flat(width));
+    return add(opcode, kColumnStrips, count, width == 1 ? from_.columns : width * from_.pitch,
+               grids);
+  }
+  add(opcode, kColumnStrips, count, width, grids);
+  if (!encodable_) return;
+  // That was one instruction, for the first row.
+  Sweep& sweep = stage_.phases.back().sweeps.back();
+  sweep.instructions = from_.rows;
+  for (Walk& walk : sweep.walks) walk.instruction_step = layout(walk.side).row_step();
+}
+
+bool Slicer::accumulate_row_groups(Opcode opcode, std::int64_t begin, std::int64_t count) {
+  const std::int64_t width = stage_.to.columns;
+  if (from_.rows == 1 || from_.type != stage_.to.type || width != block_lanes(from_.type)) {
+    return false;
+  }
+  std::array grids{grid(target_at(0), kRowGroups), grid(source_at(begin), kRowGroups),
+                   grid(target_at(0), kRowGroups)};
+  grids[0].right = grids[2].right = Bytes{0};
+  std::vector<Sweep> sweeps = stage_.phases.back().sweeps;
+  if (!cover(sweeps, opcode, kRowGroups, from_.rows, count * width, grids)) return false;
+  stage_.phases.back().sweeps = std::move(sweeps);
+  return true;
 }
 
 void Slicer::finish(std::vector<Stage>& stages) {

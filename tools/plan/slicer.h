@@ -48,6 +48,8 @@ class Slicer {
            std::span<const Grid> grids);
   void accumulate_repeats(Opcode opcode, std::int64_t begin);
   void accumulate_slices(Opcode opcode, std::int64_t begin, std::int64_t count);
+  // Eight rows a repeat. False if the slices are not single blocks, or the rows are too far apart.
+  bool accumulate_row_groups(Opcode opcode, std::int64_t begin, std::int64_t count);
   void add_remainder(Opcode opcode, std::int64_t begin);
 
   Layout from_;

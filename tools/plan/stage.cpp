@@ -80,10 +80,10 @@ Layout finished_if_reduced(Layout layout) {
   return result;
 }
 
-std::vector<Stage> stages_from(const Layout& from, const Goal& goal) {
+std::vector<Stage> stages_from(const Layout& from, const Goal& goal, Bytes scratch) {
   std::vector<Stage> stages;
   if (from.axis == 1 && from.type == goal.type) add_reduction_stages(stages, from, goal);
-  if (from.rows_aligned()) add_elementwise_stages(stages, from, goal);
+  if (from.rows_aligned()) add_elementwise_stages(stages, from, goal, scratch);
   if (!goal.aligned) {
     std::erase_if(stages, [](const Stage& stage) {
       return stage.to.finished && stage.kind != StageKind::Whole &&

@@ -53,8 +53,10 @@ Opcode whole_opcode(ReduceOp op);
 Layout finished_if_reduced(Layout layout);
 
 void add_reduction_stages(std::vector<Stage>& stages, const Layout& from, const Goal& goal);
-void add_elementwise_stages(std::vector<Stage>& stages, const Layout& from, const Goal& goal);
-std::vector<Stage> stages_from(const Layout& from, const Goal& goal);
+void add_elementwise_stages(std::vector<Stage>& stages, const Layout& from, const Goal& goal,
+                            Bytes scratch);
+// Where `scratch` is too small for the usual accumulators, one is sized to fill it.
+std::vector<Stage> stages_from(const Layout& from, const Goal& goal, Bytes scratch = kUbBytes);
 
 StepText describe(const Stage& stage, const Layout& from, ReduceOp op);
 

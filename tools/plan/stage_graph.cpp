@@ -8,7 +8,7 @@ StageGraph::Vertex& StageGraph::vertex(const Layout& layout) {
   const auto [entry, fresh] = vertices_.try_emplace(layout);
   Vertex& vertex = entry->second;
   if (!fresh) return vertex;
-  for (Stage& stage : stages_from(layout, goal_)) {
+  for (Stage& stage : stages_from(layout, goal_, budget_)) {
     if (!stage.in_place && !stage.to.finished && stage.to.bytes() > budget_) continue;
     const Cycles bound = bounds_.of_stage(stage);
     const Cycles total = bound + bounds_.of_layout(stage.to);

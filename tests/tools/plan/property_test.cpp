@@ -34,7 +34,7 @@ class RandomRequests {
     request.deterministic = one_in(3);
     if (from == Space::Gm) request.cores = pick({1, 2, 7, 48});
     if (one_in(4)) {
-      request.scratch = Bytes{from == Space::Ub ? pick({0, 256, 4096}) : pick({4096, 20000})};
+      request.scratch = Bytes{from == Space::Ub ? pick({0, 96, 256, 4096}) : pick({4096, 20000})};
     }
     return request;
   }

@@ -149,6 +149,40 @@ TEST(PlanQuality, IsNoSlowerThanChainsAccumulationOrFolding) {
   }
 }
 
+// Accumulates the row, as far as it has whole slices, into `width` elements of scratch.
+std::int64_t narrow_accumulation(std::int64_t length, std::int64_t width) {
+  const std::string text =
+      fmt::format(R"(.set slices = {0} / {1} - 2
+SetVectorMask {1}
+Max.f32 ub+{2}, ub+0, ub+{3}
+.for pass = 0, ceil_div(slices, 255)
+  PipeBarrier V
+  Max.f32 ub+{2}, ub+(2 + 255 * pass) * {3}, ub+{2}, repeat=min(255, slices - 255 * pass), {4}
+.end
+PipeBarrier V
+WholeReduceMax.f32 ub+{2}, ub+{2}, order=value
+ResetMask
+)",
+                  length, width, align_up(length * 4, 32), width * 4,
+                  fmt::format("dst_rep=0, src0_rep={}, src1_rep=0", width / 8));
+  const Result result = run_text(text, {.check = false});
+  EXPECT_TRUE(result.ran) << diagnostics_text(result.diagnostics);
+  return result.timing.cycles.count();
+}
+
+TEST(PlanQuality, AccumulatesInLessThanARepeatOfScratch) {
+  constexpr std::int64_t kRaggedEnd = 40;
+  for (const std::int64_t width : {8, 24, 56}) {
+    const std::int64_t by_hand = narrow_accumulation(6001, width) + kRaggedEnd;
+    const PlanRequest row = row_request(ReduceOp::Max, DataType::F32, 6001);
+    EXPECT_LE(planned_cycles(with_scratch(row, width * 4)), by_hand) << width;
+    const PlanRequest rows = matrix_request(ReduceOp::Max, DataType::F32, 3, 6001, 1);
+    EXPECT_LE(planned_cycles(with_scratch(rows, 3 * width * 4)), 3 * by_hand) << width;
+  }
+  const PlanRequest halves = widened(row_request(ReduceOp::Sum, DataType::F16, 6001));
+  EXPECT_LE(planned_cycles(with_scratch(halves, 64)), 2 * narrow_accumulation(6001, 16));
+}
+
 TEST(PlanQuality, GainsOverTheVendorsRuleInTheGeometricMean) {
   const std::vector<std::int64_t> sizes = log_sizes(40);
   for (const DataType type : kFloatTypes) {
