@@ -107,21 +107,33 @@ void offer_batches(Candidates& found, const PlanRequest& request, const Problem&
   }
 }
 
+void offer_all(Candidates& found, const PlanRequest& request, int runners_up) {
+  const Problem whole = whole_problem(request);
+  const std::vector<Kernel> kernels = search_kernels(whole, request.chip, runners_up);
+  for (const Kernel& kernel : kernels) {
+    found.offer(single_kernel_plan(request, kernel), request.chip);
+  }
+  const Bytes ample = request.widens() ? whole.input.bytes() : whole.input.bytes() / 4;
+  if (request.axis == 1 && (kernels.empty() || whole.arena.budget() < ample)) {
+    offer_batches(found, request, whole);
+  }
+  for (const Kernel& kernel : vendor_kernels(whole, request.chip)) {
+    found.offer_as_vendor(single_kernel_plan(request, kernel), request.chip);
+  }
+}
+
 }  // namespace
 
 Candidates ub_candidates(const PlanRequest& request, int runners_up) {
   Candidates found;
   if (result_buffer(request).bytes.end > kUbBytes) return found;
-  const Problem whole = whole_problem(request);
-  for (const Kernel& kernel : search_kernels(whole, request.chip, runners_up)) {
-    found.offer(single_kernel_plan(request, kernel), request.chip);
-  }
-  const Bytes ample = request.widens() ? whole.input.bytes() : whole.input.bytes() / 4;
-  if (request.axis == 1 && (found.plans.empty() || whole.arena.budget() < ample)) {
-    offer_batches(found, request, whole);
-  }
-  for (const Kernel& kernel : vendor_kernels(whole, request.chip)) {
-    found.offer_as_vendor(single_kernel_plan(request, kernel), request.chip);
+  offer_all(found, request, runners_up);
+  if (request.in_place) {
+    // Scratch can lie in other banks than x. The search is not exhaustive, so only the same search
+    // as without the permission makes sure that having it costs nothing.
+    PlanRequest intact = request;
+    intact.in_place = false;
+    offer_all(found, intact, runners_up);
   }
   return found;
 }

@@ -183,6 +183,13 @@ TEST(PlanQuality, AccumulatesInLessThanARepeatOfScratch) {
   EXPECT_LE(planned_cycles(with_scratch(halves, 64)), 2 * narrow_accumulation(6001, 16));
 }
 
+TEST(PlanQuality, LosesNothingByLeaveToOverwrite) {
+  for (const PlanRequest& request : {matrix_request(ReduceOp::Max, DataType::F32, 164, 121, 0),
+                                     matrix_request(ReduceOp::Max, DataType::F16, 6, 4027, 0)}) {
+    EXPECT_LE(planned_cycles(in_place(request)), planned_cycles(request)) << describe(request);
+  }
+}
+
 TEST(PlanQuality, GainsOverTheVendorsRuleInTheGeometricMean) {
   const std::vector<std::int64_t> sizes = log_sizes(40);
   for (const DataType type : kFloatTypes) {
