@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "sim/report/text.h"
 #include "tools/plan/ascendc_calls.h"
@@ -24,17 +25,18 @@ std::size_t best_comma(std::string_view code, std::size_t limit) {
   return best;
 }
 
-std::string cpp_line(const std::string& indent, std::string code) {
+// `remark` ends the first line, which is the one that a finding names.
+std::string cpp_line(const std::string& indent, std::string code, std::string remark = "") {
   std::string text;
   std::string lead = indent;
-  while (std::ssize(lead) + std::ssize(code) > kPageWidth) {
-    const std::size_t comma = best_comma(code, kPageWidth - lead.size());
+  while (std::ssize(lead) + std::ssize(code) + std::ssize(remark) > kPageWidth) {
+    const std::size_t comma = best_comma(code, kPageWidth - lead.size() - remark.size());
     if (comma == std::string::npos) break;
-    text += lead + code.substr(0, comma + 1) + "\n";
+    text += lead + code.substr(0, comma + 1) + std::exchange(remark, "") + "\n";
     code.erase(0, comma + 2);
     lead = indent + "    ";
   }
-  return text + lead + code + "\n";
+  return text + lead + code + remark + "\n";
 }
 
 std::string cpp_comment(std::string_view paragraph) {
@@ -59,7 +61,8 @@ std::string cpp_block(const Plan& plan, const Statements& statements, Api api,
     switch (next.kind) {
       case Statement::Kind::Call:
         for (const std::string& call : ascendc_calls(plan, next.call, api)) {
-          text += cpp_line(indent, call + ";");
+          text += cpp_line(indent, call + ";",
+                           next.call.conflicts ? fmt::format("  // {}", kConflictWaiver) : "");
         }
         break;
       case Statement::Kind::Comment:

@@ -29,7 +29,8 @@ class VasmWriter {
       const auto nested = [&] { return block(next.body, indent + "  ") + indent + ".end\n"; };
       switch (next.kind) {
         case Statement::Kind::Call:
-          text += indent + call_text(next.call) + "\n";
+          text += indent + call_text(next.call);
+          text += next.call.conflicts ? fmt::format("  ; {}\n", kConflictWaiver) : "\n";
           break;
         case Statement::Kind::Comment:
           text += fmt::format("{}{}; {}\n", text.empty() ? "" : "\n", indent, next.comment);

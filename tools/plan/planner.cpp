@@ -27,11 +27,10 @@ std::int64_t proof_effort(const plan::Plan& candidate, const PlanRequest& reques
 }
 
 Expected<ProvedPlan> proved(plan::Plan candidate, const PlanRequest& request, bool with_data) {
-  Expected<plan::Proof> proof =
-      plan::prove(candidate, request, with_data && request.input_bytes() <= kLargestInputRun);
+  Expected<plan::Proof> proof = plan::prove(std::move(candidate), request,
+                                            with_data && request.input_bytes() <= kLargestInputRun);
   if (!proof) return proof.errors();
-  candidate.cycles = proof->cycles;
-  ProvedPlan result{std::move(candidate), std::move(proof->source)};
+  ProvedPlan result{std::move(proof->plan), std::move(proof->source)};
   if (proof->rounding) result.error = proof->rounding->error;
   return result;
 }

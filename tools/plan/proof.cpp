@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cctype>
 #include <cstring>
-#include <map>
 
 #include "sim/report/text.h"
 #include "sim/validate.h"
@@ -12,21 +12,21 @@
 namespace vusim::plan {
 namespace {
 
-// The codes to waive, by line.
-using Waivers = std::map<int, std::vector<std::string>>;
-
-std::string with_waivers(std::string_view source, const Waivers& waivers) {
-  std::string text;
-  int line = 1;
-  for (const char next : source) {
-    if (next == '\n') {
-      if (const auto found = waivers.find(line++); found != waivers.end()) {
-        for (const std::string& code : found->second) text += "  ; allow " + code;
-      }
-    }
-    text += next;
+// Which of the text's instructions is on that line, counting from 0. Only they start in capitals.
+std::int64_t instruction_number(std::string_view text, int line) {
+  std::int64_t number = 0;
+  for (; line > 1; --line) {
+    if (std::isupper(static_cast<unsigned char>(text[text.find_first_not_of(' ')])) != 0) ++number;
+    text.remove_prefix(text.find('\n') + 1);
   }
-  return text;
+  return number;
+}
+
+void list_calls(std::vector<Call*>& calls, Statements& statements) {
+  for (Statement& next : statements) {
+    if (next.kind == Statement::Kind::Call) calls.push_back(&next.call);
+    list_calls(calls, next.body);
+  }
 }
 
 Assembly assemble_plan(const std::string& text) {
@@ -68,21 +68,24 @@ Result check_plan(const std::string& text, const PlanRequest& request, bool with
 
 }  // namespace
 
-Expected<Proof> prove(const Plan& plan, const PlanRequest& request, bool with_data) {
+Expected<Proof> prove(Plan plan, const PlanRequest& request, bool with_data) {
   const std::string text = emit_vasm(plan, request);
   const Result result = check_plan(text, request, with_data);
-  Waivers waivers;
+  std::vector<Call*> calls;
+  list_calls(calls, plan.body);
   Diagnostics findings;
   for (const Diagnostic& diagnostic : result.diagnostics) {
     if (diagnostic.code == Code::BankConflict) {
-      waivers[diagnostic.place.line] = {std::string(info(diagnostic.code).name)};
+      calls.at(instruction_number(text, diagnostic.place.line))->conflicts = true;
       continue;
     }
     findings.push_back(diagnostic);
     if (diagnostic.code != Code::Limit) findings.back().severity = Severity::Error;
   }
   if (!findings.empty()) return findings;
-  Proof proof{with_waivers(text, waivers), result.timing.cycles};
+  plan.cycles = result.timing.cycles;
+  Proof proof{.source = emit_vasm(plan, request)};
+  proof.plan = std::move(plan);
   if (!result.checks.empty()) proof.rounding = result.checks.front().agreement;
   return proof;
 }

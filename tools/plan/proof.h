@@ -11,13 +11,13 @@
 namespace vusim::plan {
 
 struct Proof {
-  std::string source;  // with `allow` comments where conflicts could not be avoided
-  Cycles cycles;
+  Plan plan;  // with the cycles of the run, and the calls marked that pay for bank conflicts
+  std::string source;
   std::optional<Agreement> rounding;  // if it ran on data
 };
 
 // Assembles the plan and checks it: no finding, and each input reaches its result as it should.
 // `with_data` also runs it against its `.expect`.
-Expected<Proof> prove(const Plan& plan, const PlanRequest& request, bool with_data);
+Expected<Proof> prove(Plan plan, const PlanRequest& request, bool with_data);
 
 }  // namespace vusim::plan

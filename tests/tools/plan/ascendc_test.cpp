@@ -1,4 +1,4 @@
-// Emitted Ascend C, compiled by `vusim cc`, gives its plan's bits and cycles.
+// Emitted Ascend C, compiled by `vusim cc`, gives its plan's bits and cycles, and no finding.
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
@@ -134,6 +134,7 @@ void expect_the_plans_bits_and_cycles(plan::Api api) {
     source += launches_of(answer, index, api);
     main += fmt::format("  case{}::launch();\n", index);
   }
+  EXPECT_NE(source.find("// allow bank-conflict"), std::string::npos);
   folder.write("plans.cpp", source + main + "}\n");
   const ProcessResult built = run_vusim({"cc", "plans.cpp", "-o", "plans"}, {folder.path()});
   ASSERT_EQ(built.status, 0) << built.err;
@@ -149,6 +150,7 @@ void expect_the_plans_bits_and_cycles(plan::Api api) {
     SCOPED_TRACE(describe(emitted_requests()[index]));
     EXPECT_EQ(launches.at(2 * index).at("cycles"), runs[index].timing.cycles.count());
     EXPECT_EQ(launches.at(2 * index).at("instructions"), runs[index].instructions);
+    EXPECT_EQ(launches.at(2 * index).at("diagnostics").dump(), "[]");
     EXPECT_TRUE(file_content(folder.path(fmt::format("z{}.bin", index))) ==
                 as_text(runs[index].values_of("z")->bytes));
   }
