@@ -12,6 +12,7 @@ namespace vusim::plan {
 struct Candidates {
   std::vector<Plan> plans;  // the fastest first, and one of each name; empty if none fits
   std::optional<Plan> vendor;
+  bool vendor_too_long = false;  // it fits, but has too many instructions to time
 
   // Times the plan, and keeps it unless a faster one has its name. Nothing if it cannot run.
   std::optional<Cycles> offer(Plan plan, const Chip& chip);

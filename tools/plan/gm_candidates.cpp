@@ -131,9 +131,9 @@ class GmSearch {
     std::optional<Plan> plan = build(*best_, [&](const Problem& problem) {
       return first_of(vendor_kernels(problem, request_.chip));
     });
-    if (plan && plan->instructions() <= kInstructionBudget) {
-      found_.offer_as_vendor(std::move(*plan), request_.chip);
-    }
+    if (!plan) return;
+    found_.vendor_too_long = plan->instructions() > kInstructionBudget;
+    if (!found_.vendor_too_long) found_.offer_as_vendor(std::move(*plan), request_.chip);
   }
 
   [[nodiscard]] std::optional<Plan> build(const Partition& partition,

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/report/text.h"
 #include "tools/plan/candidates.h"
 
 namespace vusim::plan {
@@ -45,10 +46,24 @@ Layout gathered_layout(const Partition& partition, DataType type) {
                               : Layout::compact(type, 0, partition.parts, partition.share);
 }
 
+// A part of x with that many results and that depth: "4,096 elements", "3 rows by 512 columns".
+std::string extent_text(const PipelineParts& parts, std::int64_t results, std::int64_t depth) {
+  if (!parts.x.shape.matrix) return counted(depth, "element");
+  const bool by_rows = parts.tile.axis == 1;
+  return fmt::format("{} by {}", counted(by_rows ? results : depth, "row"),
+                     counted(by_rows ? depth : results, "column"));
+}
+
+StepText split_text(const Partition& partition, const PipelineParts& parts) {
+  return {"Split", "each core takes up to " + extent_text(parts, partition.share, partition.span)};
+}
+
 StepText load_text(const Partition& partition, const PipelineParts& parts) {
-  return {"Load", fmt::format("up to {} tile{} of {}x{} a core{}", partition.tiles_per_core(),
-                              parts.slots > 1 ? "s" : "", parts.tile.rows, parts.tile.columns,
-                              parts.slots > 1 ? ", double-buffered" : "")};
+  const std::string tile = extent_text(parts, partition.panel, partition.chunk);
+  if (parts.slots == 1) return {"Load", "all of it at once, as one tile"};
+  return {"Load", fmt::format("in {}{}, double-buffered; a tile is up to {}",
+                              partition.cores() > 1 ? "up to " : "",
+                              counted(partition.tiles_per_core(), "tile"), tile)};
 }
 
 }  // namespace
@@ -107,9 +122,7 @@ void describe_pipeline(Plan& plan, const Partition& partition, const PipelinePar
   plan.name = fmt::format("{} core{}: {}{}", partition.cores(), partition.cores() > 1 ? "s" : "",
                           partition.accumulates ? "Tiles + " : "", parts.kernels.front().name());
   if (partition.cores() > 1) {
-    plan.steps.push_back(
-        {"Split", fmt::format("each core takes up to {} of the elements of {} result{}",
-                              partition.span, partition.share, partition.share > 1 ? "s" : "")});
+    plan.steps.push_back(split_text(partition, parts));
   }
   plan.steps.push_back(load_text(partition, parts));
   if (partition.accumulates) plan.steps.push_back({"Tiles", "combine the tiles lane by lane"});
@@ -117,13 +130,15 @@ void describe_pipeline(Plan& plan, const Partition& partition, const PipelinePar
   if (partition.combine == Combine::Atomics) {
     plan.name += " + Atomics";
     plan.steps.push_back(
-        {"Atomics", fmt::format("one core clears z; after SyncAll, {} combine into it atomically",
-                                partition.parts)});
+        {"Atomics",
+         fmt::format(
+             "z is initialised; after SyncAll, {} cores combine into each result atomically",
+             partition.parts)});
   } else if (partition.combine == Combine::Workspace) {
     plan.name += " + Workspace";
     plan.steps.push_back(
         {"Workspace",
-         fmt::format("{} cores store to a workspace; after SyncAll, one reduces it by {}",
+         fmt::format("{} cores store partial results; after SyncAll, one reduces them by {}",
                      partition.parts, parts.kernels.back().name())});
   }
 }

@@ -25,6 +25,13 @@ std::string accumulation_remark(const PlanAnswer& answer) {
       rounding_text(answer.winner()));
 }
 
+std::string_view why_no_vendor(const PlanAnswer& answer) {
+  if (answer.vendor_too_long) return "proving it would take too long at this size";
+  if (answer.request.axis == 0) return "it reduces rows, not columns";
+  if (answer.request.widens()) return "it does not accumulate in a wider type";
+  return "it needs more scratch than there is";
+}
+
 std::string span_text(std::string first, const std::string& last) {
   return first == last ? first : first + " to " + last;
 }
@@ -61,10 +68,10 @@ Table plan_ranking(const PlanAnswer& answer) {
 
 std::vector<std::string> plan_remarks(const PlanAnswer& answer) {
   const bool sums = answer.request.op == ReduceOp::Sum;
-  std::vector<std::string> remarks{fmt::format(
-      "Proved: no hazard, and each input reaches its result {}. Scratch is in bytes; error is the "
-      "largest distance from the exact result on random(-1, 1) data.",
-      sums ? "exactly once" : "and no other")};
+  std::vector<std::string> remarks{
+      fmt::format("Proved: no hazard, and each input reaches {}. Scratch is in bytes; error is the "
+                  "largest distance from the exact result on random(-1, 1) data.",
+                  sums ? "its result exactly once" : "its own result and no other")};
   if (!answer.winner().error) {
     remarks.emplace_back(
         "An input of this size is proved from the trace alone, so its rounding error was not "
@@ -75,10 +82,7 @@ std::vector<std::string> plan_remarks(const PlanAnswer& answer) {
     remarks.emplace_back("--accumulate f32 changes only sums of f16, so it has no effect here.");
   }
   if (!answer.vendor) {
-    remarks.emplace_back(answer.request.axis == 0 || answer.request.widens()
-                             ? "The vendor's rule covers neither columns nor a wider accumulator."
-                             : "The vendor's rule is left out: its scratch does not fit, or it is "
-                               "too long to prove.");
+    remarks.push_back(fmt::format("The vendor's rule is left out: {}.", why_no_vendor(answer)));
   }
   if (answer.winner().plan.sums_atomically) {
     remarks.emplace_back(

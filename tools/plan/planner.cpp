@@ -70,7 +70,9 @@ Expected<PlanAnswer> make_plan(const PlanRequest& request, PlanDetail detail) {
     if (!next) return next.errors();
     answer.candidates.push_back(std::move(*next));
   }
-  if (found.vendor && proof_effort(*found.vendor, request) <= kProofBudget) {
+  answer.vendor_too_long = found.vendor_too_long ||
+                           (found.vendor && proof_effort(*found.vendor, request) > kProofBudget);
+  if (found.vendor && !answer.vendor_too_long) {
     Expected<ProvedPlan> vendor = proved(std::move(*found.vendor), request, small);
     if (!vendor) return vendor.errors();
     answer.vendor = std::move(*vendor);

@@ -32,6 +32,7 @@ struct PlanAnswer {
   PlanRequest request;
   std::vector<ProvedPlan> candidates;  // the winner first
   std::optional<ProvedPlan> vendor;    // none where its rule does not apply or does not fit
+  bool vendor_too_long = false;        // or else because there was no time to prove it
   Cycles lower_bound;
   // For an f16 sum: the best plan that accumulates in the other type.
   std::optional<ProvedPlan> other_accumulation;

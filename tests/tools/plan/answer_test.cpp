@@ -101,6 +101,22 @@ TEST(PlanAnswer, AvoidsAtomicSumsOnRequest) {
   EXPECT_THAT(answer_to(request).winner().source, HasSubstr(".buf workspace gm"));
 }
 
+TEST(PlanAnswer, SaysWhatEachCoreTakes) {
+  EXPECT_THAT(plan_text(answer_to(from_gm(sum_of(131'072), 2))),
+              HasSubstr("each core takes up to 65,536 elements\n"));
+  const PlanRequest rows = matrix_request(ReduceOp::Max, DataType::F32, 6, 9000, 1);
+  EXPECT_THAT(plan_text(answer_to(from_gm(rows, 2))),
+              HasSubstr("each core takes up to 3 rows by 9,000 columns\n"));
+}
+
+TEST(PlanAnswer, SaysWhyTheVendorsRuleIsLeftOut) {
+  const auto text = [](const PlanRequest& request) { return plan_text(answer_to(request)); };
+  EXPECT_THAT(text(matrix_request(ReduceOp::Sum, DataType::F32, 4, 8, 0)),
+              HasSubstr("left out: it reduces rows, not columns."));
+  EXPECT_THAT(text(widened(sum_of(64, DataType::F16))), HasSubstr("in a wider type."));
+  EXPECT_THAT(text(with_scratch(sum_of(4096), 0)), HasSubstr("more scratch than there is."));
+}
+
 TEST(PlanAnswer, GroupsADispatchTableByWinner) {
   std::vector<DispatchPoint> points;
   for (const std::int64_t length : {32, 64, 256}) {
