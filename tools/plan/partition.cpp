@@ -1,6 +1,7 @@
 #include "tools/plan/partition.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace vusim::plan {
 namespace {
@@ -30,13 +31,27 @@ Partition cut(const PlanRequest& request, std::int64_t groups, std::int64_t core
   return partition;
 }
 
+// How many rows fill whole blocks, where padding each to a block would waste much of the loads.
+std::int64_t flat_period(const PlanRequest& request, const Partition& partition) {
+  const std::int64_t columns = request.shape.columns;
+  if (request.axis != 0 || request.row_pitch() != columns || partition.groups > 1 ||
+      size_of(request.type) * columns >= kFullRequest) {
+    return 1;
+  }
+  const std::int64_t period = std::lcm(columns, block_lanes(request.type)) / columns;
+  return partition.span > period ? period : 1;
+}
+
 }  // namespace
 
 std::vector<Partition> core_partitions(const PlanRequest& request) {
   std::vector<Partition> all;
   const auto offer = [&](Partition partition, Combine combine) {
     partition.combine = combine;
-    if (std::ranges::count(all, partition) == 0) all.push_back(partition);
+    for (const std::int64_t period : {flat_period(request, partition), std::int64_t{1}}) {
+      partition.period = period;
+      if (std::ranges::count(all, partition) == 0) all.push_back(partition);
+    }
   };
   for (std::int64_t cores = request.cores; cores >= 1; cores /= 2) {
     const std::int64_t most_groups = cut(request, cores, cores).groups;
@@ -62,7 +77,13 @@ std::optional<Partition> with_tiles(Partition partition, const PlanRequest& requ
   const bool equal_spans = partition.parts * partition.span == request.depth();
 
   partition.chunk = partition.span;
-  if (request.axis == 1) {
+  if (partition.period > 1) {
+    const std::int64_t rows = room / partition.share;
+    if (rows < partition.period) return std::nullopt;
+    partition.accumulates = true;
+    partition.panel = partition.share;
+    partition.chunk = even_piece(partition.span, rows, partition.period);
+  } else if (request.axis == 1) {
     const std::int64_t rows = room / align_up(partition.span, block);
     partition.accumulates = !equal_spans || rows == 0;
     partition.panel =

@@ -25,13 +25,15 @@ struct Partition {
   std::int64_t chunk = 1;
   // Tiles are combined lane by lane, and reduced once a panel; otherwise each is reduced by itself.
   bool accumulates = false;
+  // Above 1, dense rows load as flat data with no padding, and this many make one row of a tile.
+  std::int64_t period = 1;
 
   [[nodiscard]] std::int64_t cores() const { return groups * parts; }
   [[nodiscard]] std::int64_t panels() const { return ceil_div(share, panel); }
   [[nodiscard]] std::int64_t tiles_per_core() const { return panels() * ceil_div(span, chunk); }
   [[nodiscard]] Layout tile(DataType type, int axis) const {
     return axis == 1 ? Layout::compact(type, 1, panel, chunk)
-                     : Layout::compact(type, 0, chunk, panel);
+                     : Layout::compact(type, 0, ceil_div(chunk, period), panel * period);
   }
 
   auto operator<=>(const Partition&) const = default;

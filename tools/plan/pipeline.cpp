@@ -140,13 +140,16 @@ class PipelineWriter {
     const Range& rows = request_.axis == 1 ? panel : chunk;
     const Range& columns = request_.axis == 1 ? chunk : panel;
     if (parts_.slots > 1) out.push_back(wait_flag(Pipe::V, Pipe::Mte2, slot));
-    out.push_back(
-        statement(transfer({parts_.tiles, tile_offset(slot), parts_.tile.pitch},
-                           {parts_.x, rows.first * parts_.x.pitch + columns.first, parts_.x.pitch},
-                           parts_.tile.rows == 1 ? 1 : rows.count, columns.count)));
+    out.push_back(statement(
+        transfer({parts_.tiles, tile_offset(slot), loaded_pitch()},
+                 {parts_.x, rows.first * parts_.x.pitch + columns.first, parts_.x.pitch},
+                 parts_.tile.rows * partition_.period == 1 ? 1 : rows.count, columns.count)));
     add_handover(out, Pipe::Mte2, Pipe::V, slot);
     return slot;
   }
+
+  // From one row of x to the next, within a tile.
+  [[nodiscard]] std::int64_t loaded_pitch() const { return parts_.tile.pitch / partition_.period; }
 
   [[nodiscard]] Expr tile_offset(const Expr& slot) const {
     return slot * (parts_.tile.rows * parts_.tile.pitch);
@@ -166,7 +169,7 @@ class PipelineWriter {
         add_piece(body, {"start", "length"}, span_, loop_index("chunk", chunks_), partition_.chunk);
     const Expr slot = load_tile(body, panel, chunk);
     body.push_back(barrier(Pipe::V));
-    masks.require_count(body, chunk.count * (request_.axis == 1 ? 1 : parts_.tile.pitch),
+    masks.require_count(body, chunk.count * (request_.axis == 1 ? 1 : loaded_pitch()),
                         running.type);
     Call call = make_call(request_.widens() ? Opcode::Axpy : elementwise_opcode(request_.op));
     aim_at(call, Role::Dst, running);
@@ -183,6 +186,23 @@ class PipelineWriter {
     out.push_back(barrier(Pipe::V));
   }
 
+  // Only a transfer can move rows that start within a block.
+  void regroup(Statements& out, MaskTracker& masks) const {
+    const Kernel& kernel = parts_.kernels[1];
+    const Layout& rows = kernel.steps.front().from;
+    const std::int64_t length = parts_.tile.columns;
+    const std::int64_t first = parts_.gathered ? partition_.parts * request_.results() : 0;
+    const Window stored{*parts_.workspace, part_ * length + first, rows.columns};
+    out.push_back(comment("Split that row into the rows of x, by way of the workspace"));
+    add_handover(out, Pipe::V, Pipe::Mte3);
+    out.push_back(statement(transfer(stored, {*parts_.periodic}, 1, length)));
+    add_handover(out, Pipe::Mte3, Pipe::Mte2);
+    out.push_back(
+        statement(transfer({*parts_.periodic, 0, rows.pitch}, stored, rows.rows, rows.columns)));
+    add_handover(out, Pipe::Mte2, Pipe::V);
+    kernel.lower(out, masks);
+  }
+
   [[nodiscard]] Statements panel_body() const {
     Statements out;
     MaskTracker masks;
@@ -191,6 +211,7 @@ class PipelineWriter {
     if (partition_.accumulates) {
       accumulate_tiles(out, masks, panel);
       parts_.kernels.front().lower(out, masks);
+      if (parts_.periodic) regroup(out, masks);
     } else {
       const Expr slot = load_tile(out, panel, span_);
       parts_.kernels.front().lower(out, masks, {tile_offset(slot), 0});
@@ -209,8 +230,8 @@ class PipelineWriter {
     } else {
       add_handover(out, Pipe::V, Pipe::Mte3);
     }
-    Call call = parts_.workspace ? store({*parts_.workspace, workspace_offset(part_)}, panel.count)
-                                 : store({parts_.z, panel.first}, panel.count);
+    Call call = parts_.gathered ? store({*parts_.workspace, workspace_offset(part_)}, panel.count)
+                                : store({parts_.z, panel.first}, panel.count);
     if (atomic) call.op.set_mode(atomic_mode(request_.op));
     out.push_back(statement(std::move(call)));
     if (!one_panel()) out.push_back(set_flag(Pipe::Mte3, Pipe::V));

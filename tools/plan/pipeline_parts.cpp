@@ -70,7 +70,8 @@ StepText load_text(const Partition& partition, const PipelineParts& parts) {
 
 std::vector<Buffer> PipelineParts::buffers() const {
   std::vector<Buffer> all{x, z};
-  for (const std::optional<Buffer>& buffer : {workspace, {tiles}, running, {result}, gathered}) {
+  for (const std::optional<Buffer>& buffer :
+       {workspace, {tiles}, running, periodic, {result}, gathered}) {
     if (buffer) all.push_back(*buffer);
   }
   for (const Buffer& buffer : kernels.back().arena.buffers(z.type)) all.push_back(buffer);
@@ -94,25 +95,36 @@ std::optional<PipelineParts> pipeline_parts(const PlanRequest& request, const Pa
   }
   parts.result = shelf.put("result", type, align_up(size_of(type) * partition.panel, kBlockBytes));
   const Layout gathered = gathered_layout(partition, type);
+  const Layout periodic = Layout::compact(type, 0, partition.period, partition.panel);
+  std::int64_t elements = 0;
   if (partition.combine == Combine::Workspace) {
-    const std::int64_t elements = partition.parts * request.results();
+    elements += partition.parts * request.results();
+    parts.gathered = shelf.put("gathered", type, gathered.bytes());
+  }
+  if (partition.period > 1) {
+    elements += partition.parts * parts.tile.columns;
+    parts.periodic = shelf.put("period", type, periodic.bytes());
+  }
+  if (elements > 0) {
     parts.workspace = make_buffer("workspace", BufferKind::Scratch, Space::Gm, type, {1, elements},
                                   elements, align_up(parts.z.bytes.end, kBlockBytes));
-    parts.gathered = shelf.put("gathered", type, gathered.bytes());
   }
   const std::optional<Arena> arena = shelf.rest(request.scratch.value_or(kUbBytes));
   if (!arena) return std::nullopt;
 
   // The accumulator register would hold up the scalar unit, which also issues the loads.
   const Goal goal{request.op, type, false};
-  const auto add_kernel = [&](const Layout& layout, const Buffer& source, const Arena& scratch) {
+  const auto add_kernel = [&](const Layout& layout, const Buffer& source, const Buffer& target) {
+    const Arena& scratch = parts.kernels.empty() ? *arena : parts.kernels.back().arena;
     std::optional<Kernel> kernel =
-        find_kernel({layout, source.bytes.begin, parts.result.bytes.begin, goal, scratch});
+        find_kernel({layout, source.bytes.begin, target.bytes.begin, goal, scratch});
     if (kernel) parts.kernels.push_back(std::move(*kernel));
     return kernel.has_value();
   };
-  if (!add_kernel(input, parts.running.value_or(parts.tiles), *arena)) return std::nullopt;
-  if (parts.gathered && !add_kernel(gathered, *parts.gathered, parts.kernels.front().arena)) {
+  if (!add_kernel(input, parts.running.value_or(parts.tiles),
+                  parts.periodic.value_or(parts.result)) ||
+      (parts.periodic && !add_kernel(periodic, *parts.periodic, parts.result)) ||
+      (parts.gathered && !add_kernel(gathered, *parts.gathered, parts.result))) {
     return std::nullopt;
   }
   return parts;
@@ -126,7 +138,18 @@ void describe_pipeline(Plan& plan, const Partition& partition, const PipelinePar
   }
   plan.steps.push_back(load_text(partition, parts));
   if (partition.accumulates) plan.steps.push_back({"Tiles", "combine the tiles lane by lane"});
+  if (parts.periodic) {
+    plan.steps.back().detail +=
+        fmt::format(", with no padding: {} rows lie end to end as one of {}", partition.period,
+                    parts.tile.columns);
+  }
   for (StepText& text : parts.kernels.front().texts()) plan.steps.push_back(std::move(text));
+  if (parts.periodic) {
+    plan.name += " + Regroup";
+    plan.steps.push_back(
+        {"Regroup", fmt::format("store that row, load it as {} rows of {}, and reduce them by {}",
+                                partition.period, partition.panel, parts.kernels[1].name())});
+  }
   if (partition.combine == Combine::Atomics) {
     plan.name += " + Atomics";
     plan.steps.push_back(

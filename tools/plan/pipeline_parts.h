@@ -13,9 +13,10 @@ struct PipelineParts {
   Buffer tiles;
   Buffer result;                    // one panel's
   std::optional<Buffer> running;    // where tiles accumulate
-  std::optional<Buffer> workspace;  // in gm: every core's results
+  std::optional<Buffer> periodic;   // what flat tiles leave: one period, then the same as rows
+  std::optional<Buffer> workspace;  // in gm: every core's results, then every core's period
   std::optional<Buffer> gathered;   // one group's part of the workspace
-  std::vector<Kernel> kernels;      // for a tile or `running`; then any for `gathered`
+  std::vector<Kernel> kernels;  // for a tile or `running`; then any for `periodic` and `gathered`
 
   [[nodiscard]] std::vector<Buffer> buffers() const;
 };

@@ -45,6 +45,7 @@ std::vector<PlanRequest> emitted_requests() {
           in_place(matrix_request(ReduceOp::Sum, DataType::F32, 97, 101, 0)),
           from_gm(row_request(ReduceOp::Max, DataType::F16, 300'001), 5),
           from_gm(matrix_request(ReduceOp::Sum, DataType::F32, 1001, 75, 1), 3),
+          from_gm(matrix_request(ReduceOp::Min, DataType::F32, 20'001, 3, 0), 2),
           by_workspace};
 }
 

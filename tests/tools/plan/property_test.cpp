@@ -130,6 +130,18 @@ TEST(PlanProperty, PlansFromGlobalMemoryAreSound) {
   EXPECT_EQ(expect_sound_plans(Space::Gm, 100, 2), 100);
 }
 
+TEST(PlanProperty, NarrowColumnsThatLoadFlatAreSound) {
+  PlanRequest by_workspace = from_gm(matrix_request(ReduceOp::Sum, DataType::F32, 40'001, 3, 0), 3);
+  by_workspace.deterministic = true;
+  for (const PlanRequest& request :
+       {by_workspace, from_gm(matrix_request(ReduceOp::Max, DataType::F16, 20'011, 5, 0), 1),
+        widened(from_gm(matrix_request(ReduceOp::Sum, DataType::F16, 30'001, 2, 0), 2))}) {
+    const PlanAnswer answer = answer_to(request);
+    EXPECT_NE(answer.winner().plan.name.find("Regroup"), std::string::npos) << describe(request);
+    expect_sound(answer);
+  }
+}
+
 // Its last barrier once ordered nothing, since the stages' own kept the batches apart.
 TEST(PlanProperty, BatchesHaveOnlyTheBarriersThatTheyNeed) {
   expect_sound(

@@ -240,5 +240,12 @@ TEST(PlanQuality, ComesCloseToTheBandwidthOnAllCores) {
   EXPECT_LT(cycles, 1.1 * limit);
 }
 
+TEST(PlanQuality, LoadsNarrowColumnsAsFastAsOneRow) {
+  const PlanRequest columns = matrix_request(ReduceOp::Sum, DataType::F32, 100'000, 3, 0);
+  const std::int64_t flat =
+      planned_cycles(from_gm(row_request(ReduceOp::Sum, DataType::F32, 300'000), 1));
+  EXPECT_LT(planned_cycles(from_gm(columns, 1)), flat + flat / 8);
+}
+
 }  // namespace
 }  // namespace vusim
