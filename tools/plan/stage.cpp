@@ -50,7 +50,7 @@ StepText method_text(const Stage& stage, ReduceOp op) {
     case StageKind::Copy:
       break;
   }
-  return {"Copy", "DataCopy to the result"};
+  return {"Copy", "DataCopy moves the remaining row into place"};
 }
 
 }  // namespace
@@ -95,6 +95,7 @@ std::vector<Stage> stages_from(const Layout& from, const Goal& goal, Bytes scrat
 
 StepText describe(const Stage& stage, const Layout& from, ReduceOp op) {
   StepText text = method_text(stage, op);
+  if (stage.kind == StageKind::Copy) return text;  // it reduces nothing
   text.detail +=
       fmt::format("{}: {}", stage.in_place ? ", in place" : "", progress_text(from, stage.to));
   return text;
