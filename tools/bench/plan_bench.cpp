@@ -33,6 +33,12 @@ BENCHMARK_CAPTURE(planning, gm_256_mib_rows_f16, DataType::F16, Shape{8192, 1638
     ->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(planning, gm_256_mib_columns, DataType::F32, Shape{8192, 8192, true}, 0, 48)
     ->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(planning, gm_short_rows_f16, DataType::F16, Shape{1'000'000, 100, true}, 1, 48)
+    ->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(planning, gm_narrow_columns, DataType::F32, Shape{20'000'000, 3, true}, 0, 48)
+    ->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(planning, gm_short_columns, DataType::F32, Shape{3, 20'000'001, true}, 0, 48)
+    ->Unit(benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace vusim::bench

@@ -7,6 +7,7 @@
 namespace vusim::plan {
 
 std::optional<Cycles> Candidates::offer(Plan plan, const Chip& chip) {
+  effort += timing_effort(plan);
   const std::optional<Timing> timing = time_plan(plan, chip);
   if (!timing) return std::nullopt;
   plan.cycles = timing->cycles;
@@ -21,6 +22,7 @@ std::optional<Cycles> Candidates::offer(Plan plan, const Chip& chip) {
 }
 
 void Candidates::offer_as_vendor(Plan plan, const Chip& chip) {
+  effort += timing_effort(plan);
   const std::optional<Timing> timing = time_plan(plan, chip);
   if (!timing || (vendor && vendor->cycles <= timing->cycles)) return;
   plan.cycles = timing->cycles;

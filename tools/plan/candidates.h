@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "tools/plan/code.h"
+#include "tools/plan/effort.h"
 #include "tools/plan/request.h"
 
 namespace vusim::plan {
@@ -13,6 +14,7 @@ struct Candidates {
   std::vector<Plan> plans;  // the fastest first, and one of each name; empty if none fits
   std::optional<Plan> vendor;
   bool vendor_too_long = false;  // it fits, but has too many instructions to time
+  Effort effort = 0;             // of timing them
 
   // Times the plan, and keeps it unless a faster one has its name. Nothing if it cannot run.
   std::optional<Cycles> offer(Plan plan, const Chip& chip);

@@ -16,13 +16,14 @@ std::string rounding_text(const ProvedPlan& proved) {
 std::string accumulation_remark(const PlanAnswer& answer) {
   const ProvedPlan& other = *answer.other_accumulation;
   return fmt::format(
-      "{} --accumulate f32, z is {}, the best plan takes {} ({}) and {} of scratch, and the error "
-      "is {} instead of {}.",
+      "{} --accumulate f32, z is {}, the best plan takes {} ({}) and {} of scratch{}.",
       answer.request.widens() ? "Without" : "With", answer.request.widens() ? "f16" : "f32",
       counted(other.plan.cycles.count(), "cycle"),
       ratio_text(other.plan.cycles, answer.winner().plan.cycles),
-      counted(other.plan.scratch().count(), "byte"), rounding_text(other),
-      rounding_text(answer.winner()));
+      counted(other.plan.scratch().count(), "byte"),
+      other.error ? fmt::format(", and the error is {} instead of {}", rounding_text(other),
+                                rounding_text(answer.winner()))
+                  : "; its error was not measured");
 }
 
 std::string_view why_no_vendor(const PlanAnswer& answer) {
@@ -74,10 +75,20 @@ std::vector<std::string> plan_remarks(const PlanAnswer& answer) {
                   sums ? "its result exactly once" : "its own result and no other")};
   if (!answer.winner().error) {
     remarks.emplace_back(
-        "An input of this size is proved from the trace alone, so its rounding error was not "
+        "A plan of this size is proved from the trace alone, so its rounding error was not "
         "measured.");
   }
+  if (answer.runners_up_too_long) {
+    remarks.push_back(fmt::format(
+        "{} left out: proving them would take too long at this size.",
+        answer.candidates.size() > 1 ? "Further runners-up are" : "The runners-up are"));
+  }
   if (answer.other_accumulation) remarks.push_back(accumulation_remark(answer));
+  if (answer.other_too_long) {
+    remarks.push_back(fmt::format(
+        "To compare the other accumulation type at this size, plan again {} --accumulate f32.",
+        answer.request.widens() ? "without" : "with"));
+  }
   if (answer.request.accumulate_f32 && !answer.request.widens()) {
     remarks.emplace_back("--accumulate f32 changes only sums of f16, so it has no effect here.");
   }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "tools/plan/code.h"
+#include "tools/plan/effort.h"
 #include "tools/plan/request.h"
 
 namespace vusim {
@@ -32,11 +33,14 @@ struct PlanAnswer {
   PlanRequest request;
   std::vector<ProvedPlan> candidates;  // the winner first
   std::optional<ProvedPlan> vendor;    // none where its rule does not apply or does not fit
-  bool vendor_too_long = false;        // or else because there was no time to prove it
   Cycles lower_bound;
   // For an f16 sum: the best plan that accumulates in the other type.
   std::optional<ProvedPlan> other_accumulation;
   std::vector<Sensitivity> sensitivities;
+  // What is left out because the budget did not cover its proof.
+  bool vendor_too_long = false;
+  bool other_too_long = false;
+  bool runners_up_too_long = false;
 
   [[nodiscard]] const ProvedPlan& winner() const { return candidates.front(); }
 };
@@ -51,7 +55,12 @@ enum class PlanDetail : std::uint8_t {
   Explained,  // also the other accumulation type and the sensitivities
 };
 
+// Leaves room for the estimates' error within the ten seconds that an answer may take.
+inline constexpr plan::Effort kPlanningBudget = 6'000'000'000;
+
+// The winner is proved whatever the `budget`, which decides how much else the answer has.
 Expected<PlanAnswer> make_plan(const PlanRequest& request,
-                               PlanDetail detail = PlanDetail::Explained);
+                               PlanDetail detail = PlanDetail::Explained,
+                               plan::Effort budget = kPlanningBudget);
 
 }  // namespace vusim

@@ -55,12 +55,14 @@ Assembly assemble_without_data(std::string text, const PlanRequest& request) {
   return assembly;
 }
 
-Result check_plan(const std::string& text, const PlanRequest& request, bool with_data) {
+Result check_plan(const std::string& text, const PlanRequest& request, Evidence evidence) {
   const SimOptions options{.chip = request.chip, .seed = request.seed};
-  if (!with_data) {
-    Assembly assembly = assemble_without_data(text, request);
+  if (evidence != Evidence::Audit) {
+    const bool runs = evidence == Evidence::Run;
+    Assembly assembly = runs ? assemble_plan(text) : assemble_without_data(text, request);
     if (has_errors(assembly.diagnostics) || routes_are_right(assembly.program)) {
-      return analyse(std::move(assembly), FrontEnd::Assembly, options);
+      return runs ? simulate(std::move(assembly), options)
+                  : analyse(std::move(assembly), FrontEnd::Assembly, options);
     }
   }
   return validate(assemble_plan(text), options);
@@ -68,9 +70,9 @@ Result check_plan(const std::string& text, const PlanRequest& request, bool with
 
 }  // namespace
 
-Expected<Proof> prove(Plan plan, const PlanRequest& request, bool with_data) {
+Expected<Proof> prove(Plan plan, const PlanRequest& request, Evidence evidence) {
   const std::string text = emit_vasm(plan, request);
-  const Result result = check_plan(text, request, with_data);
+  const Result result = check_plan(text, request, evidence);
   std::vector<Call*> calls;
   list_calls(calls, plan.body);
   Diagnostics findings;

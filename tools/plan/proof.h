@@ -10,14 +10,20 @@
 
 namespace vusim::plan {
 
+// Each includes those before it.
+enum class Evidence : std::uint8_t {
+  Trace,  // no finding, and each input reaches its result as it should
+  Run,    // it meets its `.expect` on random data
+  Audit,  // and on the other data that `vusim check` tries
+};
+
 struct Proof {
   Plan plan;  // with the cycles of the run, and the calls marked that pay for bank conflicts
   std::string source;
   std::optional<Agreement> rounding;  // if it ran on data
 };
 
-// Assembles the plan and checks it: no finding, and each input reaches its result as it should.
-// `with_data` also runs it against its `.expect`.
-Expected<Proof> prove(Plan plan, const PlanRequest& request, bool with_data);
+// Assembles the plan and checks it.
+Expected<Proof> prove(Plan plan, const PlanRequest& request, Evidence evidence);
 
 }  // namespace vusim::plan

@@ -117,6 +117,29 @@ TEST(PlanAnswer, SaysWhyTheVendorsRuleIsLeftOut) {
   EXPECT_THAT(text(with_scratch(sum_of(4096), 0)), HasSubstr("more scratch than there is."));
 }
 
+TEST(PlanAnswer, LeavesOutWhatItsBudgetCannotProve) {
+  const PlanRequest request = from_gm(sum_of(100'000, DataType::F16), 2);
+  const PlanAnswer full = answer_to(request, PlanDetail::Explained);
+  EXPECT_TRUE(full.candidates.size() > 1 && full.vendor && full.other_accumulation);
+  EXPECT_THAT(plan_text(full), Not(HasSubstr("at this size")));
+
+  const PlanAnswer bare = *make_plan(request, PlanDetail::Explained, 0);
+  EXPECT_EQ(bare.winner().source, full.winner().source);
+  EXPECT_FALSE(bare.candidates.size() > 1 || bare.vendor || bare.other_accumulation);
+  EXPECT_THAT(plan_text(bare), HasSubstr("The runners-up are left out: proving them"));
+  EXPECT_THAT(plan_text(bare), HasSubstr("The vendor's rule is left out: proving it"));
+  EXPECT_THAT(plan_text(bare), HasSubstr("plan again with --accumulate f32"));
+}
+
+TEST(PlanAnswer, RunsALargeInputOnlyWithinItsBudget) {
+  PlanRequest request = from_gm(matrix_request(ReduceOp::Sum, DataType::F32, 3, 100, 0), 1);
+  request.pitch = 1'000'000;
+  EXPECT_TRUE(answer_to(request).winner().error);
+  const PlanAnswer bare = *make_plan(request, PlanDetail::Winner, 0);
+  EXPECT_FALSE(bare.winner().error);
+  EXPECT_THAT(plan_text(bare), HasSubstr("proved from the trace alone"));
+}
+
 TEST(PlanAnswer, GroupsADispatchTableByWinner) {
   std::vector<DispatchPoint> points;
   for (const std::int64_t length : {32, 64, 256}) {
@@ -133,20 +156,22 @@ TEST(PlanProof, RejectsAPlanWithoutItsBarrier) {
   std::erase_if(broken.body, [](const plan::Statement& next) {
     return next.kind == plan::Statement::Kind::Call && next.call.op.opcode == Opcode::PipeBarrier;
   });
-  const Expected<plan::Proof> proof = plan::prove(broken, request, true);
+  const Expected<plan::Proof> proof = plan::prove(broken, request, plan::Evidence::Audit);
   ASSERT_FALSE(proof);
   EXPECT_EQ(proof.errors().front().code, Code::MissingBarrier);
 }
 
-TEST(PlanProof, RejectsALostElementWithoutRunning) {
+TEST(PlanProof, RejectsALostElementOnAnyEvidence) {
   const PlanRequest request = sum_of(50);
   plan::Plan broken = answer_to(request).winner().plan;
   for (plan::Statement& next : broken.body) {
     if (next.call.argument.is(50)) next.call.argument = 49;
   }
-  const Expected<plan::Proof> proof = plan::prove(broken, request, false);
-  ASSERT_FALSE(proof);
-  EXPECT_EQ(proof.errors().front().code, Code::Mismatch);
+  for (const auto evidence : {plan::Evidence::Trace, plan::Evidence::Run, plan::Evidence::Audit}) {
+    const Expected<plan::Proof> proof = plan::prove(broken, request, evidence);
+    ASSERT_FALSE(proof);
+    EXPECT_EQ(proof.errors().front().code, Code::Mismatch);
+  }
 }
 
 TEST(PlanProof, CoversMoreDataThanARunCouldLoad) {
