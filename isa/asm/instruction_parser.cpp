@@ -11,27 +11,6 @@
 namespace vusim::vasm {
 namespace {
 
-std::string_view placeholder(const Instruction& row, Argument argument) {
-  switch (argument) {
-    case Argument::Scalar:
-      return "SCALAR";
-    case Argument::ResultRegister:
-      return "REGISTER";
-    case Argument::Mask:
-      return "N (or HIGH, LOW)";
-    case Argument::Switch:
-      return "on|off";
-    case Argument::Pipe:
-      return "PIPE";
-    case Argument::Flag:
-      return "FROM_TO, ID";
-    case Argument::Assignment:
-      return "REGISTER = EXPR";
-    default:
-      return name_of(row.opcode, static_cast<Role>(argument));
-  }
-}
-
 // Ascend C names a type for the reductions' registers too, though they know their own.
 std::size_t suffix_count(const Instruction& row) {
   if (has_two_types(row.opcode)) return 2;
@@ -161,6 +140,27 @@ class InstructionParser {
 
 InstructionStatement parse_instruction(const Instruction& row, ExpressionParser& parser) {
   return InstructionParser(row, parser).parse();
+}
+
+std::string_view placeholder(const Instruction& row, Argument argument) {
+  switch (argument) {
+    case Argument::Scalar:
+      return "SCALAR";
+    case Argument::ResultRegister:
+      return "REGISTER";
+    case Argument::Mask:
+      return "N | HIGH, LOW";
+    case Argument::Switch:
+      return "on | off";
+    case Argument::Pipe:
+      return "V | MTE2 | MTE3 | ALL";
+    case Argument::Flag:
+      return "FROM_TO, ID";
+    case Argument::Assignment:
+      return "REGISTER = EXPR";
+    default:
+      return name_of(row.opcode, static_cast<Role>(argument));
+  }
 }
 
 std::string usage_of(const Instruction& row) {

@@ -13,6 +13,8 @@ InstructionStatement parse_instruction(const Instruction& row, ExpressionParser&
 // Its value is then that of its Role.
 constexpr bool is_memory(Argument argument) { return argument <= Argument::Bits; }
 
+// "src0", "SCALAR" or "FROM_TO, ID"
+std::string_view placeholder(const Instruction& row, Argument argument);
 // "Adds dst, src, SCALAR"
 std::string usage_of(const Instruction& row);
 

@@ -4,31 +4,11 @@
 
 #include <algorithm>
 
+#include "isa/asm/instruction_parser.h"
 #include "isa/describe.h"
 
 namespace vusim::explain {
 namespace {
-
-std::string operand_name(const Instruction& row, Argument argument) {
-  switch (argument) {
-    case Argument::Scalar:
-      return "SCALAR";
-    case Argument::ResultRegister:
-      return "REGISTER";
-    case Argument::Mask:
-      return "N | HIGH, LOW";
-    case Argument::Switch:
-      return "on | off";
-    case Argument::Pipe:
-      return "V | MTE2 | MTE3 | ALL";
-    case Argument::Flag:
-      return "FROM_TO, ID";
-    case Argument::Assignment:
-      return "REGISTER = EXPR";
-    default:
-      return std::string(name_of(row.opcode, static_cast<Role>(argument)));
-  }
-}
 
 std::string stride_meaning(const Instruction& row, Role role, std::string_view step) {
   if (!has_operand(row.opcode, role) || (role != Role::Dst && row.family == Family::Brcb)) {
@@ -74,7 +54,8 @@ std::string cast_mode_names(DataType to, DataType from) {
 
 std::vector<std::string> operand_names(const Instruction& row) {
   std::vector<std::string> names;
-  for (const Argument argument : row.arguments) names.push_back(operand_name(row, argument));
+  for (const Argument argument : row.arguments)
+    names.emplace_back(vasm::placeholder(row, argument));
   return names;
 }
 
