@@ -12,6 +12,7 @@
 #include "vusim_ascendc/reduce.h"
 #include "vusim_ascendc/scalar.h"
 #include "vusim_ascendc/selection.h"
+#include "vusim_ascendc/softmax.h"
 #include "vusim_ascendc/stand_ins.h"
 #include "vusim_ascendc/system.h"
 #include "vusim_ascendc/tiling.h"

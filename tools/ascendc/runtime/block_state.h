@@ -46,8 +46,11 @@ struct BlockState {
   std::vector<PoolState> pools;
   std::vector<Queue> queues;
   std::vector<Slot> slots;
+  // For buffers that AllocTensor gave out again and that nothing has touched since.
+  std::vector<Op> deferred_discards;
   std::array<bool, kFlagCount> ids_taken{};
-  Bytes placed_end;  // of the highest tensor that was given its address by hand
+  Bytes placed_end;              // of the highest tensor that was given its address by hand
+  std::optional<Op> spare_fill;  // what InitOutput left in the spare memory
 
   AtomicMode atomic = AtomicMode::None;
   std::optional<DataType> atomic_type;

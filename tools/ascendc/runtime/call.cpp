@@ -7,6 +7,7 @@
 
 #include "isa/footprint.h"
 #include "isa/instruction_table.h"
+#include "tools/ascendc/runtime/queues.h"
 
 namespace vusim::abi {
 
@@ -67,14 +68,16 @@ Operand Call::operand(const Strided& view) {
 }
 
 Local Call::spare_memory(Type type) {
+  // The vendor's library takes it from the reserved area too, all but a message at the very end.
+  constexpr Bytes kEnd = kUbBytes - Bytes{64};
   const Bytes begin = std::max(block().pools[kPipePool].next, block().placed_end);
-  if (begin >= kReservedUbBegin) {
+  block().spare_fill.reset();
+  if (begin >= kEnd) {
     fail(Code::UbOverflow, "this call needs scratch memory, and the buffers leave none",
-         fmt::format("pass it a scratch tensor, or keep the buffers below byte {}",
-                     kReservedUbBegin.count()));
+         fmt::format("pass it a scratch tensor, or keep the buffers below byte {}", kEnd.count()));
   }
-  return {begin.count(), (kReservedUbBegin - begin).count(),
-          static_cast<std::int32_t>(BufferId::Raw), kNone, type};
+  return {begin.count(), (kEnd - begin).count(), static_cast<std::int32_t>(BufferId::Raw), kNone,
+          type};
 }
 
 Local Call::scratch(const Local& given, Type type) {
@@ -85,6 +88,7 @@ Local Call::scratch(const Local& given, Type type) {
 
 bool Call::issue(Op op) {
   op.site = site_;
+  settle_discards(*this, op);
   if ((is_vector(op.opcode) && !is_reduction(op.opcode)) || op[Role::Src0].space == Space::Gm) {
     for (const Role role : {Role::Src0, Role::Src1}) tolerate_surplus_read(op, role);
   }
@@ -200,7 +204,7 @@ void Call::flag_pair(Pipe from, Pipe to) {
 
 void Call::begin_scalar_stand_in(const char* interface) {
   launch_.note_stand_in(interface);
-  site_ = launch_.sites().allowing(site_, Code::Uninitialised);
+  allow(Code::Uninitialised);
   flag_pair(Pipe::V, Pipe::S);
 }
 

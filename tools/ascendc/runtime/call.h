@@ -52,12 +52,14 @@ class Call {
   Operand operand(const Local& view);
   Operand operand(const Strided& view);
   Operand operand(const Global& view) { return launch_.gm_operand(view, site_); }
-  // All the UB behind the last buffer, up to the library's reserve.
+  // All the UB behind the last buffer.
   Local spare_memory(Type type);
   // A library call's scratch, in elements of `type`: `given`, or else the spare memory.
   Local scratch(const Local& given, Type type);
 
   bool issue(Op op);
+  // Waives a finding for what the call issues from here on.
+  void allow(Code code) { site_ = launch_.sites().allowing(site_, code); }
 
   void set_mode(MaskMode mode);
   void set_mask(MaskBits bits);

@@ -208,10 +208,19 @@ void fill_global(const Global& dst, std::int64_t count, std::uint64_t bits, Call
       call.fail(Code::Range, "the vector unit cannot fill with this 64-bit value",
                 "fill with 0 or -1");
     }
+    const std::optional<Op> before = call.block().spare_fill;
     const Local spare = call.spare_memory(dst.type);
     const Bytes burst = std::min(Bytes{spare.bytes}, kFillBurst);
     const Op fill = fill_op(call.operand(spare), bits);
-    call.issue_counted(fill, burst / size_of(fill[Role::Dst].type));
+    // The copy of the call before may still be reading, but the same bytes cannot spoil it.
+    Call filling = call;
+    if (before && (*before)[Role::Dst].address == fill[Role::Dst].address &&
+        before->scalar == fill.scalar &&
+        (fill.scalar == 0 || (*before)[Role::Dst].type == fill[Role::Dst].type)) {
+      filling.allow(Code::MissingFlag);
+    }
+    filling.issue_counted(fill, burst / size_of(fill[Role::Dst].type));
+    call.block().spare_fill = fill;
     call.flag_pair(Pipe::V, Pipe::Mte3);
     const std::int64_t step = burst / size_of(target.type);
     for (std::int64_t done = 0; done < count; done += step) {

@@ -4,6 +4,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
+
+#include "isa/footprint.h"
+#include "isa/instruction_table.h"
 
 namespace vusim::abi {
 namespace {
@@ -125,9 +129,58 @@ Slot& next_free_slot(Call& call, Queue& queue) {
                  "call FreeTensor first, or give InitBuffer more buffers");
 }
 
+// Some calls know only an address, and not its buffer.
+bool reaches(const Op& op, Role role, const Op& discard) {
+  if (!has_operand(op.opcode, role)) return false;
+  const Operand& operand = op[role];
+  if (operand.buffer != BufferId::Raw) return operand.buffer == discard[Role::Dst].buffer;
+  return operand.space == Space::Ub && footprint_of(discard, Role::Dst)
+                                           .extent()
+                                           .overlaps({operand.address, operand.address + Bytes{1}});
+}
+
+void defer_discard(Call& call, Op discard) {
+  std::vector<Op>& deferred = call.block().deferred_discards;
+  std::erase_if(deferred, [&](const Op& older) {
+    return older[Role::Dst].buffer == discard[Role::Dst].buffer;
+  });
+  discard.site = call.site();
+  deferred.push_back(discard);
+}
+
 }  // namespace
 
+// Operators that ship free the only buffer of a queue and allocate it again to get their data back,
+// which works on the chip. One that writes first wants a new tensor, so the old data is stale.
+void settle_discards(Call& call, const Op& op) {
+  std::erase_if(call.block().deferred_discards, [&](const Op& discard) {
+    const BufferId buffer = discard[Role::Dst].buffer;
+    if (reaches(op, Role::Dst, discard)) {
+      call.launch().issue(discard);
+      return true;
+    }
+    if (!reaches(op, Role::Src0, discard) && !reaches(op, Role::Src1, discard) &&
+        !reaches(op, Role::Bits, discard))
+      return false;
+    call.launch().note(Code::Uninitialised, call.site(), [&] {
+      Diagnostic warning = call.finding(
+          Code::Uninitialised,
+          fmt::format("{} reads what the previous tensor left in {}, which AllocTensor does not "
+                      "promise to keep",
+                      name_of(op.opcode), call.launch().trace()[buffer].name),
+          "write the tensor first, or keep the previous one instead of freeing it");
+      relate(warning, call.launch().sites()[discard.site], "allocated here");
+      warning.severity = Severity::Warning;
+      return warning;
+    });
+    return true;
+  });
+}
+
 void retire_queues(Call& call, std::int32_t pool) {
+  // Their memory may soon belong to other buffers.
+  for (const Op& discard : std::exchange(call.block().deferred_discards, {}))
+    call.launch().issue(discard);
   for (Queue& queue : call.block().queues) {
     if (queue.pool != pool) continue;
     await_freed_slots(call, queue);
@@ -159,11 +212,16 @@ Local allocate_tensor(std::int32_t id, Type type, Caller at) {
     Queue& queue = checked_queue(call, id);
     Slot& slot = next_free_slot(call, queue);
     check_position_has_room(call, queue);
+    const bool same_as_last = queue.slots.size() == 1 && slot.changed != SiteId::None;
     const Local tensor = take_slot(call, slot, type);
     call.launch().give_type(static_cast<BufferId>(tensor.buffer), static_cast<DataType>(type));
     Op discard = vector_op(Opcode::Discard, call.operand(slot.memory), {});
     discard.scalar = tensor.bytes;
-    call.issue(discard);
+    if (same_as_last) {
+      defer_discard(call, discard);
+    } else {
+      call.issue(discard);
+    }
     return tensor;
   });
 }

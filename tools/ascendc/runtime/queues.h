@@ -13,5 +13,7 @@ std::string name_at(Call& call, const std::string& fallback);
 Local take_memory(Call& call, std::int32_t pool, const std::string& name, std::int64_t bytes);
 // Waits for the flags of the pool's freed buffers. Its queues cannot be used afterwards.
 void retire_queues(Call& call, std::int32_t pool);
+// Before `op` is issued: decides whether the reallocated buffers that it touches lose their data.
+void settle_discards(Call& call, const Op& op);
 
 }  // namespace vusim::abi

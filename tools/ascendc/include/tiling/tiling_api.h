@@ -104,6 +104,21 @@ inline void GetSigmoidMaxMinTmpSize(const ge::Shape& /*shape*/, uint32_t /*typeS
   most = least = ONE_BLK_SIZE;
 }
 
+inline uint32_t GetSoftMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize,
+                                     bool /*isReuseSource*/) {
+  const uint32_t row = AlignUp(shape.GetDim(shape.GetDimNum() - 1), ONE_REPEAT_FLOAT_SIZE);
+  return (typeSize == sizeof(float) ? 1 : 2) * row * sizeof(float);
+}
+inline constexpr auto GetSoftMaxMaxTmpSize = GetSoftMaxMinTmpSize;
+
+// SoftMax works from its SoftMaxShapeInfo, so only the source's shape is filled in.
+inline void SoftMaxTilingFunc(const ge::Shape& shape, uint32_t /*typeSize*/, uint32_t /*workBytes*/,
+                              SoftMaxTiling& tiling) {
+  tiling.srcSize = shape.GetShapeSize();
+  tiling.srcK = shape.GetDim(shape.GetDimNum() - 1);
+  tiling.srcM = DivCeil(tiling.srcSize, tiling.srcK);
+}
+
 }  // namespace AscendC
 
 // A tiling struct with the accessors that the vendor's macros give it.

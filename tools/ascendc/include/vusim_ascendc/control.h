@@ -126,6 +126,8 @@ void DataSyncBarrier() {}
 
 }  // namespace AscendC
 
+#define PRELOAD(length) ::AscendC::ICachePreLoad(length)
+
 // The compiler's own spellings, which older kernels use directly.
 inline void pipe_barrier(pipe_t pipe, VUSIM_CALLER) {
   vusim::abi::barrier(static_cast<vusim::abi::Unit>(pipe), at);

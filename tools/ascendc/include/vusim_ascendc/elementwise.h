@@ -44,6 +44,14 @@ VectorCall with_mode(VectorCall call, Mode mode) {
 // The arguments that end every mask/repeat form.
 #define VUSIM_MASKED(Params) ::vusim::abi::Mask mask, int64_t repeat, const Params &params
 
+// What a pointer to the call binds to, which has no room for the caller's line. Only taking the
+// address deduces `Void`, so no direct call comes here.
+#define VUSIM_BY_POINTER(Name)                                         \
+  template <class T, bool isSetMask = true, class Void, class... Rest> \
+  Void Name(const LocalTensor<T>& dst, Rest... rest) {                 \
+    Name<T, isSetMask>(dst, rest..., ::vusim::abi::Caller::here());    \
+  }
+
 #define VUSIM_BINARY(Name)                                                                      \
   template <class T, bool isSetMask = true>                                                     \
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,  \
@@ -57,7 +65,8 @@ VectorCall with_mode(VectorCall call, Mode mode) {
     using namespace vusim::abi;                                                                 \
     const Extent extent = masked(mask, repeat, isSetMask);                                      \
     vector(binary(#Name, dst.view(), src0.view(), src1.view(), extent, params), at);            \
-  }
+  }                                                                                             \
+  VUSIM_BY_POINTER(Name)
 
 #define VUSIM_UNARY(Name)                                                                          \
   template <class T, bool isSetMask = true>                                                        \
@@ -70,7 +79,8 @@ VectorCall with_mode(VectorCall call, Mode mode) {
             VUSIM_CALLER) {                                                                        \
     using namespace vusim::abi;                                                                    \
     vector(unary(#Name, dst.view(), src.view(), masked(mask, repeat, isSetMask), params), at);     \
-  }
+  }                                                                                                \
+  VUSIM_BY_POINTER(Name)
 
 #define VUSIM_WITH_SCALAR(Name, ScalarType)                                                \
   template <class T, bool isSetMask = true>                                                \
@@ -86,7 +96,8 @@ VectorCall with_mode(VectorCall call, Mode mode) {
     using namespace vusim::abi;                                                            \
     const Extent extent = masked(mask, repeat, isSetMask);                                 \
     vector(with_scalar(unary(#Name, dst.view(), src.view(), extent, params), scalar), at); \
-  }
+  }                                                                                        \
+  VUSIM_BY_POINTER(Name)
 
 namespace AscendC {
 
@@ -210,6 +221,7 @@ void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, VUSIM_CALLE
 
 }  // namespace AscendC
 
+#undef VUSIM_BY_POINTER
 #undef VUSIM_BINARY
 #undef VUSIM_UNARY
 #undef VUSIM_WITH_SCALAR

@@ -3,4 +3,5 @@
 
 #include "vusim_ascendc/language.h"
 #include "vusim_ascendc/launch.h"
+#include "vusim_ascendc/library_tiling.h"
 #include "vusim_ascendc/numbers.h"

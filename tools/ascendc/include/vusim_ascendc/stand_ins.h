@@ -87,6 +87,18 @@ void TransDataTo5HD(const LocalTensor<T> dst[], const LocalTensor<T> src[],
   }
   TransDataTo5HD<T>(dstAddresses, srcAddresses, params, at);
 }
+// The library's inner call, which operators use too. Its pointers come from GetPhyAddr.
+template <class T>
+void TransDataTo5HDImpl(T* const dst[], T* const src[], const TransDataTo5HDParams& params,
+                        VUSIM_CALLER) {
+  uint64_t dstAddresses[NCHW_CONV_ADDR_LIST_SIZE];
+  uint64_t srcAddresses[NCHW_CONV_ADDR_LIST_SIZE];
+  for (int i = 0; i < NCHW_CONV_ADDR_LIST_SIZE; ++i) {
+    dstAddresses[i] = reinterpret_cast<uintptr_t>(dst[i]);
+    srcAddresses[i] = reinterpret_cast<uintptr_t>(src[i]);
+  }
+  TransDataTo5HD<T>(dstAddresses, srcAddresses, params, at);
+}
 
 // The forms of Compare and Select that go through the compare register.
 template <class T, bool isSetMask = true>

@@ -1,6 +1,8 @@
 // The macros by which a kernel reads its tiling data and tiling key.
 #pragma once
 
+#include <cstring>  // operators' own tiling headers take memcpy for granted
+
 #include "vusim_ascendc/abi.h"
 
 namespace vusim::abi {

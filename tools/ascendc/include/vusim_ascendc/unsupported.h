@@ -3,7 +3,10 @@
 // missing name is an error of the compiler.
 #pragma once
 
+#include <cstdint>
+
 #include "vusim_ascendc/abi.h"
+#include "vusim_ascendc/tensor.h"
 
 namespace vusim::abi {
 
@@ -33,6 +36,7 @@ VUSIM_UNSUPPORTED(CrossCoreSetFlag)
 VUSIM_UNSUPPORTED(CrossCoreWaitFlag)
 VUSIM_UNSUPPORTED(IBSet)
 VUSIM_UNSUPPORTED(IBWait)
+VUSIM_UNSUPPORTED(Gatherb)
 VUSIM_UNSUPPORTED(Scatter)
 VUSIM_UNSUPPORTED(Tanh)
 VUSIM_UNSUPPORTED(Erf)
@@ -44,6 +48,32 @@ VUSIM_UNSUPPORTED(Cos)
 VUSIM_UNSUPPORTED(Power)
 VUSIM_UNSUPPORTED(Sign)
 VUSIM_UNSUPPORTED(Xor)
+
+struct GatherRepeatParams {
+  uint8_t dstBlkStride = DEFAULT_BLK_STRIDE;
+  uint16_t dstRepStride = DEFAULT_REPEAT_STRIDE;
+};
+
+enum class TransposeType : uint8_t {
+  TRANSPOSE_ND2ND_B16 = 10,
+  TRANSPOSE_NCHW2NHWC,
+  TRANSPOSE_NHWC2NCHW
+};
+
+struct TransposeParamsExt {
+  uint16_t nSize = 0;
+  uint16_t cSize = 0;
+  uint16_t hSize = 0;
+  uint16_t wSize = 0;
+  TransposeType transposeType = TransposeType::TRANSPOSE_ND2ND_B16;
+};
+
+template <class T>
+void Transpose(const LocalTensor<T>& /*dst*/, const LocalTensor<T>& /*src*/,
+               const LocalTensor<uint8_t>& /*work*/, const TransposeParamsExt& /*params*/,
+               VUSIM_CALLER) {
+  vusim::abi::unsupported("Transpose with TransposeParamsExt", at);
+}
 
 }  // namespace AscendC
 

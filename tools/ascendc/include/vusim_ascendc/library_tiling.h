@@ -1,0 +1,26 @@
+// The library's own tiling structs. Operators embed them in their tiling data, so their sizes are
+// the vendor's. No call here reads them.
+#pragma once
+
+#include <cstdint>
+
+namespace AscendC::tiling {
+
+// clang-format off
+struct SoftMaxTiling {
+  uint32_t srcM = 0, srcK = 0, srcSize = 0;
+  uint32_t outMaxM = 0, outMaxK = 0, outMaxSize = 0;
+  uint32_t splitM = 0, splitK = 0, splitSize = 0;
+  uint32_t reduceM = 0, reduceK = 0, reduceSize = 0;
+  uint32_t rangeM = 0, tailM = 0, tailSplitSize = 0, tailReduceSize = 0;
+};
+// clang-format on
+
+struct LayerNormSeparateTiling {
+  uint32_t words[26] = {};
+};
+
+}  // namespace AscendC::tiling
+
+using AscendC::tiling::LayerNormSeparateTiling;
+using AscendC::tiling::SoftMaxTiling;
