@@ -100,5 +100,7 @@ TEST(Scenarios, EveryFormOfTheInstructionsComputesItsValues) { run_scenarios("fo
 
 TEST(Scenarios, LibraryCallsComputeTheirValuesAndOrderThemselves) { run_scenarios("library.asc"); }
 
+TEST(Scenarios, MathsCallsMatchTheHostsFunctions) { run_scenarios("maths.asc"); }
+
 }  // namespace
 }  // namespace vusim

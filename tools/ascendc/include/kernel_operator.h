@@ -2,6 +2,7 @@
 // code is vusim's own. docs/ascend-c.md lists what is here.
 #pragma once
 
+#include "vusim_ascendc/activations.h"
 #include "vusim_ascendc/control.h"
 #include "vusim_ascendc/data_copy.h"
 #include "vusim_ascendc/elementwise.h"
@@ -10,6 +11,7 @@
 #include "vusim_ascendc/maths.h"
 #include "vusim_ascendc/pipe.h"
 #include "vusim_ascendc/reduce.h"
+#include "vusim_ascendc/rms_norm.h"
 #include "vusim_ascendc/scalar.h"
 #include "vusim_ascendc/selection.h"
 #include "vusim_ascendc/softmax.h"

@@ -44,6 +44,7 @@ Launch& calling_launch(Caller at) {
 
 Call::Call(Launch& launch, Caller at) : launch_(launch), site_(launch.sites().find(at)) {
   block().last_site = site_;
+  if (at.allows_overflow()) allow(Code::Overflow);
 }
 
 Operand Call::operand(const Local& view) {

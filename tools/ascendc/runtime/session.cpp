@@ -31,8 +31,8 @@ std::string caveats(const std::vector<std::string>& stand_ins) {
       "The kernel's own scalar C++ (loops, address arithmetic, scalar maths) is not timed.";
   if (!stand_ins.empty()) {
     text += fmt::format(
-        " Other instructions stand in for {}: the values are right, but those lines take more "
-        "cycles here than on the chip.",
+        " Other instructions stand in for {}: the values are right, but the cycles of those lines "
+        "are not the chip's.",
         join(stand_ins, ", "));
   }
   return "\n" + wrap(text) + "\n";

@@ -93,4 +93,16 @@ void vector(const VectorCall& request, Caller at) {
   });
 }
 
+void require_apart(const Local& dst, const Local& src, std::int64_t count, Caller at) {
+  enter(at, [&](Call& call) {
+    const auto range = [&](const Local& view) {
+      const Operand first = call.operand(view);
+      return ByteRange{first.address, advanced(first, count).address};
+    };
+    if (count == 0 || !range(dst).overlaps(range(src))) return;
+    call.note(Code::Overlap, "this call works in its destination, which may not overlap a source",
+              "write the result to another buffer");
+  });
+}
+
 }  // namespace vusim::abi

@@ -67,6 +67,8 @@ struct PlatformAscendCManager {
 // Each gives, in bytes, what vusim's own sequence needs.
 namespace AscendC {
 
+using TensorShape = ge::Shape;
+
 enum class ReducePattern : uint32_t { AR, RA };
 
 inline void GetSumMaxMinTmpSize(uint32_t n, uint32_t typeSize, bool /*isReuseSource*/,
@@ -104,6 +106,56 @@ inline void GetSigmoidMaxMinTmpSize(const ge::Shape& /*shape*/, uint32_t /*typeS
   most = least = ONE_BLK_SIZE;
 }
 
+// The calls that go a piece at a time. Some need less, and get this all the same.
+inline void GetTanhMaxMinTmpSize(const ge::Shape& shape, uint32_t /*typeSize*/,
+                                 bool /*isReuseSource*/, uint32_t& most, uint32_t& least) {
+  constexpr uint32_t kArrays = 4;
+  least = kArrays * ONE_BLK_HALF_NUM * sizeof(float);
+  most = least * std::max(DivCeil(shape.GetShapeSize(), ONE_BLK_HALF_NUM), 1U);
+}
+inline constexpr auto GetErfMaxMinTmpSize = GetTanhMaxMinTmpSize;
+inline constexpr auto GetLogMaxMinTmpSize = GetTanhMaxMinTmpSize;
+inline constexpr auto GetLog2MaxMinTmpSize = GetTanhMaxMinTmpSize;
+inline constexpr auto GetLog10MaxMinTmpSize = GetTanhMaxMinTmpSize;
+inline constexpr auto GetFloorMaxMinTmpSize = GetTanhMaxMinTmpSize;
+inline constexpr auto GetCeilMaxMinTmpSize = GetTanhMaxMinTmpSize;
+inline constexpr auto GetTruncMaxMinTmpSize = GetTanhMaxMinTmpSize;
+inline constexpr auto GetFracMaxMinTmpSize = GetTanhMaxMinTmpSize;
+inline constexpr auto GetClampMaxMinTmpSize = GetTanhMaxMinTmpSize;
+inline constexpr auto GetXorMaxMinTmpSize = GetTanhMaxMinTmpSize;
+inline constexpr auto GetAxpyMaxMinTmpSize = GetTanhMaxMinTmpSize;
+inline constexpr auto GetGeGLUMaxMinTmpSize = GetTanhMaxMinTmpSize;
+inline constexpr auto GetSiluTmpSize = GetSigmoidMaxMinTmpSize;
+inline constexpr auto GetSwishTmpSize = GetSigmoidMaxMinTmpSize;
+
+inline bool GetExpMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize, bool isReuseSource,
+                                uint32_t& most, uint32_t& least) {
+  GetTanhMaxMinTmpSize(shape, typeSize, isReuseSource, most, least);
+  return true;
+}
+inline void GetRoundMaxMinTmpSize(const platform_ascendc::PlatformAscendC& /*platform*/,
+                                  const ge::Shape& shape, uint32_t typeSize, bool isReuseSource,
+                                  uint32_t& most, uint32_t& least) {
+  GetTanhMaxMinTmpSize(shape, typeSize, isReuseSource, most, least);
+}
+inline void GetSwiGLUMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize, uint32_t& most,
+                                   uint32_t& least, bool isReuseSource) {
+  GetTanhMaxMinTmpSize(shape, typeSize, isReuseSource, most, least);
+}
+inline void GetGeluMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize, uint32_t& most,
+                                 uint32_t& least) {
+  GetTanhMaxMinTmpSize(shape, typeSize, false, most, least);
+}
+inline uint32_t GetGeluMaxTmpSize(const ge::Shape& shape, uint32_t typeSize) {
+  uint32_t most = 0;
+  uint32_t least = 0;
+  GetGeluMaxMinTmpSize(shape, typeSize, most, least);
+  return most;
+}
+inline uint32_t GetGeluMinTmpSize(const ge::Shape& /*shape*/, uint32_t typeSize) {
+  return GetGeluMaxTmpSize(ge::Shape(), typeSize);
+}
+
 inline uint32_t GetSoftMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize,
                                      bool /*isReuseSource*/) {
   const uint32_t row = AlignUp(shape.GetDim(shape.GetDimNum() - 1), ONE_REPEAT_FLOAT_SIZE);
@@ -117,6 +169,24 @@ inline void SoftMaxTilingFunc(const ge::Shape& shape, uint32_t /*typeSize*/, uin
   tiling.srcSize = shape.GetShapeSize();
   tiling.srcK = shape.GetDim(shape.GetDimNum() - 1);
   tiling.srcM = DivCeil(tiling.srcSize, tiling.srcK);
+}
+
+inline bool GetRmsNormMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize, uint32_t& most,
+                                    uint32_t& least, bool /*isBasicBlock*/ = false) {
+  most = least = GetSoftMaxMinTmpSize(shape, typeSize, false);
+  return true;
+}
+
+// Fills in the shape, which is all that RmsNorm reads, and tells whether the scratch is enough.
+inline bool GetRmsNormTilingInfo(const ge::Shape& shape, const ge::Shape& originalShape,
+                                 uint32_t workBytes, uint32_t typeSize, RmsNormTiling& tiling,
+                                 bool /*isBasicBlock*/ = false) {
+  tiling.bLength = shape.GetDim(0);
+  tiling.sLength = shape.GetDim(1);
+  tiling.hLength = shape.GetDim(2);
+  tiling.originalHLength = originalShape.GetDim(2);
+  tiling.reciprocalOfHLength = 1.0F / tiling.originalHLength;
+  return workBytes >= (typeSize == sizeof(float) ? 1 : 2) * tiling.hLength * sizeof(float);
 }
 
 }  // namespace AscendC

@@ -19,11 +19,20 @@ class Caller {
   constexpr const char* file() const { return file_; }
   constexpr int line() const { return line_; }
 
+  // For the steps of a library call that count on reaching infinity.
+  constexpr Caller allowing_overflow() const {
+    Caller caller = *this;
+    caller.allows_overflow_ = true;
+    return caller;
+  }
+  constexpr bool allows_overflow() const { return allows_overflow_; }
+
  private:
   constexpr explicit Caller(const char* file, int line) : file_(file), line_(line) {}
 
   const char* file_;
   int line_;
+  bool allows_overflow_ = false;
 };
 
 // These two mirror the simulator's own enumerations.
@@ -213,6 +222,8 @@ void reduce(const ReduceCall& call, Caller at);
 void reduce_matrix(Reduction kind, const MatrixCall& call, Caller at);
 void sum_rows(const MatrixCall& call, std::int64_t pitch, bool mean, Caller at);
 void broadcast(const MatrixCall& call, Caller at);
+// For a call that keeps an intermediate result in `dst`, and reads `src` after it.
+void require_apart(const Local& dst, const Local& src, std::int64_t count, Caller at);
 void progression(const Strided& dst, const Extent& extent, double first, double step, Caller at);
 void fill_global(const Global& dst, std::int64_t count, std::uint64_t bits, Caller at);
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include "vusim_ascendc/abi.h"
 #include "vusim_ascendc/params.h"
@@ -68,9 +69,11 @@ VectorCall with_mode(VectorCall call, Mode mode) {
   }                                                                                             \
   VUSIM_BY_POINTER(Name)
 
+// Only a bool is `isSetMask`: the maths library's Exp has a number in its place.
 #define VUSIM_UNARY(Name)                                                                          \
-  template <class T, bool isSetMask = true>                                                        \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count, VUSIM_CALLER) {   \
+  template <class T, auto isSetMask = true>                                                        \
+  std::enable_if_t<std::is_same_v<decltype(isSetMask), bool>> Name(                                \
+      const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count, VUSIM_CALLER) {         \
     using namespace vusim::abi;                                                                    \
     vector(unary(#Name, dst.view(), src.view(), counted(count, isSetMask)), at);                   \
   }                                                                                                \

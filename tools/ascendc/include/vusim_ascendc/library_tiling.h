@@ -1,5 +1,5 @@
 // The library's own tiling structs. Operators embed them in their tiling data, so their sizes are
-// the vendor's. No call here reads them.
+// the vendor's. Only RmsNorm reads its own, and only the shape.
 #pragma once
 
 #include <cstdint>
@@ -14,6 +14,13 @@ struct SoftMaxTiling {
   uint32_t reduceM = 0, reduceK = 0, reduceSize = 0;
   uint32_t rangeM = 0, tailM = 0, tailSplitSize = 0, tailReduceSize = 0;
 };
+
+struct RmsNormTiling {
+  uint32_t bLength = 0, sLength = 0, hLength = 0, originalHLength = 0;
+  float reciprocalOfHLength = 0;
+  uint32_t mainBshLength = 0, mainBsLength = 0, mainBsLengthAlign = 0, loopRound = 0;
+  uint32_t inputTailPos = 0, tailBshLength = 0, tailBsLength = 0;
+};
 // clang-format on
 
 struct LayerNormSeparateTiling {
@@ -23,4 +30,5 @@ struct LayerNormSeparateTiling {
 }  // namespace AscendC::tiling
 
 using AscendC::tiling::LayerNormSeparateTiling;
+using AscendC::tiling::RmsNormTiling;
 using AscendC::tiling::SoftMaxTiling;

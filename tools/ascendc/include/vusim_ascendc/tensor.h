@@ -7,6 +7,7 @@
 #include "vusim_ascendc/abi.h"
 #include "vusim_ascendc/constants.h"
 #include "vusim_ascendc/numbers.h"
+#include "vusim_ascendc/params.h"
 
 namespace vusim::abi {
 
@@ -89,6 +90,8 @@ class LocalTensor {
   void SetAddrWithOffset(const LocalTensor<U>& base, uint32_t offset) {
     view_ = base[offset].view();
   }
+  void SetShapeInfo(const ShapeInfo& shape) { shape_ = shape; }
+  ShapeInfo GetShapeInfo() const { return shape_; }
 
   vusim::abi::Local view() const {
     vusim::abi::Local typed = view_;
@@ -98,6 +101,7 @@ class LocalTensor {
 
  private:
   vusim::abi::Local view_;
+  ShapeInfo shape_;
 };
 
 template <class T>
@@ -132,6 +136,8 @@ class GlobalTensor {
     return reinterpret_cast<T*>(static_cast<char*>(view_.base) + (*this)[offset].view_.offset);
   }
   uint64_t GetSize() const { return elements_; }
+  void SetShapeInfo(const ShapeInfo& shape) { shape_ = shape; }
+  ShapeInfo GetShapeInfo() const { return shape_; }
   // The model has no cache, so the hint changes nothing.
   template <CacheRwMode = CacheRwMode::RW>
   void SetL2CacheHint(CacheMode /*mode*/) {}
@@ -141,6 +147,7 @@ class GlobalTensor {
  private:
   vusim::abi::Global view_;
   uint64_t elements_ = 0;
+  ShapeInfo shape_;
 };
 
 template <class T>
