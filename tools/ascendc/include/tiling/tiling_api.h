@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "kernel_operator.h"
+#include "securec.h"
 
 // For a kernel's preprocessor these are macros; for the host they are enumerators.
 #undef DT_FLOAT
@@ -68,8 +69,6 @@ struct PlatformAscendCManager {
 namespace AscendC {
 
 using TensorShape = ge::Shape;
-
-enum class ReducePattern : uint32_t { AR, RA };
 
 inline void GetSumMaxMinTmpSize(uint32_t n, uint32_t typeSize, bool /*isReuseSource*/,
                                 uint32_t& most, uint32_t& least) {
@@ -175,6 +174,26 @@ inline bool GetRmsNormMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize, u
                                     uint32_t& least, bool /*isBasicBlock*/ = false) {
   most = least = GetSoftMaxMinTmpSize(shape, typeSize, false);
   return true;
+}
+
+inline void GetNormalizeMaxMinTmpSize(const ge::Shape& shape, uint32_t /*weightSize*/,
+                                      uint32_t typeSize, bool /*isReuseSource*/,
+                                      bool /*isComputeRstd*/, bool /*isOnlyOutput*/, uint32_t& most,
+                                      uint32_t& least) {
+  GetRmsNormMaxMinTmpSize(shape, typeSize, most, least);
+}
+inline void GetLayerNormMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize,
+                                      bool /*isReuseSource*/, bool /*isComputeRstd*/,
+                                      bool /*isOnlyOutput*/, uint32_t& most, uint32_t& least) {
+  GetRmsNormMaxMinTmpSize(shape, typeSize, most, least);
+}
+
+// LayerNorm works from its LayerNormPara, so only the shape is filled in.
+inline void GetLayerNormNDTilingInfo(const ge::Shape& shape, uint32_t /*workBytes*/,
+                                     uint32_t /*typeSize*/, bool /*isReuseSource*/,
+                                     bool /*isComputeRstd*/, LayerNormSeparateTiling& tiling) {
+  tiling.aLength = shape.GetDim(0);
+  tiling.rLength = shape.GetDim(1);
 }
 
 // Fills in the shape, which is all that RmsNorm reads, and tells whether the scratch is enough.

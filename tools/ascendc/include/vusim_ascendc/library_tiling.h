@@ -24,7 +24,9 @@ struct RmsNormTiling {
 // clang-format on
 
 struct LayerNormSeparateTiling {
-  uint32_t words[26] = {};
+  uint32_t aLength = 0;
+  uint32_t rLength = 0;
+  uint32_t rest[24] = {};
 };
 
 }  // namespace AscendC::tiling
