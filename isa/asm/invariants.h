@@ -1,11 +1,12 @@
-// Finds the instructions in loops and macros that read no variable, which are most of them.
+// Finds the instructions in loops and macros in which at most addresses vary, which are most of
+// them.
 #pragma once
 
 #include "isa/asm/syntax_tree.h"
 
 namespace vusim::vasm {
 
-// Sets `InstructionStatement::invariant` and `SyntaxTree::invariant_count`.
+// Sets `InstructionStatement::invariant` and `moving`, and `SyntaxTree::invariant_count`.
 void number_invariants(SyntaxTree& tree);
 
 }  // namespace vusim::vasm

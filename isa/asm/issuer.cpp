@@ -43,11 +43,23 @@ bool needs_element_type(const InstructionStatement& statement) {
 void Issuer::issue(const InstructionStatement& statement) {
   if (statement.invariant) {
     std::optional<Op>& op = invariants_[*statement.invariant];
-    if (!op) op = build(statement);
+    if (!op || !move_operands(statement, *op)) op = build(statement);
     return context_.issue(*op);
   }
   Op op = build(statement);
   context_.issue(op);
+}
+
+// False if one has left its buffer for another, whose type may differ.
+bool Issuer::move_operands(const InstructionStatement& statement, Op& op) {
+  for (std::size_t i = 0; i < statement.moving.size(); ++i) {
+    if (!statement.moving[i]) continue;
+    const Address address = context_.values.address(statement.operands[i]);
+    Operand& operand = op[static_cast<Role>(statement.row->arguments[i])];
+    if (address.buffer != operand.buffer || address.space != operand.space) return false;
+    operand.address = address.byte;
+  }
+  return true;
 }
 
 Op Issuer::build(const InstructionStatement& statement) {

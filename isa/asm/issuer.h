@@ -19,6 +19,7 @@ class Issuer {
   void discard(BufferId buffer);
 
  private:
+  bool move_operands(const InstructionStatement& statement, Op& op);
   Op build(const InstructionStatement& statement);
   const Instruction& choose_form(const InstructionStatement& statement);
   void read_addresses(const InstructionStatement& statement, const Instruction& row, Op& op);

@@ -61,8 +61,10 @@ struct InstructionStatement {
   // Name of a macro's parameter.
   std::array<NodeId, 4> operands{NodeId::None, NodeId::None, NodeId::None, NodeId::None};
   std::vector<KeyArgument> keys;
-  // Numbers those in blocks that give the same operation every time, so it is made only once.
+  // Numbers those in blocks that give the same operation every time, but for the addresses of the
+  // `moving` operands, so it is made only once.
   std::optional<std::uint32_t> invariant;
+  std::array<bool, 4> moving{};
 };
 
 struct ParamStatement {

@@ -12,6 +12,13 @@
 
 namespace vusim::timing {
 
+// Cores mostly run the same program, so the first stands for all.
+inline bool outgrows_host_cache(const Trace& trace) {
+  constexpr std::size_t kCachedOperations = 4096;
+  return !trace.cores.empty() &&
+         trace.cores.front().stored().size() * trace.cores.size() > kCachedOperations;
+}
+
 class QueuedPipe : public sc_core::sc_module {
  public:
   sc_core::sc_port<InstructionQueue> queue{"queue"};
@@ -21,7 +28,10 @@ class QueuedPipe : public sc_core::sc_module {
   SC_HAS_PROCESS(QueuedPipe);
   QueuedPipe(const sc_core::sc_module_name& name, Recorder& recorder, std::size_t chip_core,
              Pipe pipe)
-      : sc_module(name), recorder_(recorder), lane_(recorder, chip_core, pipe) {
+      : sc_module(name),
+        recorder_(recorder),
+        lane_(recorder, chip_core, pipe),
+        many_operations_(outgrows_host_cache(recorder.trace())) {
     SC_METHOD(run);
   }
 
@@ -50,7 +60,7 @@ class QueuedPipe : public sc_core::sc_module {
  private:
   void run() {
     while (const Ticket* ticket = queue->front()) {
-      prefetch_coming_work();
+      if (many_operations_) prefetch_coming_work();
       await_arrival(*ticket);
       if (!(is_sync(ticket->opcode) ? synchronise(*ticket) : execute(*ticket))) return;
       queue->pop(lane_.now());
@@ -113,6 +123,7 @@ class QueuedPipe : public sc_core::sc_module {
 
   Recorder& recorder_;
   Lane lane_;
+  bool many_operations_;
   Cycles all_complete_;
   Job last_to_complete_;
 };

@@ -155,6 +155,8 @@ TEST(Assembler, ExpandsMacros) {
       {".macro inner\nExp x, x\n.end\n.macro outer x\ninner\n.end\nouter h", "Exp x, x"},
       {".macro m\n.for i = 5, 6\n.end\n.end\n.for i = 1, 2\nm\nSetVectorMask i\n.end",
        "SetVectorMask 1"},
+      {".macro m a\nExp a, a\n.end\nm x\nm x[8]\nm h[16]\nm x",
+       "Exp x, x | Exp x[8], x[8] | Exp h[16], h[16] | Exp x, x"},
       {"later\n.macro later\nSyncAll\n.end", "SyncAll"},
       {".if 0\n.macro m\nSyncAll\n.end\n.else\n.macro m\nResetMask\n.end\n.end\nm", "ResetMask"},
   });
