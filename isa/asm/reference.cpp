@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <limits>
+#include <numeric>
 
 #include "isa/asm/rounding_bound.h"
 #include "isa/kernels/float_units.h"
@@ -24,25 +26,65 @@ struct FormulaTerm {
   std::vector<Bounded> values;
 };
 
-void read_input(const Tensor& input, std::int64_t first, Strip strip) {
+bool widens_to_float(const Tensor& input) {
+  return input.type == DataType::F16 || input.type == DataType::F32;
+}
+
+void read_floats(const Tensor& input, std::int64_t first, std::span<float> floats) {
   const std::byte* elements = input.bytes.data() + (size_of(input.type) * first).count();
-  std::array<float, kStripLength> floats;
-  if (input.type == DataType::F16 && std::ssize(strip) % kUnitWidth == 0) {
-    float_units(Arithmetic::Fastest).widen(elements, floats.data(), static_cast<int>(strip.size()));
-  } else if (input.type == DataType::F32) {
-    std::memcpy(floats.data(), elements, strip.size() * sizeof(float));
-  } else {
+  if (input.type == DataType::F32) {
+    std::memcpy(floats.data(), elements, floats.size_bytes());
+    return;
+  }
+  const int whole = static_cast<int>(floats.size()) / kUnitWidth * kUnitWidth;
+  float_units(Arithmetic::Fastest).widen(elements, floats.data(), whole);
+  for (std::int64_t i = whole; i < std::ssize(floats); ++i) {
+    floats[i] = static_cast<float>(input.value(first + i));
+  }
+}
+
+void read_input(const Tensor& input, std::int64_t first, Strip strip) {
+  if (!widens_to_float(input)) {
     for (Bounded& out : strip) out = {input.value(first++), 0};
     return;
   }
+  std::array<float, kStripLength> floats;
+  read_floats(input, first, std::span(floats).first(strip.size()));
   for (std::size_t i = 0; i < strip.size(); ++i) strip[i] = {floats[i], 0};
 }
+
+// Of consecutive elements of a float input. Running sums side by side do not wait for each other.
+SumOfTerms sum_elements(const Tensor& input, std::int64_t first, std::int64_t count) {
+  constexpr std::int64_t kSums = 4;
+  std::array<double, kSums> sums{};
+  std::array<double, kSums> magnitudes{};
+  std::array<float, kStripLength> floats;
+  for (std::int64_t done = 0; done < count; done += kStripLength) {
+    const std::int64_t length = std::min(kStripLength, count - done);
+    read_floats(input, first + done, std::span(floats).first(length));
+    std::fill(floats.begin() + length, floats.begin() + ceil_div(length, kSums) * kSums, 0.0F);
+    for (std::int64_t i = 0; i < length; i += kSums) {
+#pragma GCC unroll 4
+      for (std::int64_t k = 0; k < kSums; ++k) {
+        sums[k] += floats[i + k];
+        magnitudes[k] += std::abs(floats[i + k]);
+      }
+    }
+  }
+  return {std::accumulate(sums.begin(), sums.end(), 0.0),
+          std::accumulate(magnitudes.begin(), magnitudes.end(), 0.0)};
+}
+
+bool adds(FormulaOp op) { return op == FormulaOp::Sum || op == FormulaOp::Mean; }
 
 // One result of a reduction, fed its elements in order.
 class RunningReduction {
  public:
+  RunningReduction() = default;
+  RunningReduction(SumOfTerms terms, std::int64_t count) : count_(count), terms_(terms) {}
+
   void add(FormulaOp op, std::span<const Bounded> elements) {
-    if (op == FormulaOp::Sum || op == FormulaOp::Mean) {
+    if (adds(op)) {
       add_terms(elements);
     } else {
       add_candidates(op == FormulaOp::Max || op == FormulaOp::Argmax ? 1 : -1, elements);
@@ -149,14 +191,27 @@ class FormulaEvaluator {
     term.shape = {step.axis == 1 ? operand.shape.rows : 1,
                   step.axis == 0 ? operand.shape.columns : 1};
     std::vector<RunningReduction> results(term.shape.elements());
-    for_each_strip(operand, operand.shape, [&](std::int64_t row, std::int64_t column, Strip strip) {
-      if (step.axis != 0) return results[step.axis == 1 ? row : 0].add(step.op, strip);
-      for (const Bounded& element : strip) results[column++].add(step.op, {&element, 1});
-    });
+    feed(results, step, operand);
     for (const RunningReduction& result : results) {
       term.values.push_back(result.result(step.op, precision_));
     }
     return term;
+  }
+
+  void feed(std::span<RunningReduction> results, const FormulaStep& step,
+            const FormulaTerm& operand) const {
+    if (adds(step.op) && step.axis != 0 && operand.input != nullptr &&
+        widens_to_float(*operand.input)) {
+      const std::int64_t count = operand.shape.elements() / std::ssize(results);
+      for (std::int64_t i = 0; i < std::ssize(results); ++i) {
+        results[i] = {sum_elements(*operand.input, i * count, count), count};
+      }
+      return;
+    }
+    for_each_strip(operand, operand.shape, [&](std::int64_t row, std::int64_t column, Strip strip) {
+      if (step.axis != 0) return results[step.axis == 1 ? row : 0].add(step.op, strip);
+      for (const Bounded& element : strip) results[column++].add(step.op, {&element, 1});
+    });
   }
 
   void compute(const FormulaTerm& term, std::int64_t row, std::int64_t column, Strip strip) const {

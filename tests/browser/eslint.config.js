@@ -32,7 +32,7 @@ export default [
     rules,
   },
   {
-    files: ["sim/report/html/style/*.css"],
+    files: ["sim/report/html/style/*.css", "tools/learn/*.css"],
     language: "css/css",
     plugins: { css },
     rules: {
