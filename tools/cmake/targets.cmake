@@ -37,6 +37,7 @@ function(vusim_test target)
   add_executable(${target} ${sources})
   vusim_configure(${target} vusim_test_main ${ARGN})
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${vusim_BINARY_DIR}/tests)
+  vusim_optimise_lightly(${target})
   add_test(NAME ${target} COMMAND ${target} --gtest_brief=1)
 endfunction()
 
