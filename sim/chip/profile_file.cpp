@@ -127,7 +127,7 @@ std::string toml_string(std::string_view text) {
   constexpr char kDelete = 0x7F;
   std::string quoted = "\"";
   for (const char letter : text) {
-    if ((letter >= 0 && letter < ' ') || letter == kDelete) {
+    if (static_cast<unsigned char>(letter) < ' ' || letter == kDelete) {
       quoted += fmt::format("\\u{:04X}", static_cast<int>(letter));
       continue;
     }
