@@ -3,5 +3,6 @@ find_package(nlohmann_json REQUIRED)
 vusim_library(vusim_report vusim_sim vusim_io)
 target_link_libraries(vusim_report PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
-add_subdirectory(html)
+# A project that embeds only the library has no use for the pages.
+add_subdirectory(html EXCLUDE_FROM_ALL)
 vusim_optimise_lightly(vusim_report)
