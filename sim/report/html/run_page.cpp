@@ -20,6 +20,15 @@ Html quoted_line(const Place& place, const std::string& label) {
   return element("div", fmt::format("{}:{}{}: ", place.file, place.line, label) + text);
 }
 
+// A fix quotes code in backticks.
+Html with_code(const std::string& fix) {
+  const std::size_t open = fix.find('`');
+  const std::size_t close = open == std::string::npos ? open : fix.find('`', open + 1);
+  if (close == std::string::npos) return fix;
+  return fix.substr(0, open) + code(fix.substr(open + 1, close - open - 1)) +
+         with_code(fix.substr(close + 1));
+}
+
 Html finding_box(const Diagnostic& finding) {
   const char* severity = finding.severity == Severity::Error ? "error" : "warning";
   Html content = strong(fmt::format("{} [{}] ", severity, info(finding.code).name));
@@ -28,7 +37,7 @@ Html finding_box(const Diagnostic& finding) {
   content += quoted_line(finding.place, "");
   if (finding.related) content += quoted_line(*finding.related, ", " + finding.related_label);
   for (const std::string& remark : finding.notes) content += element("div", remark);
-  if (!finding.fix.empty()) content += element("div", strong("Fix: ") + finding.fix);
+  if (!finding.fix.empty()) content += element("div", strong("Fix: ") + with_code(finding.fix));
   return element("div", content, {{"class", fmt::format("finding {}", severity)}}) + "\n";
 }
 

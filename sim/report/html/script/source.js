@@ -3,7 +3,7 @@ import { cyclesIn, splitBar } from "./causes.js";
 import { classes, fill, html, keyMap, onWidth, scrollWithin } from "./dom.js";
 import { clamp, grouped } from "./numbers.js";
 
-/** Messages quote code in backticks. */
+/** A fix quotes code in backticks. */
 const withCode = (text) =>
   text.split(/`([^`]*)`/).map((part, at) => (at % 2 === 1 ? html("code", {}, part) : part));
 
@@ -13,7 +13,7 @@ function findingNote({ severity, code, message, fix }) {
     "p",
     { class: `finding ${severity}` },
     title,
-    withCode(message),
+    message,
     fix && html("span", { class: "reason" }, "Fix: ", withCode(fix)),
   );
 }
