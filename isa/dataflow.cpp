@@ -22,7 +22,7 @@ class FlowWalker {
  public:
   FlowWalker(const Trace& trace, OpRef ref)
       : op_(trace[ref]), family_(instruction(op_.opcode).family), choices_(choices_of(trace, ref)) {
-    for (const Role role : kRoles) footprints_[static_cast<int>(role)] = footprint_of(op_, role);
+    footprints_ = footprints_of(op_);
   }
 
   [[nodiscard]] std::int64_t repeat_count() const {
@@ -130,7 +130,7 @@ class FlowWalker {
   const Op& op_;
   Family family_;
   const std::vector<std::uint32_t>* choices_;
-  std::array<Footprint, kRoles.size()> footprints_;
+  Footprints footprints_;
   std::int64_t repeat_ = 0;
   std::vector<Flow> flows_;
   std::vector<Element> sources_;

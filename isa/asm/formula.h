@@ -19,6 +19,8 @@ enum class FormulaOp : std::uint8_t {
 };
 // clang-format on
 
+constexpr bool is_summation(FormulaOp op) { return op == FormulaOp::Sum || op == FormulaOp::Mean; }
+
 struct FormulaStep {
   FormulaOp op = FormulaOp::Constant;
   double constant = 0;

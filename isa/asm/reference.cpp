@@ -75,8 +75,6 @@ SumOfTerms sum_elements(const Tensor& input, std::int64_t first, std::int64_t co
           std::accumulate(magnitudes.begin(), magnitudes.end(), 0.0)};
 }
 
-bool adds(FormulaOp op) { return op == FormulaOp::Sum || op == FormulaOp::Mean; }
-
 // One result of a reduction, fed its elements in order.
 class RunningReduction {
  public:
@@ -84,7 +82,7 @@ class RunningReduction {
   RunningReduction(SumOfTerms terms, std::int64_t count) : count_(count), terms_(terms) {}
 
   void add(FormulaOp op, std::span<const Bounded> elements) {
-    if (adds(op)) {
+    if (is_summation(op)) {
       add_terms(elements);
     } else {
       add_candidates(op == FormulaOp::Max || op == FormulaOp::Argmax ? 1 : -1, elements);
@@ -200,7 +198,7 @@ class FormulaEvaluator {
 
   void feed(std::span<RunningReduction> results, const FormulaStep& step,
             const FormulaTerm& operand) const {
-    if (adds(step.op) && step.axis != 0 && operand.input != nullptr &&
+    if (is_summation(step.op) && step.axis != 0 && operand.input != nullptr &&
         widens_to_float(*operand.input)) {
       const std::int64_t count = operand.shape.elements() / std::ssize(results);
       for (std::int64_t i = 0; i < std::ssize(results); ++i) {

@@ -138,7 +138,7 @@ double ExactData::largest_partial_result() const {
       const Shape shape = reduced(operand.shape, step.axis);
       std::int64_t terms = operand.shape.elements() / shape.elements();
       if (operand.sparse && intent_->reduction() != nullptr) terms = ceil_div(terms, stride_);
-      if (step.op != FormulaOp::Sum && step.op != FormulaOp::Mean) terms = 1;
+      if (!is_summation(step.op)) terms = 1;
       stack.back() = {shape, operand.size * static_cast<double>(terms)};
     }
     most = std::max(most, stack.back().size);

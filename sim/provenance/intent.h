@@ -16,7 +16,7 @@ struct Reduction {
   std::optional<int> axis;
   Shape operand;
 
-  [[nodiscard]] bool adds() const { return op == FormulaOp::Sum || op == FormulaOp::Mean; }
+  [[nodiscard]] bool adds() const { return is_summation(op); }
   [[nodiscard]] bool finds_index() const { return op >= FormulaOp::Argmax; }
   // The output that an element of the operand belongs to.
   [[nodiscard]] std::int64_t home_of(std::int64_t element) const {
