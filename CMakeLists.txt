@@ -11,9 +11,9 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
 
-include(tools/cmake/settings.cmake)
-include(tools/cmake/targets.cmake)
-include(tools/cmake/layers.cmake)
+include(scripts/cmake/settings.cmake)
+include(scripts/cmake/targets.cmake)
+include(scripts/cmake/layers.cmake)
 
 find_package(fmt REQUIRED)
 
@@ -21,7 +21,7 @@ if(VUSIM_BUILD_TESTS)
   enable_testing()
 endif()
 
-set(patterns isa isa/* sim sim/*)
+set(patterns isa/* sim/*)
 if(VUSIM_BUILD_TOOLS)
   list(APPEND patterns tools/*)
 endif()
@@ -37,7 +37,7 @@ if(VUSIM_BUILD_TOOLS)
   # Everything that a user runs or installs.
   add_custom_target(vusim_tools)
   add_dependencies(vusim_tools vusim vusim-cuda vusim_api vusim_ascendc)
-  include(tools/cmake/install.cmake)
+  include(scripts/cmake/install.cmake)
 endif()
 
 if(VUSIM_BUILD_TESTS)

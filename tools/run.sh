@@ -2,8 +2,8 @@
 # Installs what is missing, builds build/bin/vusim and runs it with the given arguments. Without
 # any, it compares the ways to sum 256 floats.
 set -euo pipefail
-# shellcheck source=tools/scripts/setup.sh
-source "$(dirname "$0")/scripts/setup.sh"
+# shellcheck source=scripts/setup.sh
+source "$(dirname "$0")/../scripts/setup.sh"
 
 install_packages "${build_packages[@]}"
 # shellcheck disable=SC2119  # the arguments are vusim's

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Installs what is missing, builds everything and runs every test. Any arguments are CTest's.
 set -euo pipefail
-# shellcheck source=tools/scripts/setup.sh
-source "$(dirname "$0")/scripts/setup.sh"
+# shellcheck source=scripts/setup.sh
+source "$(dirname "$0")/../scripts/setup.sh"
 
 install_packages "${test_packages[@]}"
 configure_release -DVUSIM_BUILD_TESTS=ON

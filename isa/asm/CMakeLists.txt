@@ -1,1 +1,1 @@
-vusim_library(vusim_asm vusim_isa vusim_io)
+vusim_library(vusim_asm vusim_io)

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "isa/asm/expression_parser.h"
-#include "isa/spelling.h"
+#include "isa/diagnostics/spelling.h"
 
 namespace vusim::vasm {
 namespace {

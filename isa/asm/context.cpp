@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "isa/asm/limits.h"
-#include "isa/describe.h"
+#include "isa/trace/describe.h"
 
 namespace vusim::vasm {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "isa/asm/evaluator.h"
 #include "isa/asm/fault.h"
-#include "isa/trace_builder.h"
+#include "isa/trace/trace_builder.h"
 
 namespace vusim::vasm {
 

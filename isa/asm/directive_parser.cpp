@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "isa/spelling.h"
+#include "isa/diagnostics/spelling.h"
 
 namespace vusim::vasm {
 namespace {

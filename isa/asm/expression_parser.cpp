@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "isa/asm/limits.h"
-#include "isa/spelling.h"
+#include "isa/diagnostics/spelling.h"
 
 namespace vusim::vasm {
 namespace {

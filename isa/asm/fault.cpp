@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "isa/spelling.h"
+#include "isa/diagnostics/spelling.h"
 
 namespace vusim::vasm {
 

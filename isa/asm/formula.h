@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "isa/op.h"
+#include "isa/table/op.h"
 
 namespace vusim {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "isa/asm/program.h"
-#include "isa/half.h"
+#include "isa/numbers/half.h"
 
 namespace vusim {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "isa/asm/words.h"
-#include "isa/describe.h"
-#include "isa/spelling.h"
+#include "isa/diagnostics/spelling.h"
+#include "isa/trace/describe.h"
 
 namespace vusim::vasm {
 namespace {

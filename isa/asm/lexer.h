@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "isa/asm/fault.h"
-#include "isa/scalar.h"
+#include "isa/numbers/scalar.h"
 
 namespace vusim::vasm {
 

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "isa/units.h"
+#include "isa/numbers/units.h"
 
 namespace vusim::vasm {
 

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "isa/asm/limits.h"
-#include "isa/spelling.h"
+#include "isa/diagnostics/spelling.h"
 
 namespace vusim::vasm {
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "isa/scalar.h"
+#include "isa/numbers/scalar.h"
 
 namespace vusim::vasm {
 

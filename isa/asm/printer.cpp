@@ -7,7 +7,7 @@
 
 #include "isa/asm/name_table.h"
 #include "isa/asm/number_printer.h"
-#include "isa/describe.h"
+#include "isa/trace/describe.h"
 
 namespace vusim {
 namespace vasm {

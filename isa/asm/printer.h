@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "isa/trace.h"
+#include "isa/trace/trace.h"
 
 namespace vusim {
 

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "isa/asm/formula.h"
-#include "isa/tensor.h"
-#include "isa/trace.h"
+#include "isa/trace/tensor.h"
+#include "isa/trace/trace.h"
 
 namespace vusim {
 
@@ -24,6 +24,8 @@ struct Param {
 using Params = std::vector<Param>;
 
 std::string to_string(const ParamValue& value);
+// "N=256, T=f32"
+std::string params_text(const Params& params);
 
 // The `= DATA` of a buffer, or the default of an input.
 struct DataSpec {

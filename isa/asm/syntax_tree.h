@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "isa/asm/program.h"
-#include "isa/instruction_table.h"
+#include "isa/table/instruction_table.h"
 
 namespace vusim {
 namespace vasm {

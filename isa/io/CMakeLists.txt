@@ -1,1 +1,1 @@
-vusim_library(vusim_io vusim_isa)
+vusim_library(vusim_io vusim_trace)

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
+#include "isa/diagnostics/spelling.h"
 #include "isa/io/conversion.h"
-#include "isa/spelling.h"
 
 namespace vusim {
 namespace {

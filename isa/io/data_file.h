@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "isa/diagnostic.h"
-#include "isa/tensor.h"
+#include "isa/diagnostics/diagnostic.h"
+#include "isa/trace/tensor.h"
 
 namespace vusim {
 

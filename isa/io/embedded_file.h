@@ -1,4 +1,4 @@
-// A file that the build compiled into the program; see `vusim_embed` in tools/cmake.
+// A file that the build compiled into the program; see `vusim_embed` in scripts/cmake.
 #pragma once
 
 #include <span>

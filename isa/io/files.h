@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "isa/diagnostic.h"
-#include "isa/units.h"
+#include "isa/diagnostics/diagnostic.h"
+#include "isa/numbers/units.h"
 
 namespace vusim {
 

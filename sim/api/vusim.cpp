@@ -7,7 +7,7 @@
 #include "sim/report/diagnostic_text.h"
 #include "sim/report/run_json.h"
 #include "sim/report/run_text.h"
-#include "sim/simulate.h"
+#include "sim/run/simulate.h"
 
 namespace vusim::api {
 namespace {

@@ -1,1 +1,1 @@
-vusim_library(vusim_check vusim_isa)
+vusim_library(vusim_check vusim_trace)

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "isa/trace.h"
+#include "isa/trace/trace.h"
 
 namespace vusim {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "isa/op_memo.h"
+#include "isa/table/op_memo.h"
 #include "sim/check/core_ordering.h"
 #include "sim/check/core_races.h"
 #include "sim/check/initialisation.h"

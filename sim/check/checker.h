@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "isa/diagnostic.h"
-#include "isa/trace.h"
+#include "isa/diagnostics/diagnostic.h"
+#include "isa/trace/trace.h"
 
 namespace vusim {
 

@@ -5,7 +5,7 @@
 #include <bitset>
 #include <vector>
 
-#include "isa/findings.h"
+#include "isa/diagnostics/findings.h"
 #include "sim/check/access_history.h"
 #include "sim/check/barrier_use.h"
 #include "sim/check/hazard_log.h"

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "isa/describe.h"
-#include "isa/instruction_table.h"
+#include "isa/table/instruction_table.h"
+#include "isa/trace/describe.h"
 #include "sim/check/sync_advice.h"
 
 namespace vusim::checking {

@@ -5,7 +5,7 @@
 #include <tuple>
 #include <vector>
 
-#include "isa/diagnostic.h"
+#include "isa/diagnostics/diagnostic.h"
 #include "sim/check/checker.h"
 #include "sim/check/step.h"
 

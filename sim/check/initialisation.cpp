@@ -4,8 +4,8 @@
 
 #include <set>
 
-#include "isa/describe.h"
-#include "isa/instruction_table.h"
+#include "isa/table/instruction_table.h"
+#include "isa/trace/describe.h"
 
 namespace vusim::checking {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "isa/findings.h"
+#include "isa/diagnostics/findings.h"
 #include "sim/check/checker.h"
 #include "sim/check/undefined_flow.h"
 

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "isa/describe.h"
-#include "isa/instruction_table.h"
+#include "isa/table/instruction_table.h"
+#include "isa/trace/describe.h"
 
 namespace vusim::checking {
 

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "isa/findings.h"
+#include "isa/diagnostics/findings.h"
 #include "sim/check/statements.h"
 
 namespace vusim::checking {

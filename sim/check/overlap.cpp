@@ -4,8 +4,8 @@
 
 #include <optional>
 
-#include "isa/describe.h"
-#include "isa/instruction_table.h"
+#include "isa/table/instruction_table.h"
+#include "isa/trace/describe.h"
 #include "sim/check/range_map.h"
 
 namespace vusim::checking {

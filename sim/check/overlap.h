@@ -1,7 +1,7 @@
 // How the operands of one instruction may share bytes: `overlap` and `self-overwrite`.
 #pragma once
 
-#include "isa/findings.h"
+#include "isa/diagnostics/findings.h"
 #include "sim/check/step.h"
 
 namespace vusim::checking {

@@ -8,7 +8,7 @@
 #include <optional>
 #include <vector>
 
-#include "isa/op.h"
+#include "isa/table/op.h"
 
 namespace vusim::checking {
 

@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "isa/units.h"
+#include "isa/numbers/units.h"
 
 namespace vusim::checking {
 

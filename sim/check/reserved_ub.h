@@ -1,8 +1,8 @@
 // `reserved-ub`: buffers in the top of the Unified Buffer, which the vendor's Select overwrites.
 #pragma once
 
-#include "isa/diagnostic.h"
-#include "isa/trace.h"
+#include "isa/diagnostics/diagnostic.h"
+#include "isa/trace/trace.h"
 
 namespace vusim::checking {
 

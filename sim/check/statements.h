@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "isa/trace.h"
+#include "isa/trace/trace.h"
 #include "sim/check/checker.h"
 
 namespace vusim::checking {

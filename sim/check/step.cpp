@@ -1,6 +1,6 @@
 #include "sim/check/step.h"
 
-#include "isa/dataflow.h"
+#include "isa/trace/dataflow.h"
 
 namespace vusim::checking {
 namespace {

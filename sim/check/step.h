@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "isa/footprint.h"
-#include "isa/trace.h"
+#include "isa/table/footprint.h"
+#include "isa/trace/trace.h"
 #include "sim/check/range_map.h"
 
 namespace vusim::checking {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "isa/describe.h"
+#include "isa/trace/describe.h"
 
 namespace vusim::checking {
 namespace {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "isa/trace.h"
+#include "isa/trace/trace.h"
 #include "sim/check/checker.h"
 
 namespace vusim::checking {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "isa/dataflow.h"
+#include "isa/trace/dataflow.h"
 
 namespace vusim::checking {
 namespace {

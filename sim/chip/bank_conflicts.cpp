@@ -5,7 +5,7 @@
 #include <bit>
 #include <vector>
 
-#include "isa/footprint.h"
+#include "isa/table/footprint.h"
 #include "sim/chip/banks.h"
 #include "sim/chip/pace.h"
 

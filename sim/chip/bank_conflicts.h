@@ -10,7 +10,7 @@
 // transfers are taken to cause no conflict.
 #pragma once
 
-#include "isa/op.h"
+#include "isa/table/op.h"
 #include "sim/chip/figures.h"
 
 namespace vusim {

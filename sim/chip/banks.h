@@ -1,7 +1,7 @@
 // The Unified Buffer's bank map.
 #pragma once
 
-#include "isa/units.h"
+#include "isa/numbers/units.h"
 
 namespace vusim {
 

@@ -9,9 +9,9 @@
 #include <optional>
 #include <stdexcept>
 
+#include "isa/diagnostics/spelling.h"
 #include "isa/io/embedded_file.h"
 #include "isa/io/files.h"
-#include "isa/spelling.h"
 #include "sim/chip/figures.h"
 #include "sim/chip/profile_file.h"
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "isa/op.h"
+#include "isa/table/op.h"
 #include "sim/chip/figures.h"
 
 namespace vusim {

@@ -7,7 +7,7 @@
 #include <string>
 #include <type_traits>
 
-#include "isa/instruction_table.h"
+#include "isa/table/instruction_table.h"
 
 namespace vusim {
 namespace {

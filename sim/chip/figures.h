@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <span>
 
-#include "isa/opcode.h"
-#include "isa/units.h"
+#include "isa/numbers/units.h"
+#include "isa/table/opcode.h"
 #include "sim/chip/chip.h"
 
 namespace vusim {

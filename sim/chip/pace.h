@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "isa/footprint.h"
+#include "isa/table/footprint.h"
 #include "sim/chip/figures.h"
 
 namespace vusim {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "isa/diagnostic.h"
+#include "isa/diagnostics/diagnostic.h"
 #include "sim/chip/chip.h"
 
 namespace vusim {

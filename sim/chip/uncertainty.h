@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "isa/units.h"
+#include "isa/numbers/units.h"
 
 namespace vusim {
 

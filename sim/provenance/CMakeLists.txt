@@ -1,1 +1,1 @@
-vusim_library(vusim_provenance vusim_asm)
+vusim_library(vusim_provenance vusim_expect)

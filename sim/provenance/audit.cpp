@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "isa/asm/rounding_bound.h"
+#include "sim/expect/rounding_bound.h"
 #include "sim/provenance/exact_data.h"
 #include "sim/provenance/fault.h"
 #include "sim/provenance/one_sided_data.h"

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "isa/diagnostic.h"
+#include "isa/diagnostics/diagnostic.h"
 #include "sim/provenance/subject.h"
 
 namespace vusim::provenance {

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "isa/dataflow.h"
+#include "isa/trace/dataflow.h"
 #include "sim/provenance/factors.h"
 #include "sim/provenance/masked_lanes.h"
 #include "sim/provenance/shadow.h"

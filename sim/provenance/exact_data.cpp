@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "isa/asm/rounding_bound.h"
-#include "isa/instruction_table.h"
+#include "isa/table/instruction_table.h"
+#include "sim/expect/rounding_bound.h"
 #include "sim/provenance/reach.h"
 
 namespace vusim::provenance {

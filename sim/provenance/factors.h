@@ -1,8 +1,8 @@
 // The factor by which each operation multiplies the weight of a route (see reach.h).
 #pragma once
 
-#include "isa/op.h"
-#include "isa/scalar.h"
+#include "isa/numbers/scalar.h"
+#include "isa/table/op.h"
 #include "sim/provenance/intent.h"
 #include "sim/provenance/reach.h"
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "isa/diagnostic.h"
+#include "isa/diagnostics/diagnostic.h"
 #include "sim/provenance/census.h"
 #include "sim/provenance/witness.h"
 

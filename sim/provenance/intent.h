@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "isa/asm/formula.h"
-#include "isa/trace.h"
+#include "isa/trace/trace.h"
 
 namespace vusim::provenance {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "isa/footprint.h"
-#include "isa/machine.h"
+#include "isa/machine/machine.h"
+#include "isa/table/footprint.h"
 
 namespace vusim::provenance {
 namespace {

@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
-#include "isa/footprint.h"
-#include "isa/trace.h"
+#include "isa/table/footprint.h"
+#include "isa/trace/trace.h"
 #include "sim/provenance/reach.h"
 
 namespace vusim::provenance {

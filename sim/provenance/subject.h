@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "isa/asm/program.h"
-#include "isa/asm/reference.h"
-#include "isa/machine.h"
+#include "isa/machine/machine.h"
+#include "sim/expect/reference.h"
 
 namespace vusim::provenance {
 

@@ -1,6 +1,6 @@
 find_package(nlohmann_json REQUIRED)
 
-vusim_library(vusim_report vusim_sim vusim_io)
+vusim_library(vusim_report vusim_sweep)
 target_link_libraries(vusim_report PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 # A project that embeds only the library has no use for the pages.

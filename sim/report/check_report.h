@@ -6,7 +6,7 @@
 #include "sim/check/fix.h"
 #include "sim/report/json.h"
 #include "sim/report/text.h"
-#include "sim/sweep_check.h"
+#include "sim/sweep/sweep_check.h"
 
 namespace vusim {
 

@@ -73,10 +73,13 @@ std::vector<Cell> csv_cells(const Comparison& comparison, const ComparisonPoint&
 
 }  // namespace
 
-Json comparison_json(const Comparison& comparison, const std::vector<Json>& runs) {
+Json comparison_json(const Comparison& comparison,
+                     const std::vector<std::vector<std::string>>& runs) {
   Json points = Json::array();
   for (std::size_t index = 0; index < comparison.points.size(); ++index) {
-    points.push(point_json(comparison, comparison.points[index], runs[index]));
+    Json written = Json::array();
+    for (const std::string& run : runs[index]) written.push(Json::from_text(run));
+    points.push(point_json(comparison, comparison.points[index], written));
   }
   Json crossovers = Json::array();
   for (const Crossover& crossover : comparison.crossovers) {

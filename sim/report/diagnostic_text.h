@@ -10,7 +10,7 @@
 
 #include <string>
 
-#include "isa/diagnostic.h"
+#include "isa/diagnostics/diagnostic.h"
 #include "sim/report/text.h"
 
 namespace vusim {

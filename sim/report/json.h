@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "isa/units.h"
+#include "isa/numbers/units.h"
 
 namespace vusim {
 

@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "isa/describe.h"
-#include "isa/instruction_table.h"
+#include "isa/table/instruction_table.h"
+#include "isa/trace/describe.h"
+#include "sim/analysis/timeline_facts.h"
+#include "sim/analysis/verdict.h"
 #include "sim/report/json.h"
 #include "sim/report/text.h"
-#include "sim/timeline_facts.h"
-#include "sim/verdict.h"
 
 namespace vusim {
 namespace {

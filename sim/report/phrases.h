@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "sim/report/table.h"
-#include "sim/result.h"
+#include "sim/run/result.h"
 
 namespace vusim {
 

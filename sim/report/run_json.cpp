@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "sim/verdict.h"
+#include "sim/analysis/verdict.h"
 
 namespace vusim {
 namespace {

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "isa/io/data_file.h"
-#include "sim/comparison.h"
+#include "sim/analysis/verdict.h"
 #include "sim/report/phrases.h"
-#include "sim/verdict.h"
+#include "sim/sweep/comparison.h"
 
 namespace vusim {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "sim/report/text.h"
-#include "sim/result.h"
+#include "sim/run/result.h"
 
 namespace vusim {
 

@@ -119,33 +119,4 @@ std::string wrap(std::string_view text, int indent, int width) {
   return lines + '\n';
 }
 
-std::string join(const std::vector<std::string>& parts, std::string_view separator) {
-  std::string text;
-  for (const std::string& part : parts) {
-    if (&part != parts.data()) text += separator;
-    text += part;
-  }
-  return text;
-}
-
-std::string grouped(std::int64_t number) {
-  constexpr int kGroupDigits = 3;
-  std::string text = std::to_string(number);
-  const int first_digit = number < 0 ? 1 : 0;
-  for (auto at = std::ssize(text) - kGroupDigits; at > first_digit; at -= kGroupDigits) {
-    text.insert(at, 1, ',');
-  }
-  return text;
-}
-
-std::string counted(std::int64_t number, std::string_view noun) {
-  return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
-}
-
-std::string params_text(const Params& params) {
-  std::vector<std::string> parts;
-  for (const Param& param : params) parts.push_back(param.name + "=" + to_string(param.value));
-  return join(parts, ", ");
-}
-
 }  // namespace vusim

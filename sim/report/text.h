@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "isa/asm/program.h"
+#include "isa/diagnostics/wording.h"
 
 namespace vusim {
 
@@ -31,14 +32,7 @@ std::string shorten(std::string_view text, int width);
 // A printable paragraph broken at spaces, ending in a line end. The first line is taken to start at
 // column `indent`, and the later ones are indented to it.
 std::string wrap(std::string_view text, int indent = 0, int width = kPageWidth);
-std::string join(const std::vector<std::string>& parts, std::string_view separator);
 
-// "12,345"
-std::string grouped(std::int64_t number);
 inline std::string grouped(Cycles cycles) { return grouped(cycles.count()); }
-// "1 cycle", "1,200 cycles"
-std::string counted(std::int64_t number, std::string_view noun);
-// "N=256, T=f32"
-std::string params_text(const Params& params);
 
 }  // namespace vusim

@@ -6,8 +6,8 @@
 #include <array>
 #include <map>
 
-#include "isa/instruction_table.h"
-#include "sim/timeline_facts.h"
+#include "isa/table/instruction_table.h"
+#include "sim/analysis/timeline_facts.h"
 
 namespace vusim {
 namespace {

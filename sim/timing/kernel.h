@@ -7,7 +7,7 @@
 #include <mutex>
 #include <systemc>
 
-#include "isa/units.h"
+#include "isa/numbers/units.h"
 
 namespace vusim::timing {
 

@@ -7,7 +7,7 @@
 // with event flags between its four pipes. docs/timing.md has the rules and what they leave out.
 #pragma once
 
-#include "isa/units.h"
+#include "isa/numbers/units.h"
 #include "sim/timing/recorder.h"
 
 namespace vusim::timing {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "isa/trace.h"
+#include "isa/trace/trace.h"
 #include "sim/chip/chip.h"
 
 namespace vusim {

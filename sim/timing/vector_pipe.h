@@ -4,7 +4,7 @@
 #include <optional>
 #include <systemc>
 
-#include "isa/op_memo.h"
+#include "isa/table/op_memo.h"
 #include "sim/chip/bank_conflicts.h"
 #include "sim/chip/cost.h"
 #include "sim/timing/queued_pipe.h"

@@ -13,7 +13,7 @@ function(vusim_fuzzer name)
   vusim_configure(${target} ${ARGN})
 endfunction()
 
-vusim_fuzzer(assembler vusim_asm)
+vusim_fuzzer(assembler vusim_expect)
 vusim_fuzzer(npy vusim_io)
 vusim_fuzzer(raw vusim_io)
 vusim_fuzzer(text_data vusim_io)

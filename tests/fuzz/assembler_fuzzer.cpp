@@ -1,11 +1,11 @@
 // Text through the assembler, then through the printer and back, the Machine and the reference.
 #include "isa/asm/assembler.h"
 #include "isa/asm/printer.h"
-#include "isa/asm/reference.h"
-#include "isa/footprint.h"
+#include "isa/diagnostics/spelling.h"
 #include "isa/io/files.h"
-#include "isa/machine.h"
-#include "isa/spelling.h"
+#include "isa/machine/machine.h"
+#include "isa/table/footprint.h"
+#include "sim/expect/reference.h"
 #include "tests/fuzz/fuzzing.h"
 
 namespace vusim {

@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "isa/diagnostic.h"
+#include "isa/diagnostics/diagnostic.h"
 
 namespace vusim {
 

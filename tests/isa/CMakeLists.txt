@@ -1,1 +1,1 @@
-vusim_test(vusim_isa_test vusim_isa rapidcheck)
+vusim_test(vusim_isa_test vusim_machine rapidcheck)

@@ -5,7 +5,7 @@
 #include <random>
 #include <set>
 
-#include "isa/dataflow.h"
+#include "isa/trace/dataflow.h"
 #include "tests/isa/naive_core.h"
 #include "tests/isa/test_core.h"
 

@@ -7,7 +7,7 @@
 #include <map>
 #include <optional>
 
-#include "isa/op.h"
+#include "isa/table/op.h"
 #include "tests/isa/naive_half.h"
 
 namespace vusim::naive {

@@ -5,8 +5,8 @@
 #include <numeric>
 #include <random>
 
-#include "isa/half.h"
-#include "isa/spelling.h"
+#include "isa/diagnostics/spelling.h"
+#include "isa/numbers/half.h"
 #include "tests/isa/naive_half.h"
 #include "tests/isa/test_core.h"
 

@@ -1,9 +1,9 @@
 // One core that executes operations as a test issues them, without the assembler.
 #pragma once
 
-#include "isa/instruction_table.h"
-#include "isa/machine.h"
-#include "isa/trace_builder.h"
+#include "isa/machine/machine.h"
+#include "isa/table/instruction_table.h"
+#include "isa/trace/trace_builder.h"
 
 namespace vusim {
 

@@ -1,1 +1,1 @@
-vusim_test(vusim_programs_test vusim_sim)
+vusim_test(vusim_programs_test vusim_sweep)

@@ -1,1 +1,1 @@
-vusim_test(vusim_sim_test vusim_sim)
+vusim_test(vusim_sim_test vusim_sweep)

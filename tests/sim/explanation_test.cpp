@@ -3,9 +3,9 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "sim/repeat_view.h"
-#include "sim/timeline_facts.h"
-#include "sim/verdict.h"
+#include "sim/analysis/repeat_view.h"
+#include "sim/analysis/timeline_facts.h"
+#include "sim/analysis/verdict.h"
 #include "tests/support/run_program.h"
 
 namespace vusim {

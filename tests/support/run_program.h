@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/simulate.h"
+#include "sim/run/simulate.h"
 
 namespace vusim {
 

@@ -9,8 +9,8 @@
 #include <span>
 
 #include "isa/asm/assembler.h"
+#include "isa/diagnostics/spelling.h"
 #include "isa/io/delimited.h"
-#include "isa/spelling.h"
 #include "sim/report/text.h"
 
 namespace vusim {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "isa/asm/program.h"
-#include "isa/diagnostic.h"
+#include "isa/diagnostics/diagnostic.h"
 
 namespace vusim {
 

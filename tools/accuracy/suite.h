@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "isa/trace.h"
+#include "isa/trace/trace.h"
 #include "sim/chip/figures.h"
 #include "tools/accuracy/measurement.h"
 

@@ -6,7 +6,7 @@
 #include <deque>
 #include <vector>
 
-#include "isa/geometry.h"
+#include "isa/table/geometry.h"
 #include "sim/timing/kernel.h"
 
 namespace vusim::bench {

@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-#include "isa/units.h"
+#include "isa/numbers/units.h"
 
 namespace vusim::bench {
 

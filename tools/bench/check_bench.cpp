@@ -1,7 +1,7 @@
 // `vusim check`: many small shapes on two cores, and single shapes of 256 MiB.
 #include <benchmark/benchmark.h>
 
-#include "sim/validate.h"
+#include "sim/run/validate.h"
 #include "tools/bench/process.h"
 
 namespace vusim::bench {

@@ -1,7 +1,7 @@
 // How long `vusim plan` takes to answer: the search, the proofs and the explanations.
 #include <benchmark/benchmark.h>
 
-#include "tools/plan/planner.h"
+#include "tools/plan/search/planner.h"
 
 namespace vusim::bench {
 namespace {

@@ -1,6 +1,6 @@
 // Whole simulations in this process: assembly, values, hazards and timing, from a parsed source.
-#include "sim/execution.h"
-#include "sim/simulate.h"
+#include "sim/run/execution.h"
+#include "sim/run/simulate.h"
 #include "tools/bench/baselines.h"
 #include "tools/bench/workloads.h"
 

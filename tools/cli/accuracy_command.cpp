@@ -5,7 +5,7 @@
 #include "tools/accuracy/accuracy_report.h"
 #include "tools/accuracy/fit.h"
 #include "tools/cli/command.h"
-#include "tools/options/console.h"
+#include "tools/console/console.h"
 #include "tools/options/run_options.h"
 #include "tools/options/timeline_reports.h"
 

@@ -5,10 +5,12 @@
 
 #include "isa/io/files.h"
 #include "sim/report/check_report.h"
-#include "tools/cli/check_runs.h"
+#include "sim/report/run_json.h"
+#include "sim/sweep/check_runs.h"
 #include "tools/cli/command.h"
 #include "tools/cli/shipped.h"
-#include "tools/options/console.h"
+#include "tools/cli/study_options.h"
+#include "tools/console/console.h"
 
 namespace vusim {
 namespace {
@@ -21,8 +23,9 @@ constexpr Option kCheckedPrograms{
 constexpr Option kFixOption{"--fix", "", "Add the missing barriers and flags; needs -o"};
 constexpr Option kFixedFileOption{"--output", "FILE", "Where --fix writes the program", "-o"};
 
-CheckDepth report_depth(const Arguments& arguments) {
-  return arguments.has(kJsonOption) ? CheckDepth::ValidateWithJson : CheckDepth::Validate;
+RunWriter run_writer(const Arguments& arguments) {
+  if (!arguments.has(kJsonOption)) return {};
+  return [](const Result& result) { return run_json(result).text(); };
 }
 
 // The file's own bytes where lines can be put between them, so that nothing else changes.
@@ -36,13 +39,15 @@ Expected<std::string> read_text_to_fix(const std::string& path) {
   return same_lines ? *bytes : *text;
 }
 
-Expected<SweepCheck> check_program_text(Runner& runner, const std::string& path,
-                                        std::string_view bytes, CheckDepth depth) {
+Expected<SweepCheck> check_program_text(Study study, const std::string& path,
+                                        std::string_view bytes, CheckDepth depth,
+                                        const RunWriter& write_run = {}) {
   const Expected<std::string> text = decode_text(path, bytes);
   if (!text) return text.errors();
   const Expected<Source> source = parse_text(path, *text);
   if (!source) return source.errors();
-  return check_sweep(runner, {*source}, depth);
+  study.workloads = {workload_of(*source)};
+  return check_sweep(study, depth, write_run, progress_bar("Checking"));
 }
 
 // Passes on why a hazard was left as it is.
@@ -58,9 +63,9 @@ void explain_unfixed(Diagnostics& diagnostics, const Diagnostics& remaining) {
   }
 }
 
-Expected<Outcome> execute_fix(const Arguments& arguments, Runner& runner) {
-  if (runner.sources().size() != 1) {
-    return usage_error(fmt::format("--fix takes one program, not {}", runner.sources().size()),
+Expected<Outcome> execute_fix(const Arguments& arguments, const Study& study) {
+  if (study.workloads.size() != 1) {
+    return usage_error(fmt::format("--fix takes one program, not {}", study.workloads.size()),
                        "fix them one at a time");
   }
   const Expected<std::vector<ProgramFile>> files =
@@ -71,7 +76,7 @@ Expected<Outcome> execute_fix(const Arguments& arguments, Runner& runner) {
   if (!original) return original.errors();
 
   const FixedProgram fixed = fix_program(*original, path, [&](std::string_view text) {
-    const Expected<SweepCheck> check = check_program_text(runner, path, text, CheckDepth::Run);
+    const Expected<SweepCheck> check = check_program_text(study, path, text, CheckDepth::Run);
     return check ? check->diagnostics : check.errors();
   });
   if (exit_status(fixed.remaining) == ExitStatus::BadInput) return fixed.remaining;
@@ -79,7 +84,7 @@ Expected<Outcome> execute_fix(const Arguments& arguments, Runner& runner) {
   // It is checked under its new name, from where its includes must be found too.
   const std::string output = *arguments.value(kFixedFileOption);
   Expected<SweepCheck> check =
-      check_program_text(runner, output, fixed.text, report_depth(arguments));
+      check_program_text(study, output, fixed.text, CheckDepth::Validate, run_writer(arguments));
   if (!check) return check.errors();
   if (std::optional<Diagnostic> error = write_file(output, fixed.text)) return *error;
   explain_unfixed(check->diagnostics, fixed.remaining);
@@ -98,12 +103,12 @@ Expected<Outcome> execute_check(const Arguments& arguments) {
         arguments.has(kFixOption) ? "--fix needs a file to write" : "-o is only for --fix",
         "write it as in `vusim check sum.vasm --fix -o fixed.vasm`");
   }
-  Expected<Runner> runner = Runner::create(arguments, arguments.values(kCheckedPrograms));
-  if (!runner) return runner.errors();
-  if (arguments.has(kFixOption)) return execute_fix(arguments, *runner);
+  const Expected<Study> study = read_study(arguments, arguments.values(kCheckedPrograms));
+  if (!study) return study.errors();
+  if (arguments.has(kFixOption)) return execute_fix(arguments, *study);
 
   const Expected<SweepCheck> check =
-      check_sweep(*runner, runner->sources(), report_depth(arguments));
+      check_sweep(*study, CheckDepth::Validate, run_writer(arguments), progress_bar("Checking"));
   if (!check) return check.errors();
   return Outcome{
       arguments.has(kJsonOption) ? check_json(*check).text() : check_text(*check, output_style()),

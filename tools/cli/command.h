@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "isa/diagnostic.h"
+#include "isa/diagnostics/diagnostic.h"
 #include "tools/options/arguments.h"
 
 namespace vusim {

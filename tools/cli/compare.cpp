@@ -2,9 +2,11 @@
 #include "isa/io/files.h"
 #include "sim/report/comparison_report.h"
 #include "sim/report/html/pages.h"
+#include "sim/report/run_json.h"
+#include "sim/sweep/comparison_runs.h"
 #include "tools/cli/command.h"
-#include "tools/cli/comparison_runs.h"
-#include "tools/options/console.h"
+#include "tools/cli/study_options.h"
+#include "tools/console/console.h"
 #include "tools/options/timeline_reports.h"
 
 namespace vusim {
@@ -26,27 +28,32 @@ Diagnostics write_comparison_reports(const Arguments& arguments, const Compariso
   return errors;
 }
 
-std::string comparison_page(const Comparison& comparison, Runner& runner) {
-  runner.settings().sim = html::with_figure_data(runner.settings().sim);
+std::string comparison_page(const Comparison& comparison, const Study& study) {
+  const SimOptions options = html::with_figure_data(study.sim);
   return html::compare_page(comparison, [&](std::size_t program, const Params& params) {
-    return runner.run(runner.sources()[program], params);
+    return study.workloads[program].run(params, options);
   });
 }
 
+std::string compared_run_json(const Result& result) {
+  return run_json(result, WithLines::No).text();
+}
+
 Expected<Outcome> execute_compare(const Arguments& arguments) {
-  Expected<Runner> runner = Runner::create(arguments, arguments.values(kComparedPrograms));
-  if (!runner) return runner.errors();
+  const Expected<Study> study = read_study(arguments, arguments.values(kComparedPrograms));
+  if (!study) return study.errors();
   const bool json = arguments.has(kJsonOption);
-  Expected<ComparisonRuns> runs = run_comparison(*runner, json);
+  Expected<ComparisonRuns> runs =
+      run_comparison(*study, json ? compared_run_json : RunWriter{}, progress_bar("Comparing"));
   if (!runs) return runs.errors();
 
   Comparison& comparison = runs->comparison;
-  if (auto error = write_page(arguments, [&] { return comparison_page(comparison, *runner); })) {
+  if (auto error = write_page(arguments, [&] { return comparison_page(comparison, *study); })) {
     comparison.diagnostics.push_back(*error);
   }
   append(comparison.diagnostics, write_comparison_reports(arguments, *runs));
   if (json) {
-    return Outcome{comparison_json(comparison, runs->json_runs).text(), comparison.diagnostics};
+    return Outcome{comparison_json(comparison, runs->written_runs).text(), comparison.diagnostics};
   }
   return Outcome{comparison.is_sweep() ? sweep_text(comparison, output_style())
                                        : ranking_text(comparison, runs->results, output_style()),

@@ -1,8 +1,8 @@
 // vusim explain
 #include "tools/cli/command.h"
 #include "tools/cli/shipped.h"
+#include "tools/console/console.h"
 #include "tools/explain/topics.h"
-#include "tools/options/console.h"
 #include "tools/options/run_options.h"
 
 namespace vusim {

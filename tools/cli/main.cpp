@@ -6,11 +6,11 @@
 #include <new>
 #include <stdexcept>
 
-#include "isa/spelling.h"
+#include "isa/diagnostics/spelling.h"
 #include "sim/report/run_json.h"
 #include "sim/report/table.h"
 #include "tools/cli/command.h"
-#include "tools/options/console.h"
+#include "tools/console/console.h"
 #include "tools/options/run_options.h"
 
 namespace vusim {

@@ -3,17 +3,21 @@
 
 #include "isa/io/files.h"
 #include "sim/report/run_json.h"
+#include "sim/run/packet.h"
 #include "tools/cli/command.h"
 #include "tools/cli/plan_options.h"
-#include "tools/options/console.h"
-#include "tools/options/packet.h"
+#include "tools/console/console.h"
 #include "tools/options/timeline_reports.h"
-#include "tools/plan/emit.h"
-#include "tools/plan/plan_json.h"
-#include "tools/plan/plan_page.h"
-#include "tools/plan/plan_text.h"
+#include "tools/plan/code/emit.h"
+#include "tools/plan/report/plan_json.h"
+#include "tools/plan/report/plan_page.h"
+#include "tools/plan/report/plan_text.h"
 
 namespace vusim {
+
+VUSIM_PACK_BYTES(Shape)
+VUSIM_PACK_FIELDS(DispatchPoint, shape, name, cycles, vendor_cycles, scratch, json)
+
 namespace {
 
 std::optional<Diagnostic> write_table(const Arguments& arguments,
@@ -46,19 +50,17 @@ Expected<Outcome> plan_one(const Arguments& arguments, const PlanJob& job) {
                                      : fmt::format("Wrote {}.\n", printable(job.output)))};
 }
 
-std::string pack_point(const PlanRequest& request) {
+struct PlannedShape {
+  Diagnostics errors;
+  DispatchPoint point;
+};
+
+VUSIM_PACK_FIELDS(PlannedShape, errors, point)
+
+PlannedShape plan_shape(const PlanRequest& request) {
   const Expected<PlanAnswer> answer = make_plan(request, PlanDetail::Ranking);
-  PacketWriter packet;
-  packet.put_diagnostics(answer ? Diagnostics{} : answer.errors());
-  if (answer) {
-    const DispatchPoint point = dispatch_point(*answer);
-    packet.put_text(point.name);
-    packet.put(point.cycles);
-    packet.put(point.vendor_cycles);
-    packet.put(point.scratch);
-    packet.put_text(point.json);
-  }
-  return packet.finish();
+  if (!answer) return {.errors = answer.errors()};
+  return {.point = dispatch_point(*answer)};
 }
 
 Expected<std::vector<DispatchPoint>> plan_points(const PlanJob& job) {
@@ -66,17 +68,16 @@ Expected<std::vector<DispatchPoint>> plan_points(const PlanJob& job) {
   Diagnostics errors;
   const auto name = [&](std::size_t index) { return shape_text(job.shapes[index]); };
   const auto collect = [&](std::size_t index, std::string_view bytes) {
-    PacketReader packet(bytes);
-    errors = packet.take_diagnostics();
+    auto planned = unpack<PlannedShape>(bytes);
+    errors = std::move(planned.errors);
     for (Diagnostic& error : errors) error.notes.push_back("at the shape " + name(index));
     if (!errors.empty()) return false;
-    points.push_back({job.shapes[index], packet.take_text(), packet.take<Cycles>(),
-                      packet.take<std::optional<Cycles>>(), packet.take<Bytes>(),
-                      packet.take_text()});
+    points.push_back(std::move(planned.point));
     return true;
   };
-  const auto work = [&](std::size_t index) { return pack_point(job.request_for(index)); };
-  if (auto error = run_in_pool({job.shapes.size(), work, collect, name, "planning"}, job.jobs)) {
+  const auto work = [&](std::size_t index) { return pack(plan_shape(job.request_for(index))); };
+  if (auto error = run_in_pool({job.shapes.size(), work, collect, name, progress_bar("Planning")},
+                               job.jobs)) {
     return *error;
   }
   if (!errors.empty()) return errors;

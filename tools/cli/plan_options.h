@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "tools/options/run_options.h"
-#include "tools/plan/emit.h"
+#include "tools/plan/code/emit.h"
 
 namespace vusim {
 

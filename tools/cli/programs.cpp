@@ -8,7 +8,7 @@
 #include "sim/report/table.h"
 #include "tools/cli/command.h"
 #include "tools/cli/shipped.h"
-#include "tools/options/console.h"
+#include "tools/console/console.h"
 #include "tools/options/run_options.h"
 
 namespace vusim {

@@ -6,8 +6,8 @@
 #include "sim/report/run_text.h"
 #include "sim/report/timeline_text.h"
 #include "tools/cli/command.h"
-#include "tools/cli/runner.h"
-#include "tools/options/console.h"
+#include "tools/cli/study_options.h"
+#include "tools/console/console.h"
 #include "tools/options/timeline_reports.h"
 
 namespace vusim {
@@ -17,14 +17,13 @@ constexpr Option kRunProgram{.name = "PROGRAM",
                              .help = "A .vasm file, or a name that `vusim programs` lists",
                              .required = true};
 
-std::optional<Diagnostic> check_single_run(const Runner& runner) {
-  if (runner.sources().size() > 1) {
+std::optional<Diagnostic> check_single_run(const Study& study) {
+  if (study.workloads.size() > 1) {
     return usage_error(
-        fmt::format("`vusim run` takes one program, and the folder has {}",
-                    runner.sources().size()),
-        fmt::format("name one, such as {}, or use `vusim compare`", runner.sources().front().name));
+        fmt::format("`vusim run` takes one program, and the folder has {}", study.workloads.size()),
+        fmt::format("name one, such as {}, or use `vusim compare`", study.workloads.front().name));
   }
-  for (const Axis& axis : runner.settings().sweep.axes) {
+  for (const Axis& axis : study.sweep.axes) {
     if (axis.values.size() == 1) continue;
     return usage_error(fmt::format("-D {}: `vusim run` takes a single value", axis.name),
                        "use `vusim compare` or `vusim check` for a sweep");
@@ -43,14 +42,16 @@ Diagnostics write_run_reports(const Arguments& arguments, const Result& result) 
 }
 
 Expected<Outcome> execute_run(const Arguments& arguments) {
-  Expected<Runner> runner = Runner::create(arguments, arguments.values(kRunProgram));
-  if (!runner) return runner.errors();
-  if (std::optional<Diagnostic> error = check_single_run(*runner)) return *error;
+  Expected<RunSettings> settings = read_run_settings(arguments);
+  if (!settings) return settings.errors();
+  const TimelineReports reports = read_timeline_reports(arguments, settings->sim);
+  const Expected<Study> study = read_study(arguments, arguments.values(kRunProgram), *settings);
+  if (!study) return study.errors();
+  if (std::optional<Diagnostic> error = check_single_run(*study)) return *error;
 
-  const TimelineReports reports = read_timeline_reports(arguments, runner->settings().sim);
-  Result result = runner->run(runner->sources().front(), runner->settings().sweep.point(0));
+  Result result = study->workloads.front().run(study->sweep.point(0), study->sim);
   append(result.diagnostics, write_timeline_reports(result, reports));
-  append(result.diagnostics, write_run_files(result, runner->settings()));
+  append(result.diagnostics, write_run_files(result, *settings));
   append(result.diagnostics, write_run_reports(arguments, result));
   if (arguments.has(kJsonOption)) return Outcome{run_json(result).text(), result.diagnostics};
   std::string text = run_text_report(result, output_style());

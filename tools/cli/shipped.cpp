@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "isa/spelling.h"
+#include "isa/diagnostics/spelling.h"
 
 namespace vusim {
 namespace {

@@ -2,7 +2,7 @@
 // starts that program once.
 #pragma once
 
-#include "sim/simulate.h"
+#include "sim/run/simulate.h"
 #include "tools/crosscheck/connection.h"
 
 namespace vusim {

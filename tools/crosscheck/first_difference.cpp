@@ -6,10 +6,10 @@
 #include <cmath>
 #include <cstring>
 
-#include "isa/describe.h"
-#include "isa/footprint.h"
-#include "isa/instruction_table.h"
-#include "sim/execution.h"
+#include "isa/table/footprint.h"
+#include "isa/table/instruction_table.h"
+#include "isa/trace/describe.h"
+#include "sim/run/execution.h"
 #include "tools/crosscheck/replay_statement.h"
 
 namespace vusim::crosscheck {

@@ -3,7 +3,7 @@
 #include <cstring>
 #include <set>
 
-#include "sim/execution.h"
+#include "sim/run/execution.h"
 #include "tools/crosscheck/verdict.h"
 
 namespace vusim::crosscheck {

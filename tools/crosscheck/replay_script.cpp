@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "isa/footprint.h"
-#include "sim/execution.h"
+#include "isa/table/footprint.h"
+#include "sim/run/execution.h"
 #include "tools/crosscheck/replay_statement.h"
 
 namespace vusim::crosscheck {

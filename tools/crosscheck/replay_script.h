@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "isa/machine.h"
-#include "sim/result.h"
+#include "isa/machine/machine.h"
+#include "sim/run/result.h"
 #include "tools/crosscheck/connection.h"
 
 namespace vusim::crosscheck {

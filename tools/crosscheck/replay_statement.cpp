@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "isa/instruction_table.h"
+#include "isa/table/instruction_table.h"
 
 namespace vusim::crosscheck {
 namespace {

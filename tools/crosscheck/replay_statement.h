@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "isa/trace.h"
+#include "isa/trace/trace.h"
 
 namespace vusim::crosscheck {
 

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "sim/result.h"
+#include "sim/run/result.h"
 #include "tools/crosscheck/connection.h"
 
 namespace vusim::crosscheck {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "isa/instruction_table.h"
+#include "isa/table/instruction_table.h"
 #include "sim/timing/timing.h"
 #include "tools/explain/topics.h"
 

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "isa/instruction_table.h"
-#include "sim/simulate.h"
+#include "isa/table/instruction_table.h"
+#include "sim/run/simulate.h"
 
 namespace vusim::explain {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "isa/describe.h"
+#include "isa/trace/describe.h"
 #include "sim/chip/cost.h"
 #include "sim/report/phrases.h"
 #include "tools/explain/articles.h"

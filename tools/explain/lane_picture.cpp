@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "isa/describe.h"
-#include "isa/footprint.h"
-#include "sim/repeat_view.h"
+#include "isa/table/footprint.h"
+#include "isa/trace/describe.h"
+#include "sim/analysis/repeat_view.h"
 #include "sim/report/text.h"
 
 namespace vusim::explain {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "isa/asm/instruction_parser.h"
-#include "isa/describe.h"
+#include "isa/trace/describe.h"
 
 namespace vusim::explain {
 namespace {

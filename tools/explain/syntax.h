@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "isa/instruction_table.h"
+#include "isa/table/instruction_table.h"
 #include "sim/report/table.h"
 
 namespace vusim::explain {

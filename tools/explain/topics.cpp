@@ -6,7 +6,7 @@
 #include <functional>
 #include <vector>
 
-#include "isa/spelling.h"
+#include "isa/diagnostics/spelling.h"
 #include "sim/report/phrases.h"
 #include "tools/explain/articles.h"
 #include "tools/explain/prose.h"

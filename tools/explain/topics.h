@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "isa/diagnostic.h"
+#include "isa/diagnostics/diagnostic.h"
 #include "sim/chip/chip.h"
 #include "sim/report/json.h"
 #include "sim/report/text.h"

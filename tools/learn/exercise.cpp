@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "sim/sweep/sweep.h"
 #include "tools/explain/examples.h"
-#include "tools/options/sweep.h"
 
 namespace vusim::learn {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "isa/diagnostic.h"
-#include "isa/units.h"
+#include "isa/diagnostics/diagnostic.h"
+#include "isa/numbers/units.h"
 #include "sim/report/html/html.h"
 
 namespace vusim::learn {

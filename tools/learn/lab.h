@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/simulate.h"
+#include "sim/run/simulate.h"
 
 namespace vusim::learn {
 

@@ -5,9 +5,9 @@
 #include <deque>
 #include <stdexcept>
 
-#include "isa/instruction_table.h"
+#include "isa/table/instruction_table.h"
 #include "sim/report/html/pages.h"
-#include "tools/options/sweep.h"
+#include "sim/sweep/sweep.h"
 
 namespace vusim::learn {
 namespace {

@@ -58,8 +58,4 @@ Expected<std::int64_t> Arguments::integer(const Option& option, std::int64_t fal
                      fmt::format("give a whole number from {} to {}", min, max));
 }
 
-Diagnostic usage_error(std::string message, std::string fix) {
-  return diagnose(Code::Input, Place{}, std::move(message), std::move(fix));
-}
-
 }  // namespace vusim

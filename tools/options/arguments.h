@@ -13,7 +13,7 @@
 #include <string_view>
 #include <vector>
 
-#include "isa/diagnostic.h"
+#include "isa/diagnostics/diagnostic.h"
 
 namespace vusim {
 
@@ -78,9 +78,6 @@ class Arguments {
 Expected<Arguments> parse_arguments(const Usage& usage, const std::vector<std::string>& words);
 // The same for one string, such as an environment variable: split at spaces, quotes respected.
 Expected<Arguments> parse_argument_line(const Usage& usage, const std::string& line);
-
-// An `input` error about the command line.
-Diagnostic usage_error(std::string message, std::string fix);
 
 // "vusim run [OPTIONS] PROGRAM"
 std::string synopsis(const Usage& usage);

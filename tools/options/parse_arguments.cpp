@@ -6,7 +6,7 @@
 #include <CLI/Formatter.hpp>
 #include <filesystem>
 
-#include "isa/spelling.h"
+#include "isa/diagnostics/spelling.h"
 #include "sim/report/text.h"
 #include "tools/options/arguments.h"
 

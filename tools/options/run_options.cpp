@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "isa/diagnostics/spelling.h"
 #include "isa/io/data_file.h"
 #include "isa/io/files.h"
-#include "isa/spelling.h"
 #include "sim/report/text.h"
-#include "tools/options/input_files.h"
+#include "sim/run/input_files.h"
 
 namespace vusim {
 namespace {
@@ -144,8 +144,8 @@ class SettingsReader {
     if (const std::optional<std::int64_t> cycles = integer(kMaxCyclesOption, 0)) {
       sim.max_cycles = Cycles{*cycles};
     }
-    settings_.max_instructions = integer(kMaxInstructionsOption, 1, kHighestInstructionLimit)
-                                     .value_or(settings_.max_instructions);
+    sim.max_instructions =
+        integer(kMaxInstructionsOption, 1, kHighestInstructionLimit).value_or(sim.max_instructions);
   }
 
   void allow(const std::string& name) {
@@ -173,7 +173,8 @@ class SettingsReader {
 
 std::optional<Diagnostic> write_buffer(const Result& result, const BufferFile& file) {
   const Tensor* values = result.values_of(file.buffer);
-  if (values == nullptr) return check_buffer_name(result.program.trace, kOutOption.name, file);
+  if (values == nullptr)
+    return check_buffer_name(result.program.trace, kOutOption.name, file.buffer);
   const Expected<DataFormat> format = data_format_of(file.path);
   if (!format) return format.errors().front();
   return write_file(file.path, format_data(*values, *format));

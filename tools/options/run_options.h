@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "sim/simulate.h"
+#include "sim/run/simulate.h"
+#include "sim/sweep/process_pool.h"
+#include "sim/sweep/sweep.h"
 #include "tools/options/arguments.h"
-#include "tools/options/process_pool.h"
-#include "tools/options/sweep.h"
 
 namespace vusim {
 
@@ -29,18 +29,11 @@ OptionGroup waveform_options();   // --vcd
 // `--json`, followed by the command's own reports.
 OptionGroup report_options(std::vector<Option> more = {});
 
-// `NAME=FILE`
-struct BufferFile {
-  std::string buffer;
-  std::string path;
-};
-
 struct RunSettings {
   SimOptions sim;  // without `inputs`, which depend on the program's buffers
   Sweep sweep;
   std::vector<BufferFile> inputs;
   std::vector<BufferFile> outputs;
-  std::int64_t max_instructions = kDefaultMaxInstructions;
   std::string vcd_path;
   int jobs = host_cores();
 };

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "sim/simulate.h"
+#include "sim/run/simulate.h"
 #include "tools/options/arguments.h"
 
 namespace vusim {

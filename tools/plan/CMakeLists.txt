@@ -1,1 +1,3 @@
-vusim_library(vusim_plan vusim_html)
+add_subdirectory(code)
+add_subdirectory(search)
+add_subdirectory(report)

@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/result.h"
+#include "sim/run/result.h"
 
 namespace vusim::html {
 

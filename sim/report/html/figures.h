@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "sim/comparison.h"
 #include "sim/report/html/html.h"
-#include "sim/simulate.h"
+#include "sim/run/simulate.h"
+#include "sim/sweep/comparison.h"
 
 namespace vusim::html {
 

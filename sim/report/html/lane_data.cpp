@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "sim/analysis/timeline_facts.h"
 #include "sim/report/html/run_data.h"
-#include "sim/timeline_facts.h"
 
 namespace vusim::html {
 namespace {

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "isa/describe.h"
-#include "isa/footprint.h"
-#include "isa/instruction_table.h"
 #include "isa/io/data_file.h"
-#include "sim/repeat_view.h"
+#include "isa/table/footprint.h"
+#include "isa/table/instruction_table.h"
+#include "isa/trace/describe.h"
+#include "sim/analysis/repeat_view.h"
 #include "sim/report/text.h"
 
 namespace vusim::html {

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "sim/report/json.h"
-#include "sim/result.h"
+#include "sim/run/result.h"
 
 namespace vusim::html {
 

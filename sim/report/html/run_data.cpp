@@ -7,14 +7,14 @@
 #include <set>
 
 #include "isa/asm/printer.h"
-#include "isa/describe.h"
-#include "isa/instruction_table.h"
-#include "sim/repeat_view.h"
+#include "isa/table/instruction_table.h"
+#include "isa/trace/describe.h"
+#include "sim/analysis/repeat_view.h"
+#include "sim/analysis/timeline_facts.h"
+#include "sim/analysis/verdict.h"
 #include "sim/report/html/excerpt.h"
 #include "sim/report/html/lane_data.h"
 #include "sim/report/html/repeat_data.h"
-#include "sim/timeline_facts.h"
-#include "sim/verdict.h"
 
 namespace vusim::html {
 namespace {

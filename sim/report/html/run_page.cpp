@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "isa/io/data_file.h"
+#include "sim/analysis/verdict.h"
 #include "sim/report/html/pages.h"
 #include "sim/report/phrases.h"
-#include "sim/verdict.h"
 
 namespace vusim::html {
 namespace {

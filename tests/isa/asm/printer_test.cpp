@@ -5,8 +5,8 @@
 
 #include <random>
 
-#include "isa/instruction_table.h"
-#include "isa/trace_builder.h"
+#include "isa/table/instruction_table.h"
+#include "isa/trace/trace_builder.h"
 #include "tests/support/run_program.h"
 
 namespace vusim {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "isa/dataflow.h"
+#include "isa/trace/dataflow.h"
 
 namespace vusim {
 namespace {

@@ -6,8 +6,8 @@
 #include <random>
 #include <vector>
 
-#include "isa/diagnostic.h"
-#include "isa/trace.h"
+#include "isa/diagnostics/diagnostic.h"
+#include "isa/trace/trace.h"
 
 namespace vusim {
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "isa/dataflow.h"
+#include "isa/trace/dataflow.h"
 #include "sim/check/fix.h"
 #include "sim/check/range_map.h"
 #include "tests/sim/check/naive_checker.h"

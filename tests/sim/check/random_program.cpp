@@ -5,7 +5,7 @@
 #include <random>
 #include <vector>
 
-#include "isa/geometry.h"
+#include "isa/table/geometry.h"
 
 namespace vusim {
 namespace {

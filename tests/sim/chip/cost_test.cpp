@@ -8,8 +8,8 @@
 #include <random>
 #include <set>
 
-#include "isa/footprint.h"
-#include "isa/instruction_table.h"
+#include "isa/table/footprint.h"
+#include "isa/table/instruction_table.h"
 #include "sim/chip/bank_conflicts.h"
 #include "sim/chip/banks.h"
 #include "tests/support/run_program.h"

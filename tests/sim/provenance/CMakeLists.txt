@@ -1,1 +1,1 @@
-vusim_test(vusim_provenance_test vusim_sim)
+vusim_test(vusim_provenance_test vusim_sweep)

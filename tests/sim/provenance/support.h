@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "sim/validate.h"
+#include "sim/run/validate.h"
 #include "tests/support/run_program.h"
 
 namespace vusim {

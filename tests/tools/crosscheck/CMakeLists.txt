@@ -21,10 +21,10 @@ function(add_mutated_copy source)
   set_source_files_properties(${copy} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
-add_mutated_copy(isa/kernels/sums.cpp
+add_mutated_copy(isa/machine/kernels/sums.cpp
   "!all_finite(" "mutation == Mutation::TreeOrder || !all_finite("
   "get(bits, 2 * node)" "get(bits, mutation == Mutation::TreeOrder ? node : 2 * node)"
   "get(bits, 2 * node + 1)" "get(bits, mutation == Mutation::TreeOrder ? node + nodes : 2 * node + 1)")
-add_mutated_copy(isa/footprint.cpp
+add_mutated_copy(isa/table/footprint.cpp
   "elements - (count - 1) * lanes" "mutation == Mutation::TailMask ? lanes : elements - (count - 1) * lanes"
   "return element * kBlocksPerRepeat" "return mutation == Mutation::StrideUnit ? kBlockBytes : element * kBlocksPerRepeat")

@@ -3,9 +3,9 @@
 
 #include <random>
 
-#include "isa/instruction_table.h"
-#include "isa/trace_builder.h"
-#include "sim/simulate.h"
+#include "isa/table/instruction_table.h"
+#include "isa/trace/trace_builder.h"
+#include "sim/run/simulate.h"
 
 namespace vusim {
 

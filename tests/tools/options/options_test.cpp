@@ -4,7 +4,7 @@
 #include <csignal>
 
 #include "sim/report/diagnostic_text.h"
-#include "tools/options/packet.h"
+#include "sim/run/packet.h"
 #include "tools/options/run_options.h"
 
 namespace vusim {
@@ -65,7 +65,7 @@ TEST(RunSettings, ComeFromTheOptions) {
   EXPECT_TRUE(settings->sim.warnings_as_errors);
   EXPECT_THAT(settings->sim.allowed, ElementsAre(Code::Lossy));
   EXPECT_EQ(settings->sim.max_cycles, Cycles{90});
-  EXPECT_EQ(settings->max_instructions, 5);
+  EXPECT_EQ(settings->sim.max_instructions, 5);
   EXPECT_EQ(settings->outputs.at(0).path, "my file.npy");
   EXPECT_THAT(settings->sim.keep, ElementsAre("z"));
   EXPECT_EQ(settings->jobs, 3);
@@ -73,8 +73,8 @@ TEST(RunSettings, ComeFromTheOptions) {
 
 TEST(RunSettings, KeepTheCallersDefaults) {
   const RunSettings synced{.sim = {.auto_sync = true}};
-  EXPECT_TRUE(settings_of("a", synced)->sim.auto_sync);
-  EXPECT_FALSE(settings_of("a --no-auto-sync", synced)->sim.auto_sync);
+  EXPECT_EQ(settings_of("a", synced)->sim.auto_sync, true);
+  EXPECT_EQ(settings_of("a --no-auto-sync", synced)->sim.auto_sync, false);
 }
 
 TEST(RunSettings, MistakesGetACauseAndAFix) {
@@ -127,10 +127,7 @@ TEST(Packet, CarriesAWholeDiagnostic) {
   sent.related_label = "label";
   sent.notes = {"one", "two"};
   sent.count = 5;
-  PacketWriter writer;
-  writer.put_diagnostics({sent, sent});
-  const std::string bytes = writer.finish();
-  EXPECT_EQ(diagnostics_text(PacketReader(bytes).take_diagnostics()),
+  EXPECT_EQ(diagnostics_text(unpack<Diagnostics>(pack(Diagnostics{sent, sent}))),
             diagnostics_text({sent, sent}));
 }
 

@@ -2,9 +2,9 @@
 #include <gmock/gmock.h>
 
 #include "tests/tools/plan/requests.h"
-#include "tools/plan/emit.h"
-#include "tools/plan/plan_text.h"
-#include "tools/plan/proof.h"
+#include "tools/plan/code/emit.h"
+#include "tools/plan/report/plan_text.h"
+#include "tools/plan/search/proof.h"
 
 namespace vusim {
 namespace {

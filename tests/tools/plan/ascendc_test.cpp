@@ -6,7 +6,7 @@
 #include "sim/report/text.h"
 #include "tests/support/run_process.h"
 #include "tests/tools/plan/requests.h"
-#include "tools/plan/ascendc_calls.h"
+#include "tools/plan/code/ascendc_calls.h"
 
 namespace vusim {
 namespace {

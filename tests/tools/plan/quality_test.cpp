@@ -6,7 +6,7 @@
 
 #include "sim/chip/figures.h"
 #include "tests/tools/plan/requests.h"
-#include "tools/plan/candidates.h"
+#include "tools/plan/search/candidates.h"
 
 namespace vusim {
 namespace {

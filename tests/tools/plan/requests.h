@@ -7,7 +7,7 @@
 
 #include "sim/report/diagnostic_text.h"
 #include "tests/support/run_program.h"
-#include "tools/plan/planner.h"
+#include "tools/plan/search/planner.h"
 
 namespace vusim {
 

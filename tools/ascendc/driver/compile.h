@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "isa/diagnostic.h"
+#include "isa/diagnostics/diagnostic.h"
 
 namespace vusim::cc {
 

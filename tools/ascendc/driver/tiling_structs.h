@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "isa/diagnostic.h"
+#include "isa/diagnostics/diagnostic.h"
 
 namespace vusim::cc {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "isa/diagnostic.h"
+#include "isa/diagnostics/diagnostic.h"
 
 namespace vusim::cc {
 

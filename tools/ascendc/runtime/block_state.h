@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "isa/op.h"
+#include "isa/table/op.h"
 #include "vusim_ascendc/abi.h"
 
 namespace vusim::abi {

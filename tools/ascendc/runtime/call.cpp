@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "isa/footprint.h"
-#include "isa/instruction_table.h"
+#include "isa/table/footprint.h"
+#include "isa/table/instruction_table.h"
 #include "tools/ascendc/runtime/queues.h"
 
 namespace vusim::abi {

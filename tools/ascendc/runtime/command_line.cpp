@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <cstring>
 
-#include "isa/spelling.h"
+#include "isa/diagnostics/spelling.h"
 #include "sim/report/text.h"
 #include "tools/ascendc/runtime/kernel_arguments.h"
 #include "tools/ascendc/runtime/launch.h"
-#include "tools/options/console.h"
+#include "tools/console/console.h"
 
 namespace vusim::abi {
 namespace {

@@ -70,7 +70,7 @@ std::int64_t system_cycle(Caller at) {
     launch.excuse_last_barrier();
     Trace alone = trace_so_far(launch.trace(), launch.core());
     launch.spend(std::ssize(alone.cores.front()), call.site());
-    if (options.auto_sync) alone = auto_sync(std::move(alone)).trace;
+    if (options.auto_sync.value_or(true)) alone = auto_sync(std::move(alone)).trace;
     const Timing timing = time_trace(alone, options.chip, {.timeline = true});
     const Cycles now = timing.timeline->ops.front().back().dispatched;
     return static_cast<std::int64_t>(static_cast<double>(now.count()) * kSystemCounterMhz /

@@ -5,7 +5,7 @@
 #include <map>
 #include <mutex>
 
-#include "isa/geometry.h"
+#include "isa/table/geometry.h"
 
 namespace vusim::abi {
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "isa/footprint.h"
+#include "isa/table/footprint.h"
 #include "tools/ascendc/runtime/call.h"
 
 namespace vusim::abi {

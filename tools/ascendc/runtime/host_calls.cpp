@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "acl/acl.h"
-#include "isa/data_type.h"
+#include "isa/numbers/data_type.h"
 #include "tools/ascendc/runtime/device_memory.h"
 #include "tools/ascendc/runtime/session.h"
 

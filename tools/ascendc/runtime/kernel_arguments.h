@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "isa/diagnostic.h"
-#include "isa/tensor.h"
+#include "isa/diagnostics/diagnostic.h"
+#include "isa/trace/tensor.h"
 #include "vusim_ascendc/abi.h"
 
 namespace vusim::abi {

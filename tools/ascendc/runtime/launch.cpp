@@ -117,11 +117,11 @@ bool Launch::issue(const Op& op) {
 void Launch::spend(std::int64_t instructions, SiteId site) {
   scheduler_.note_progress();
   spent_ += instructions;
-  if (spent_ <= settings_.max_instructions) return;
-  fail(diagnose_at(
-      Code::Limit, site,
-      fmt::format("the launch has passed the limit of {} instructions", settings_.max_instructions),
-      "end the loop, use a smaller shape, or raise --max-instructions"));
+  if (spent_ <= settings_.sim.max_instructions) return;
+  fail(diagnose_at(Code::Limit, site,
+                   fmt::format("the launch has passed the limit of {} instructions",
+                               settings_.sim.max_instructions),
+                   "end the loop, use a smaller shape, or raise --max-instructions"));
 }
 
 void Launch::notice_polling(const Op& op) {

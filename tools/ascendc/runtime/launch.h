@@ -9,8 +9,8 @@
 #include <tuple>
 #include <vector>
 
-#include "isa/machine.h"
-#include "isa/trace_builder.h"
+#include "isa/machine/machine.h"
+#include "isa/trace/trace_builder.h"
 #include "tools/ascendc/runtime/block_state.h"
 #include "tools/ascendc/runtime/device_memory.h"
 #include "tools/ascendc/runtime/scheduler.h"

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "isa/footprint.h"
-#include "isa/instruction_table.h"
+#include "isa/table/footprint.h"
+#include "isa/table/instruction_table.h"
 
 namespace vusim::abi {
 namespace {

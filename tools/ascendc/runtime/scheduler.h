@@ -13,7 +13,7 @@
 #include <thread>
 #include <vector>
 
-#include "isa/trace.h"
+#include "isa/trace/trace.h"
 
 namespace vusim::abi {
 

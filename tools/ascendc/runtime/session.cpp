@@ -11,7 +11,7 @@
 #include "sim/report/run_json.h"
 #include "sim/report/run_text.h"
 #include "sim/report/timeline_text.h"
-#include "tools/options/console.h"
+#include "tools/console/console.h"
 
 namespace vusim::abi {
 namespace {
@@ -100,7 +100,6 @@ void Session::add_options(const Usage& usage, const Arguments& arguments) {
 
 void Session::read_settings() {
   RunSettings defaults;
-  defaults.sim.auto_sync = true;
   Expected<RunSettings> settings = read_run_settings(arguments_, std::move(defaults));
   if (!settings) quit(settings.errors());
   settings_ = std::move(*settings);

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "isa/diagnostic.h"
+#include "isa/diagnostics/diagnostic.h"
 #include "vusim_ascendc/abi.h"
 
 namespace vusim::abi {

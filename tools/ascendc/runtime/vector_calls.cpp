@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <map>
 
-#include "isa/footprint.h"
-#include "isa/instruction_table.h"
+#include "isa/table/footprint.h"
+#include "isa/table/instruction_table.h"
 #include "tools/ascendc/runtime/call.h"
 
 namespace vusim::abi {

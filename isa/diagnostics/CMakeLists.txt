@@ -1,0 +1,1 @@
+vusim_library(vusim_diagnostics fmt::fmt)

@@ -1,0 +1,26 @@
+// The few array operations that dominate a run, in a portable and an AVX2/F16C version. Both give
+// the same bits, but for the payload of a NaN, which callers replace.
+#pragma once
+
+#include <cstddef>
+
+#include "isa/machine/machine.h"
+
+namespace vusim {
+
+// Each works in whole groups, so arrays need room for `count` rounded up to this many results.
+inline constexpr int kUnitWidth = 8;
+
+struct FloatUnits {
+  void (*widen)(const std::byte* halves, float* floats, int count);
+  void (*narrow)(const float* floats, std::byte* halves, int count);
+  // sums[k] = lanes[2k] + lanes[2k + 1], for `count` sums. The arrays may be the same.
+  void (*add_f16_pairs)(const std::byte* lanes, std::byte* sums, int count);
+  void (*add_f32_pairs)(const std::byte* lanes, std::byte* sums, int count);
+};
+
+const FloatUnits& float_units(Arithmetic arithmetic);
+// Null where the processor lacks the instructions.
+const FloatUnits* f16c_units();
+
+}  // namespace vusim

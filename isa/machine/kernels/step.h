@@ -1,0 +1,74 @@
+// One operation as a kernel sees it. The step handles addresses, masks and rounding modes, so that
+// a kernel states only its arithmetic.
+#pragma once
+
+#include <array>
+#include <cstring>
+#include <optional>
+
+#include "isa/machine/core_memory.h"
+#include "isa/machine/kernels/float_units.h"
+#include "isa/table/footprint.h"
+
+namespace vusim {
+
+// One repeat of one operand, with its blocks side by side. Twice a repeat's size, for Gather's
+// offsets and Transpose's tile.
+struct alignas(32) LaneBytes {
+  std::array<std::byte, 2 * kRepeatBytes.count()> bytes;
+
+  [[nodiscard]] ElementBits get(int lane_bits, std::int64_t lane) const;
+  void set(int lane_bits, std::int64_t lane, ElementBits value);
+};
+
+using LaneFloats = std::array<float, kMaxLanes>;
+
+// The first result that left the range of its type.
+struct Overflow {
+  std::int64_t repeat = 0;
+  std::int64_t first_lane = 0;
+  std::int64_t last_lane = 0;  // beyond `first_lane` for a node of a sum's tree
+  bool in_accumulator = false;
+};
+
+class Step {
+ public:
+  Step(const Op& operation, ElementBits scalar_bits, CoreMemory& memory,
+       const FloatUnits& float_ops);
+
+  [[nodiscard]] const Footprint& operator[](Role role) const {
+    return footprints_[static_cast<std::size_t>(role)];
+  }
+
+  // Inactive lanes are left with arbitrary contents.
+  void load(Role role, std::int64_t repeat, std::byte* lanes) const;
+  void load(Role role, std::int64_t repeat, LaneBytes& lanes) const {
+    load(role, repeat, lanes.bytes.data());
+  }
+  // For f16 and f32 operands.
+  void load(Role role, std::int64_t repeat, LaneFloats& lanes) const;
+
+  // Writes the destination's active lanes.
+  void store(std::int64_t repeat, const std::byte* lanes);
+  void store(std::int64_t repeat, const LaneBytes& lanes) { store(repeat, lanes.bytes.data()); }
+
+  // What the hardware writes for a float result: NaN has one pattern, and saturation clamps.
+  [[nodiscard]] ElementBits settle(DataType type, ElementBits bits) const;
+  void note(Overflow found) {
+    if (!overflow) overflow = found;
+  }
+
+  const Op& op;
+  const ElementBits scalar;
+  CoreMemory& core;
+  const FloatUnits& units;
+  std::optional<Overflow> overflow;
+
+ private:
+  Footprints footprints_;
+};
+
+// Whether `count` f16 or f32 lanes are free of infinities and NaNs.
+bool all_finite(DataType type, const std::byte* lanes, std::int64_t count);
+
+}  // namespace vusim

@@ -1,0 +1,159 @@
+#include "isa/table/footprint.h"
+
+#include "isa/table/instruction_table.h"
+
+namespace vusim {
+namespace {
+
+constexpr int kTransposeLanes = kTileSide * kTileSide;
+constexpr int kOffsetBits = 32;
+
+Repeats uniform_repeats(std::int64_t count, Lanes lanes) {
+  return {lanes.empty() ? 0 : count, lanes, lanes};
+}
+
+Footprint packed_footprint(const Operand& operand, int lane_bits, Bytes repeat_stride,
+                           const Repeats& repeats) {
+  return {operand.space, lane_bits, operand.address, kBlockBytes, repeat_stride, repeats};
+}
+
+inline Footprint strided_footprint(const Operand& operand, const Repeats& repeats) {
+  return {operand.space,
+          bits_of(operand.type),
+          operand.address,
+          kBlockBytes * operand.block_stride,
+          kBlockBytes * operand.repeat_stride,
+          repeats};
+}
+
+// A result of Max or Min with its index counts as one lane.
+Footprint result_footprint(const Op& op, Family family, Repeats repeats) {
+  if (op.opcode == Opcode::WholeReduceSum && op.mode_as<SumTarget>() == SumTarget::Accumulator) {
+    return {};
+  }
+  const Bytes unit = result_unit(op);
+  const bool whole = family == Family::WholeReduce;
+  const int group =
+      family == Family::PairReduce ? 2 : lanes_per_repeat(op) / (whole ? 1 : kBlocksPerRepeat);
+  repeats.body = repeats.body.grouped(group);
+  repeats.tail = repeats.tail.grouped(group);
+  const Operand& dst = op[Role::Dst];
+  const int lane_bits = whole ? static_cast<int>(unit.count() * 8) : bits_of(dst.type);
+  return packed_footprint(dst, lane_bits, unit * dst.repeat_stride, repeats);
+}
+
+Footprint transfer_footprint(const Op& op, Role role) {
+  const Operand& operand = op[role];
+  Bytes length{op.burst.bytes};
+  if (length == Bytes{0}) return {};
+  const bool in_ub = operand.space == Space::Ub;
+  if (in_ub && role == Role::Dst) {
+    const Bytes pads = size_of(element_type(op)) * (op.burst.left + op.burst.right);
+    length = align_up(length + pads, kBlockBytes);
+  }
+  const Bytes gap{role == Role::Dst ? op.burst.dst_gap : op.burst.src_gap};
+  const Bytes stride = (in_ub ? align_up(length, kBlockBytes) : length) + gap;
+  return packed_footprint(operand, 8, stride,
+                          uniform_repeats(op.repeat, Lanes::first(length.count())));
+}
+
+Footprint vector_footprint(const Op& op, Role role) {
+  const Operand& operand = op[role];
+  const Family family = instruction(op.opcode).family;
+  const Repeats repeats = repeats_of(op);
+  if (role == Role::Dst && is_reduction(op.opcode)) return result_footprint(op, family, repeats);
+  if (role == Role::Bits || (role == Role::Dst && family == Family::Compare)) {
+    const bool reused = role == Role::Bits && op.mode_as<SelectBits>() == SelectBits::Reuse;
+    return packed_footprint(operand, 1, Bytes{reused ? 0 : lanes_per_repeat(op) / 8}, repeats);
+  }
+  if (family == Family::Gather && role == Role::Src0) return {};
+  if (family == Family::Gather && role == Role::Src1) {
+    return packed_footprint(operand, kOffsetBits, Bytes{lanes_per_repeat(op) * kOffsetBits / 8},
+                            repeats);
+  }
+  if (family == Family::Brcb && role == Role::Src0) {
+    return packed_footprint(operand, bits_of(operand.type),
+                            size_of(operand.type) * kBlocksPerRepeat,
+                            uniform_repeats(repeats.count, Lanes::first(kBlocksPerRepeat)));
+  }
+  return strided_footprint(operand, repeats);
+}
+
+}  // namespace
+
+int lanes_per_repeat(const Op& op) {
+  int bits = bits_of(element_type(op));
+  if (has_two_types(op.opcode)) bits = std::max(bits, bits_of(op[Role::Dst].type));
+  // Widths are powers of two, and this is too hot for a division.
+  return static_cast<int>(kRepeatBytes.count() * 8) >>
+         std::countr_zero(static_cast<unsigned>(bits));
+}
+
+Repeats repeats_of(const Op& op) {
+  const int lanes = lanes_per_repeat(op);
+  if (op.opcode == Opcode::Transpose) return uniform_repeats(1, Lanes::first(kTransposeLanes));
+  if (!uses_mask(op.opcode)) return uniform_repeats(op.repeat, Lanes::first(lanes));
+  if (op.mask_mode == MaskMode::Normal) {
+    return uniform_repeats(op.repeat, Lanes::from_bits(op.mask, lanes));
+  }
+  const auto elements = static_cast<std::uint32_t>(op.mask.low);
+  if (op.opcode == Opcode::Copy) return uniform_repeats(op.repeat, Lanes::first(elements));
+  if (elements <= static_cast<unsigned>(lanes)) return uniform_repeats(1, Lanes::first(elements));
+  const std::int64_t count = ceil_div(elements, lanes);
+  return {count, Lanes::first(lanes), Lanes::first(elements - (count - 1) * lanes)};
+}
+
+Bytes result_unit(const Op& op) {
+  const Bytes element = size_of(element_type(op));
+  const Family family = instruction(op.opcode).family;
+  if (family == Family::BlockReduce) return element * kBlocksPerRepeat;
+  if (family == Family::PairReduce) return kRepeatBytes / 2;
+  const auto order = op.mode_as<ReduceOrder>();
+  if (op.opcode == Opcode::WholeReduceSum || order == ReduceOrder::Value) return element;
+  return order == ReduceOrder::Index ? size_of(DataType::U32) : element * 2;
+}
+
+ByteRange Footprint::scattered_extent() const {
+  ByteRange extent{Bytes{INT64_MAX}, Bytes{INT64_MIN}};
+  // Strides are never negative, and only the last repeat can be shorter than the others.
+  for (const std::int64_t repeat : {std::int64_t{0}, repeats.count - 2, repeats.count - 1}) {
+    if (repeat < 0) continue;
+    for_each_run(repeat, [&](ByteRange run) {
+      extent = {std::min(extent.begin, run.begin), std::max(extent.end, run.end)};
+    });
+  }
+  return extent;
+}
+
+// Every pass calls this for every operand, so it is worth compiling as one piece.
+[[gnu::flatten]] Footprint footprint_of(const Op& op, Role role) {
+  if (op.opcode == Opcode::Discard && role == Role::Dst) {
+    const Lanes bytes = Lanes::first(static_cast<std::int64_t>(op.scalar));
+    return packed_footprint(op[role], 8, Bytes{0}, uniform_repeats(1, bytes));
+  }
+  if (!has_operand(op.opcode, role)) return {};
+  if (is_vector(op.opcode)) return vector_footprint(op, role);
+  if (is_transfer(op.opcode)) return transfer_footprint(op, role);
+  return packed_footprint(op[role], bits_of(op[role].type), Bytes{0},
+                          uniform_repeats(1, Lanes::first(1)));
+}
+
+Footprints footprints_of(const Op& op) {
+  const Family family = instruction(op.opcode).family;
+  if (family != Family::Binary && family != Family::Unary && family != Family::WithScalar) {
+    return {footprint_of(op, Role::Dst), footprint_of(op, Role::Src0), footprint_of(op, Role::Src1),
+            footprint_of(op, Role::Bits)};
+  }
+  const Repeats repeats = repeats_of(op);
+  return {strided_footprint(op[Role::Dst], repeats), strided_footprint(op[Role::Src0], repeats),
+          family == Family::Binary ? strided_footprint(op[Role::Src1], repeats) : Footprint{},
+          Footprint{}};
+}
+
+bool reads_destination(const Op& op) {
+  if (is_transfer(op.opcode)) return op.mode_as<AtomicMode>() != AtomicMode::None;
+  return op.opcode == Opcode::Axpy || op.opcode == Opcode::MulAddDst ||
+         op.opcode == Opcode::FusedMulAdd;
+}
+
+}  // namespace vusim

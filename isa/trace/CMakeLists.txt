@@ -1,0 +1,1 @@
+vusim_library(vusim_trace vusim_table)

@@ -1,0 +1,57 @@
+// What an operation reads and writes, for the passes that follow data without computing it.
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "isa/table/footprint.h"
+#include "isa/trace/trace.h"
+
+namespace vusim {
+
+// The source elements that a Gather read, as the Machine noted them; none if it has not run.
+std::vector<ByteRange> gathered_runs(const Trace& trace, OpRef ref);
+
+// Calls `visit(Role, bool is_write, Space, ByteRange)` for all the memory that the operation
+// touches: reads first, then writes. A Discard touches nothing.
+template <class Visit>
+void for_each_access(const Trace& trace, OpRef ref, Visit&& visit) {
+  const Op& op = trace[ref];
+  if (!touches_memory(op.opcode)) return;
+  const auto walk = [&](const Footprint& footprint, Role role, bool is_write) {
+    footprint.for_each_run([&](ByteRange run) { visit(role, is_write, footprint.space, run); });
+  };
+  for (const Role role : {Role::Src0, Role::Src1, Role::Bits}) {
+    walk(footprint_of(op, role), role, false);
+  }
+  if (op.opcode == Opcode::Gather) {
+    for (const ByteRange run : gathered_runs(trace, ref)) visit(Role::Src0, false, Space::Ub, run);
+  }
+  const Footprint written = footprint_of(op, Role::Dst);
+  if (reads_destination(op)) walk(written, Role::Dst, false);
+  walk(written, Role::Dst, true);
+}
+
+// An element in memory. One narrower than a byte is given as the byte that holds it.
+struct Element {
+  Role role = Role::Dst;
+  Space space = Space::Ub;
+  ByteRange bytes;
+};
+
+// One result and the elements that it is computed from. A Select lists the bit and the chosen
+// source; a Gather the offset and the element that it points at; a pad of a DataCopyPad nothing.
+struct Flow {
+  std::int64_t repeat = 0;
+  std::int64_t lane = 0;  // of the destination's footprint
+  Element result;         // its bytes are empty for a sum that goes to the accumulator
+  std::span<const Element> sources;
+};
+
+// For a vector instruction or a transfer: calls `visit` once per repeat (or burst), with all its
+// flows, because a repeat reads everything before it writes anything. Element by element, so slow:
+// use the footprints where they are enough.
+void for_each_flow(const Trace& trace, OpRef ref,
+                   const std::function<void(std::span<const Flow>)>& visit);
+
+}  // namespace vusim

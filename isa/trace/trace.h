@@ -1,0 +1,85 @@
+// All that a program issues, resolved. Values, hazards and time are each a pass over it.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "isa/numbers/scalar.h"
+#include "isa/trace/buffer.h"
+#include "isa/trace/chunked_vector.h"
+#include "isa/trace/op_list.h"
+
+namespace vusim {
+
+// A core of the program (a block, in Ascend C's words). There may be more than the chip has.
+using CoreIndex = std::uint32_t;
+
+struct OpRef {
+  CoreIndex core = 0;
+  std::uint32_t index = 0;  // in that core's program order
+
+  auto operator<=>(const OpRef&) const = default;
+};
+
+// An operation with where it was issued, as diagnostics need it.
+struct IssuedOp {
+  const Op& op;
+  CoreIndex core = 0;
+  FrameId frame = FrameId::None;
+};
+
+// Operations [begin, end) of one core. `phase` counts the SyncAlls that it has passed; a SyncAll
+// is the last operation of its phase.
+struct Stretch {
+  CoreIndex core = 0;
+  std::uint32_t phase = 0;
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+};
+
+struct Trace {
+  std::shared_ptr<const SiteTable> sites;
+  std::vector<Buffer> buffers;
+  std::vector<OpList> cores;  // each in program order
+  ChunkedVector<Frame> frames;
+  std::vector<ScalarExpression> expressions;
+  // One order that the hardware could take: phase after phase, and each core in program order,
+  // except that a pipe whose WaitFlag precedes the SetFlag is held back until then. Operations that
+  // a deadlock keeps from running are left out.
+  std::vector<Stretch> order;
+  // What only execution knows, noted by the Machine: a Gather's offsets or a Select's bits (0 or
+  // 1), indexed by `repeat * lanes_per_repeat + lane`.
+  std::map<OpRef, std::vector<std::uint32_t>> lane_choices;
+
+  const Op& operator[](OpRef ref) const { return cores[ref.core][ref.index]; }
+  const Buffer& operator[](BufferId id) const { return buffers[static_cast<std::size_t>(id)]; }
+  const Site& operator[](SiteId id) const { return (*sites)[id]; }
+  const Frame& operator[](FrameId id) const { return frames[static_cast<std::size_t>(id)]; }
+
+  [[nodiscard]] IssuedOp issued(OpRef ref) const {
+    return {(*this)[ref], ref.core, cores[ref.core].frame(ref.index)};
+  }
+
+  // Calls `visit(OpRef, const Op&)` in `order`.
+  template <class Visit>
+  void for_each_op(Visit&& visit) const {
+    for (const Stretch& stretch : order) {
+      const OpList& ops = cores[stretch.core];
+      for (std::uint32_t index = stretch.begin; index < stretch.end; ++index) {
+        visit(OpRef{stretch.core, index}, ops[index]);
+      }
+    }
+  }
+
+  // Over all cores, without Discards.
+  [[nodiscard]] std::int64_t instruction_count() const;
+  // `Raw` if there is none.
+  [[nodiscard]] BufferId find_buffer(std::string_view name) const;
+  // The last declared buffer that owns the byte; `Raw` if there is none.
+  [[nodiscard]] BufferId buffer_at(Space space, Bytes address) const;
+};
+
+}  // namespace vusim

@@ -1,0 +1,156 @@
+#include "isa/trace/trace_builder.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "isa/trace/deadlock.h"
+#include "isa/trace/describe.h"
+#include "isa/trace/encoding.h"
+
+namespace vusim {
+namespace {
+
+constexpr std::size_t kMaxBuffers = static_cast<std::size_t>(BufferId::Raw);
+
+void follow_control(CoreState& state, const Op& op) {
+  switch (op.opcode) {
+    case Opcode::SetMaskCount:
+      state.mask_mode = MaskMode::Counter;
+      break;
+    case Opcode::SetMaskNorm:
+      state.mask_mode = MaskMode::Normal;
+      break;
+    case Opcode::ResetMask:
+      state.mask = {};
+      break;
+    case Opcode::SetVectorMask:
+      if (op.mode_as<MaskForm>() == MaskForm::Registers) {
+        state.mask = op.mask;
+      } else if (state.mask_mode == MaskMode::Counter) {
+        state.mask = {0, op.scalar};
+      } else {
+        state.mask = MaskBits::first(static_cast<std::int64_t>(op.scalar));
+      }
+      break;
+    case Opcode::SetSaturationFlag:
+      state.saturate = op.scalar != 0;
+      return;
+    default:
+      return;
+  }
+  state.mask_site = op.site;
+}
+
+}  // namespace
+
+TraceBuilder::TraceBuilder(std::shared_ptr<const SiteTable> sites, CoreIndex cores)
+    : cores_(cores) {
+  trace_.sites = std::move(sites);
+  trace_.cores.resize(cores);
+}
+
+BufferId TraceBuilder::add_buffer(Buffer buffer) {
+  if (trace_.buffers.size() == kMaxBuffers) {
+    findings_.report(Code::Limit, buffer.site, SiteId::None, [&] {
+      return diagnose(Code::Limit, trace_[buffer.site],
+                      fmt::format("a program may have {} buffers", kMaxBuffers),
+                      "declare fewer, larger buffers");
+    });
+    return BufferId::Raw;
+  }
+  trace_.buffers.push_back(std::move(buffer));
+  check_placement(trace_, findings_);
+  return static_cast<BufferId>(trace_.buffers.size() - 1);
+}
+
+FrameId TraceBuilder::add_frame(Frame frame) {
+  trace_.frames.push_back(frame);
+  return static_cast<FrameId>(trace_.frames.size() - 1);
+}
+
+std::uint64_t TraceBuilder::add_expression(ScalarExpression expression) {
+  trace_.expressions.push_back(std::move(expression));
+  return trace_.expressions.size() - 1;
+}
+
+// A control instruction is stamped with the state that it leaves.
+void TraceBuilder::stamp(Core& core, Op& op) {
+  follow_control(core.state, op);
+  op.mask = core.state.mask;
+  op.mask_mode = core.state.mask_mode;
+  op.mask_site = core.state.mask_site;
+  op.saturate = core.state.saturate;
+
+  if (op.scalar_register != kNoRegister) {
+    const std::uint64_t writes = core.writes_until_last[op.scalar_register];
+    op.scalar = writes == 0 ? kNeverWritten : writes - 1;
+  }
+  for (const std::uint8_t result : op.result_registers) {
+    if (result != kNoRegister) core.writes_until_last[result] = ++core.register_writes;
+  }
+  if (op.opcode == Opcode::SetDeqScale) {
+    core.deq_scale = op.scalar;
+    core.deq_scale_register = op.scalar_register;
+  } else if (is_scaled_cast(op)) {
+    op.scalar = core.deq_scale;
+    op.scalar_register = core.deq_scale_register;
+  }
+}
+
+bool TraceBuilder::is_legal(const IssuedOp& issued) {
+  if (std::optional<Objection> objection = find_encoding_fault(issued.op)) {
+    findings_.report(Code::Range, issued.op.site, SiteId::None, [&] {
+      return diagnose(Code::Range, trace_, issued, std::move(objection->message),
+                      std::move(objection->fix));
+    });
+    return false;
+  }
+  return !touches_memory(issued.op.opcode) || bounds_.check(trace_, issued, findings_);
+}
+
+bool TraceBuilder::issue(CoreIndex core, Op op, FrameId frame) {
+  stamp(cores_[core], op);
+  OpList& ops = trace_.cores[core];
+  // What the list already holds has been found legal.
+  if (!ops.push_if_known(op, frame)) {
+    if (!is_legal({op, core, frame})) {
+      // With no lanes on, the instructions under a refused mask add no errors of their own.
+      if (op.opcode == Opcode::SetVectorMask) cores_[core].state.mask = {0, 0};
+      return false;
+    }
+    ops.push_back(op, frame);
+  }
+  cores_[core].sequencer.push(trace_, {core, static_cast<std::uint32_t>(ops.size() - 1)});
+  return true;
+}
+
+Trace TraceBuilder::finish() {
+  if (!std::ranges::is_sorted(trace_.order, {}, &Stretch::phase)) {
+    std::ranges::stable_sort(trace_.order, {}, &Stretch::phase);
+  }
+  std::uint32_t last_phase = UINT32_MAX;  // the last one that every core reaches
+  for (const Core& core : cores_) last_phase = std::min(last_phase, core.sequencer.phase());
+
+  std::vector<OpRef> blocked;
+  for (CoreIndex core = 0; core < cores_.size(); ++core) {
+    if (cores_[core].sequencer.phase() != last_phase) continue;
+    for (const std::uint32_t index : cores_[core].sequencer.blocked()) {
+      blocked.push_back({core, index});
+    }
+  }
+  std::erase_if(trace_.order, [&](const Stretch& stretch) { return stretch.phase > last_phase; });
+  for (const Stretch& stretch : trace_.order) {
+    const OpRef last{stretch.core, stretch.end - 1};
+    if (stretch.phase == last_phase && trace_[last].opcode == Opcode::SyncAll) {
+      blocked.push_back(last);
+    }
+  }
+  if (!blocked.empty()) {
+    findings_.report(Code::Deadlock, SiteId::None, SiteId::None,
+                     [&] { return describe_deadlock(trace_, std::move(blocked)); });
+  }
+  return std::move(trace_);
+}
+
+}  // namespace vusim

@@ -1,0 +1,68 @@
+// The one way from a front end to a Trace. It follows each core's mask and mode, stamps them on
+// the operations, refuses what the hardware could not run, and works out a legal order.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "isa/diagnostics/diagnostic.h"
+#include "isa/diagnostics/findings.h"
+#include "isa/trace/bounds.h"
+#include "isa/trace/sequencer.h"
+#include "isa/trace/trace.h"
+
+namespace vusim {
+
+// What the mask and control instructions have set so far.
+struct CoreState {
+  MaskBits mask;
+  MaskMode mask_mode = MaskMode::Normal;
+  SiteId mask_site = SiteId::None;
+  bool saturate = false;
+};
+
+class TraceBuilder {
+ public:
+  // A front end may go on adding to `sites`.
+  TraceBuilder(std::shared_ptr<const SiteTable> sites, CoreIndex cores);
+
+  // Reports `ub-overflow`, or `limit` for a gm buffer beyond the memory or too many buffers.
+  BufferId add_buffer(Buffer buffer);
+  FrameId add_frame(Frame frame);
+  // Gives the value for `Op::scalar`.
+  std::uint64_t add_expression(ScalarExpression expression);
+
+  // Cores may be interleaved or come one after another. An illegal operation (`range`,
+  // `misaligned`, `out-of-bounds`) is reported and left out, and false is returned.
+  bool issue(CoreIndex core, Op op, FrameId frame = FrameId::None);
+
+  [[nodiscard]] const CoreState& state(CoreIndex core) const { return cores_[core].state; }
+  // The core waits on S for something that only a later instruction could give: a deadlock.
+  [[nodiscard]] bool stuck(CoreIndex core) const { return cores_[core].sequencer.stuck(); }
+  // The trace so far; until `finish`, its `order` only grows at the end.
+  Trace& trace() { return trace_; }
+  [[nodiscard]] const Diagnostics& diagnostics() const { return findings_.diagnostics(); }
+
+  // Sorts the order by phase and reports any `deadlock`. Nothing may be issued afterwards.
+  Trace finish();
+
+ private:
+  struct Core {
+    CoreState state;
+    Sequencer sequencer;
+    std::uint64_t register_writes = 0;
+    std::array<std::uint64_t, kScalarRegisters> writes_until_last{};  // 0 if never written
+    std::uint64_t deq_scale = encode(DataType::F16, 1);               // as `Op::scalar` has it
+    std::uint8_t deq_scale_register = kNoRegister;
+  };
+
+  static void stamp(Core& core, Op& op);
+  bool is_legal(const IssuedOp& issued);
+
+  Trace trace_;
+  std::vector<Core> cores_;
+  Findings findings_;
+  BoundsChecker bounds_;
+};
+
+}  // namespace vusim

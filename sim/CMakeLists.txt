@@ -1,1 +1,0 @@
-vusim_library(vusim_sim vusim_asm vusim_check vusim_provenance vusim_timing)

@@ -1,0 +1,2 @@
+vusim_library(vusim_analysis vusim_run)
+vusim_optimise_lightly(vusim_analysis)

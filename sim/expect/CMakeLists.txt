@@ -1,0 +1,1 @@
+vusim_library(vusim_expect vusim_asm vusim_machine)

@@ -1,0 +1,145 @@
+#include "sim/run/execution.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "isa/diagnostics/spelling.h"
+#include "isa/table/footprint.h"
+#include "sim/run/step_recorder.h"
+
+namespace vusim {
+namespace {
+
+// Below this, copying an input costs less than finding out whether it has to be copied.
+constexpr Bytes kWorthSharing{64 * 1024};
+
+Diagnostic unknown_buffer(const Program& program, const std::string& name) {
+  std::vector<std::string> names;
+  for (const Buffer& buffer : program.trace.buffers) names.push_back(buffer.name);
+  const std::optional<std::string> nearest = nearest_name(name, names);
+  return diagnose(Code::Input, Place{program.name}, fmt::format("there is no buffer '{}'", name),
+                  nearest ? fmt::format("did you mean '{}'?", *nearest)
+                          : "name a buffer that the program declares");
+}
+
+bool stays_unchanged(const Trace& trace, const Buffer& buffer) {
+  for (const Buffer& other : trace.buffers) {
+    if (&other != &buffer && other.space == Space::Gm && other.bytes.overlaps(buffer.bytes)) {
+      return false;
+    }
+  }
+  for (const OpList& ops : trace.cores) {
+    for (const Op& op : ops.stored()) {
+      if (op[Role::Dst].space != Space::Gm || !touches_memory(op.opcode)) continue;
+      if (footprint_of(op, Role::Dst).extent().overlaps(buffer.bytes)) return false;
+    }
+  }
+  return true;
+}
+
+bool is_wanted(const Program& program, BufferId id, const SimOptions& options) {
+  const Buffer& buffer = program.trace[id];
+  return buffer.kind == BufferKind::Output ||
+         std::ranges::find(options.keep, buffer.name) != options.keep.end() ||
+         std::ranges::find(program.expectations, id, &Expectation::buffer) !=
+             program.expectations.end();
+}
+
+void check_expectations(Result& result, Diagnostics& found) {
+  const Trace& trace = result.program.trace;
+  for (const Expectation& expectation : result.program.expectations) {
+    const std::string& name = trace[expectation.buffer].name;
+    const Agreement agreement =
+        compare(*result.values_of(name), evaluate(expectation, trace, result.inputs));
+    result.checks.push_back({.buffer = name, .formula = expectation.text, .agreement = agreement});
+    if (!agreement.ok)
+      found.push_back(describe_mismatch(trace, expectation, agreement, expectation.text));
+  }
+}
+
+}  // namespace
+
+Expected<InitialData> initial_data(const Program& program, const SimOptions& options) {
+  const Trace& trace = program.trace;
+  for (const std::string& name : options.keep) {
+    if (trace.find_buffer(name) == BufferId::Raw) return unknown_buffer(program, name);
+  }
+  InitialData data(trace.buffers.size());
+  for (const auto& [name, tensor] : options.inputs) {
+    const BufferId id = trace.find_buffer(name);
+    if (id == BufferId::Raw) return unknown_buffer(program, name);
+    const Buffer& buffer = trace[id];
+    if (tensor->type != buffer.type || tensor->size() != buffer.shape.elements()) {
+      return diagnose(Code::Input, trace[buffer.site],
+                      fmt::format("{} has {} {} elements, but its data has {} of {}", name,
+                                  buffer.shape.elements(), name_of(buffer.type), tensor->size(),
+                                  name_of(tensor->type)),
+                      "give data of the declared type and size");
+    }
+    data[static_cast<std::size_t>(id)] = tensor;
+  }
+  for (const DataSpec& spec : program.data) {
+    std::shared_ptr<const Tensor>& tensor = data[static_cast<std::size_t>(spec.buffer)];
+    if (!tensor)
+      tensor = std::make_shared<Tensor>(generate(spec, trace[spec.buffer], options.seed));
+  }
+  return data;
+}
+
+void load_buffers(Machine& machine, const Trace& trace, const InitialData& data) {
+  for (std::size_t id = 0; id < data.size(); ++id) {
+    if (!data[id]) continue;
+    const Buffer& buffer = trace.buffers[id];
+    if (buffer.space == Space::Gm && buffer.dense() && buffer.bytes.size() >= kWorthSharing &&
+        stays_unchanged(trace, buffer)) {
+      const std::vector<std::byte>& bytes = data[id]->bytes;
+      machine.gm().map(buffer.bytes.begin, {const_cast<std::byte*>(bytes.data()), bytes.size()});
+    } else {
+      machine.load(buffer, *data[id]);
+    }
+  }
+}
+
+Diagnostic describe_mismatch(const Trace& trace, const Expectation& expectation,
+                             const Agreement& agreement, std::string_view reference) {
+  const Buffer& buffer = trace[expectation.buffer];
+  const Bytes address = buffer.row(agreement.index / buffer.shape.columns).begin +
+                        size_of(buffer.type) * (agreement.index % buffer.shape.columns);
+  Diagnostic diagnostic = diagnose(
+      Code::Mismatch, trace[expectation.site],
+      fmt::format("{} is {:.9g}, but {} is {:.9g}: off by {:.3g}, where {:.3g} is allowed",
+                  buffer.element_name(address), agreement.actual, reference, agreement.expected,
+                  agreement.error, agreement.bound),
+      "`vusim check` names the inputs that are lost or counted twice; if rounding alone explains "
+      "the error, state an rtol= or atol=");
+  if (buffer.shape.elements() > 1) {
+    diagnostic.notes.push_back(
+        fmt::format("{} of {} elements are wrong", agreement.mismatches, buffer.shape.elements()));
+  }
+  return diagnostic;
+}
+
+Diagnostics execute(Result& result, const SimOptions& options) {
+  Trace& trace = result.program.trace;
+  Machine machine(trace, options.arithmetic);
+  load_buffers(machine, trace, result.inputs);
+  if (options.step_budget > Bytes{0}) {
+    StepRecorder recorder(machine, trace, options.step_budget);
+    trace.for_each_op([&](OpRef ref, const Op&) { recorder.execute(ref); });
+    result.steps = recorder.take_steps();
+  } else {
+    machine.run();
+  }
+  for (std::size_t index = 0; index < trace.buffers.size(); ++index) {
+    const auto id = static_cast<BufferId>(index);
+    if (is_wanted(result.program, id, options)) {
+      result.buffers.push_back({id, machine.fetch(trace[id])});
+    }
+  }
+  Diagnostics found = machine.diagnostics();
+  if (!has_errors(found)) check_expectations(result, found);
+  return found;
+}
+
+}  // namespace vusim

@@ -1,0 +1,64 @@
+#include "sim/run/input_files.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "isa/diagnostics/spelling.h"
+#include "isa/diagnostics/wording.h"
+#include "isa/io/data_file.h"
+#include "isa/io/files.h"
+
+namespace vusim {
+
+Expected<InputFiles> InputFiles::load(const std::vector<BufferFile>& files) {
+  InputFiles inputs;
+  for (const BufferFile& file : files) {
+    if (std::ranges::count(files, file.buffer, &BufferFile::buffer) > 1) {
+      return usage_error(fmt::format("--in {} is given twice", file.buffer), "give it once");
+    }
+    Expected<std::string> bytes = read_file(file.path, kMaxDataFileBytes);
+    if (!bytes) return bytes.errors();
+    inputs.files_.push_back({.name = file, .bytes = std::move(*bytes)});
+  }
+  return inputs;
+}
+
+Diagnostics InputFiles::bind(const Trace& trace, TensorsByName& inputs) {
+  Diagnostics found;
+  for (File& file : files_) {
+    if (std::optional<Diagnostic> error = check_buffer_name(trace, "--in", file.name.buffer)) {
+      found.push_back(*error);
+      continue;
+    }
+    const Buffer& buffer = trace[trace.find_buffer(file.name.buffer)];
+    if (!file.converted || file.converted->type != buffer.type ||
+        file.converted->shape != buffer.shape) {
+      Expected<LoadedData> data = parse_data(file.name.path, file.bytes, buffer);
+      if (!data) {
+        append(found, data.errors());
+        continue;
+      }
+      file.converted = std::make_shared<const Tensor>(std::move(data->values));
+      file.warnings = std::move(data->warnings);
+    }
+    inputs[buffer.name] = file.converted;
+    append(found, file.warnings);
+  }
+  return found;
+}
+
+std::optional<Diagnostic> check_buffer_name(const Trace& trace, std::string_view option,
+                                            const std::string& name) {
+  if (trace.find_buffer(name) != BufferId::Raw) return std::nullopt;
+  std::vector<std::string> names;
+  for (const Buffer& buffer : trace.buffers) names.push_back(buffer.name);
+  std::string fix = names.empty() ? "declare it first" : "its buffers are " + join(names, ", ");
+  if (const std::optional<std::string> nearest = nearest_name(name, names)) {
+    fix += fmt::format("; did you mean {}?", *nearest);
+  }
+  return usage_error(fmt::format("{} {}: the program has no buffer of that name", option, name),
+                     fix);
+}
+
+}  // namespace vusim

@@ -1,0 +1,104 @@
+#include "sim/run/simulate.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/run/cost_findings.h"
+#include "sim/run/execution.h"
+#include "sim/run/step_recorder.h"
+
+namespace vusim {
+namespace {
+
+bool is_allowed(Code code, const SimOptions& options) {
+  return std::ranges::find(options.allowed, code) != options.allowed.end();
+}
+
+// An assembly program names its cores; a launch's blocks may queue, unless they must all meet.
+Diagnostics check_core_count(const Program& program, FrontEnd front_end, const Chip& chip) {
+  const Trace& trace = program.trace;
+  if (std::ssize(trace.cores) <= chip.cores()) return {};
+  const std::string message = fmt::format("{} cores are asked for, but the {} has {}",
+                                          trace.cores.size(), chip.name(), chip.cores());
+  const std::string fix = fmt::format("use at most {} cores", chip.cores());
+  if (front_end == FrontEnd::Assembly)
+    return {diagnose(Code::Limit, Place{program.name}, message, fix)};
+  for (const Op& op : trace.cores.front().stored()) {
+    if (op.opcode != Opcode::SyncAll) continue;
+    return {diagnose(Code::Deadlock, trace[op.site], "SyncAll waits for ever: " + message, fix)};
+  }
+  return {};
+}
+
+// Sets `ran` if the program can go on.
+Result admit(Assembly assembly, FrontEnd front_end, const SimOptions& options) {
+  Result result{.program = std::move(assembly.program), .chip = options.chip};
+  append(assembly.diagnostics, check_core_count(result.program, front_end, options.chip));
+  result.ran = !has_final_errors(assembly.diagnostics);
+  add_diagnostics(result, std::move(assembly.diagnostics), options);
+  return result;
+}
+
+void check_and_time(Result& result, FrontEnd front_end, const SimOptions& options) {
+  Trace& trace = result.program.trace;
+  if (options.auto_sync.value_or(front_end == FrontEnd::Cpp)) {
+    SyncedTrace synced = auto_sync(std::move(trace));
+    trace = std::move(synced.trace);
+    result.insertions = std::move(synced.insertions);
+    follow_insertions(result.steps, trace);
+  }
+  result.instructions = trace.instruction_count();
+  result.timing =
+      time_trace(trace, result.chip, {.timeline = options.timeline, .waveform = options.waveform});
+  Diagnostics found;
+  if (options.check) {
+    CheckReport report = check_trace(trace, front_end);
+    found = std::move(report.diagnostics);
+    if (!is_allowed(Code::RedundantBarrier, options)) {
+      append(found, price_redundant_barriers(result, report.redundant_barriers, front_end));
+    }
+  }
+  append(found, find_bank_conflicts(result));
+  if (options.max_cycles) append(found, check_budget(result, *options.max_cycles));
+  add_diagnostics(result, std::move(found), options);
+}
+
+}  // namespace
+
+Result simulate(Assembly assembly, const SimOptions& options) {
+  Result result = admit(std::move(assembly), FrontEnd::Assembly, options);
+  if (!result.ran) return result;
+  Expected<InitialData> inputs = initial_data(result.program, options);
+  if (!inputs) {
+    result.ran = false;
+    add_diagnostics(result, inputs.errors(), options);
+    return result;
+  }
+  result.inputs = std::move(*inputs);
+  for (std::size_t id = 0; id < result.inputs.size(); ++id) {
+    result.program.trace.buffers[id].initialised = result.inputs[id] != nullptr;
+  }
+  Diagnostics from_values = execute(result, options);
+  // A hazard is the likelier cause of a wrong value than its effect, so it is listed first.
+  check_and_time(result, FrontEnd::Assembly, options);
+  add_diagnostics(result, std::move(from_values), options);
+  return result;
+}
+
+Result analyse(Assembly assembly, FrontEnd front_end, const SimOptions& options) {
+  Result result = admit(std::move(assembly), front_end, options);
+  if (result.ran) check_and_time(result, front_end, options);
+  return result;
+}
+
+void add_diagnostics(Result& result, Diagnostics found, const SimOptions& options) {
+  for (Diagnostic& diagnostic : found) {
+    const bool waived = diagnostic.waived_in_source || is_allowed(diagnostic.code, options);
+    if (waived && info(diagnostic.code).waivable) continue;
+    if (options.warnings_as_errors) diagnostic.severity = Severity::Error;
+    result.diagnostics.push_back(std::move(diagnostic));
+  }
+}
+
+}  // namespace vusim

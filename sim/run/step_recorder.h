@@ -1,0 +1,31 @@
+// Executes operations while keeping the bytes that they touch, until a budget is spent.
+#pragma once
+
+#include <vector>
+
+#include "isa/machine/machine.h"
+#include "sim/run/result.h"
+
+namespace vusim {
+
+class StepRecorder {
+ public:
+  StepRecorder(Machine& machine, const Trace& trace, Bytes budget)
+      : machine_(machine), trace_(trace), budget_(budget) {}
+
+  void execute(OpRef ref);
+  std::vector<StepValues> take_steps() { return std::move(steps_); }
+
+ private:
+  std::vector<std::byte> snapshot(CoreIndex core, Space space, Bytes address, Bytes size);
+
+  Machine& machine_;
+  const Trace& trace_;
+  Bytes budget_;
+  std::vector<StepValues> steps_;
+};
+
+// Points the steps at the same operations in a trace that auto-sync has added to.
+void follow_insertions(std::vector<StepValues>& steps, const Trace& synced);
+
+}  // namespace vusim

@@ -1,0 +1,92 @@
+#include "sim/run/validate.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "sim/provenance/audit.h"
+#include "sim/run/execution.h"
+
+namespace vusim {
+namespace {
+
+std::optional<Tensor> rerun(Trace& trace, const InitialData& data, BufferId output,
+                            const provenance::Watcher& watch, Arithmetic arithmetic) {
+  // The trace must go on describing the ordinary run.
+  auto choices = std::exchange(trace.lane_choices, {});
+  Machine machine(trace, arithmetic);
+  load_buffers(machine, trace, data);
+  trace.for_each_op([&](OpRef ref, const Op&) {
+    if (watch) watch(machine, ref);
+    machine.execute(ref);
+  });
+  trace.lane_choices = std::move(choices);
+  if (has_errors(machine.diagnostics())) return std::nullopt;
+  return machine.fetch(trace[output]);
+}
+
+// A finding that names the inputs at fault takes the place of the ordinary run's, which is its
+// symptom. Otherwise that one stands, as it is about the user's own data.
+void merge_audit(Result& result, const Site& site, provenance::Audit audit,
+                 const SimOptions& options) {
+  const auto symptom = std::ranges::find_if(result.diagnostics, [&](const Diagnostic& found) {
+    return found.code == Code::Mismatch && found.place.line == site.line &&
+           found.place.file == place_of(site).file;
+  });
+  if (symptom != result.diagnostics.end() && !audit.names_inputs) {
+    symptom->fix = audit.faults.empty()
+                       ? "no input was found lost or counted twice; if rounding alone explains the "
+                         "error, compute in f32 or state an rtol= or atol="
+                       : audit.faults.front().fix;
+    return;
+  }
+  if (symptom != result.diagnostics.end()) {
+    audit.faults.front().notes.push_back("on the ordinary data, " + symptom->message);
+    result.diagnostics.erase(symptom);
+  }
+  add_diagnostics(result, std::move(audit.faults), options);
+}
+
+}  // namespace
+
+Result validate(Assembly assembly, const SimOptions& options) {
+  Result result = simulate(std::move(assembly), options);
+  audit_expectations(result, options);
+  return result;
+}
+
+void audit_expectations(Result& result, const SimOptions& options) {
+  Program& program = result.program;
+  if (!result.ran) return;
+  if (program.expectations.empty()) {
+    result.gaps.emplace_back("it has no .expect, so its values were not checked");
+  }
+  if (result.checks.size() < program.expectations.size()) return;  // its run went wrong
+
+  provenance::Subject subject{program, result.inputs, {}, options.seed};
+  subject.run = [&](const InitialData& data, BufferId output, const provenance::Watcher& watch) {
+    return rerun(program.trace, data, output, watch, options.arithmetic);
+  };
+  for (const auto& given : options.inputs) {
+    subject.from_user.push_back(program.trace.find_buffer(given.first));
+  }
+  for (std::size_t index = 0; index < program.expectations.size(); ++index) {
+    const Expectation& expectation = program.expectations[index];
+    provenance::Audit audit = provenance::audit(subject, expectation);
+    Agreement& agreement = result.checks[index].agreement;
+    if (agreement.ok && !audit.faults.empty()) {
+      agreement = audit.disagreement.value_or(agreement);
+      agreement.ok = false;
+    }
+    result.gaps.insert(result.gaps.end(), audit.gaps.begin(), audit.gaps.end());
+    merge_audit(result, program.trace[expectation.site], std::move(audit), options);
+  }
+}
+
+bool routes_are_right(const Program& program) {
+  return !program.expectations.empty() &&
+         std::ranges::all_of(program.expectations, [&](const Expectation& expectation) {
+           return provenance::routes_are_right(program.trace, expectation);
+         });
+}
+
+}  // namespace vusim

@@ -1,0 +1,50 @@
+#include "sim/run/workload.h"
+
+#include "sim/run/validate.h"
+
+namespace vusim {
+namespace {
+
+// The options, with the data of their files in `inputs`. What does not fit joins the assembly's
+// diagnostics.
+SimOptions bind_buffers(Assembly& assembly, SimOptions options) {
+  if (has_errors(assembly.diagnostics)) return options;
+  const Trace& trace = assembly.program.trace;
+  if (options.input_files) {
+    append(assembly.diagnostics, options.input_files->bind(trace, options.inputs));
+  }
+  for (const std::string& name : options.keep) {
+    if (std::optional<Diagnostic> error = check_buffer_name(trace, "--out", name)) {
+      assembly.diagnostics.push_back(*error);
+    }
+  }
+  return options;
+}
+
+}  // namespace
+
+Result Workload::run(const Params& params, const SimOptions& options) const {
+  Assembly assembly = declare(params, options.max_instructions);
+  const SimOptions bound = bind_buffers(assembly, options);
+  Result result = simulate(std::move(assembly), bound);
+  if (bound.cross_check) bound.cross_check(result, bound);
+  return result;
+}
+
+Result Workload::validate(const Params& params, const SimOptions& options) const {
+  Assembly assembly = declare(params, options.max_instructions);
+  const SimOptions bound = bind_buffers(assembly, options);
+  Result result = simulate(std::move(assembly), bound);
+  if (bound.cross_check) bound.cross_check(result, bound);
+  audit_expectations(result, bound);
+  return result;
+}
+
+Workload workload_of(Source source) {
+  return {source.name, source.param_names,
+          [source](const Params& params, std::int64_t max_instructions) {
+            return assemble(source, params, max_instructions);
+          }};
+}
+
+}  // namespace vusim

@@ -1,0 +1,27 @@
+// What every tool takes: something that has parameters, and runs. Assembly, a program that launches
+// kernels and a plan all become one, and nothing above this can tell them apart.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "sim/run/options.h"
+
+namespace vusim {
+
+struct Workload {
+  std::string name;  // what reports call it
+  std::vector<std::string> param_names;
+  // Its buffers, data and expectations at one point. Parameters that it lacks are ignored.
+  std::function<Assembly(const Params& params, std::int64_t max_instructions)> declare;
+
+  [[nodiscard]] Result run(const Params& params, const SimOptions& options) const;
+  // A run, and then the search for the faults that rounding hides; see validate.h.
+  [[nodiscard]] Result validate(const Params& params, const SimOptions& options) const;
+};
+
+Workload workload_of(Source source);
+
+}  // namespace vusim

@@ -1,0 +1,2 @@
+vusim_library(vusim_console vusim_report)
+vusim_optimise_lightly(vusim_console)

@@ -1,0 +1,24 @@
+// A plan as text: a `.vasm` program, or an Ascend C function that issues the same operations.
+#pragma once
+
+#include <string>
+
+#include "tools/plan/code/code.h"
+#include "tools/plan/code/request.h"
+
+namespace vusim::plan {
+
+// CANN 9.1 renamed the reductions.
+enum class Api : std::uint8_t { Old, New };
+
+// The comment on a call that `conflicts`, in either language.
+inline constexpr std::string_view kConflictWaiver = "allow bank-conflict";
+
+std::string emit_vasm(const Plan& plan, const PlanRequest& request);
+
+// The function takes z, x and then the plan's other buffers in their order.
+std::string emit_ascendc(const Plan& plan, const PlanRequest& request, Api api);
+// "SumF32_4096", "RowMaxF16_64x1000"
+std::string function_name(const PlanRequest& request);
+
+}  // namespace vusim::plan

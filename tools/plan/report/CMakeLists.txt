@@ -1,0 +1,2 @@
+vusim_library(vusim_plan vusim_plan_search vusim_html)
+vusim_optimise_lightly(vusim_plan)

@@ -1,0 +1,13 @@
+// The planner's answers as JSON. docs/planner.md describes the fields.
+#pragma once
+
+#include "sim/report/json.h"
+#include "tools/plan/report/dispatch.h"
+
+namespace vusim {
+
+// `source` is the winner's text, in the language that was asked for.
+Json plan_json(const PlanAnswer& answer, const std::string& source);
+Json dispatch_json(const std::vector<DispatchPoint>& points);
+
+}  // namespace vusim

@@ -1,0 +1,95 @@
+#include "tools/plan/search/proof.h"
+
+#include <fmt/core.h>
+
+#include <cctype>
+#include <cstring>
+
+#include "sim/report/text.h"
+#include "sim/run/validate.h"
+#include "tools/plan/code/emit.h"
+
+namespace vusim::plan {
+namespace {
+
+// Which of the text's instructions is on that line, counting from 0. Only they start in capitals.
+std::int64_t instruction_number(std::string_view text, int line) {
+  std::int64_t number = 0;
+  for (; line > 1; --line) {
+    if (std::isupper(static_cast<unsigned char>(text[text.find_first_not_of(' ')])) != 0) ++number;
+    text.remove_prefix(text.find('\n') + 1);
+  }
+  return number;
+}
+
+void list_calls(std::vector<Call*>& calls, Statements& statements) {
+  for (Statement& next : statements) {
+    if (next.kind == Statement::Kind::Call) calls.push_back(&next.call);
+    list_calls(calls, next.body);
+  }
+}
+
+Assembly assemble_plan(const std::string& text) {
+  const Expected<Source> source = parse_text("plan.vasm", text);
+  return source ? assemble(*source) : Assembly{{}, source.errors()};
+}
+
+// The assembler refuses an input that it could not hold in memory. Tracing holds no data, so x and
+// z are assembled as scratch, and then get their roles and their `.expect` back.
+Assembly assemble_without_data(std::string text, const PlanRequest& request) {
+  for (const auto& change : {std::pair{"\n.in ", "\n.buf"}, std::pair{"\n.out", "\n.buf"},
+                             std::pair{"\n.expect", "\n;"}}) {
+    text.replace(text.find(change.first), std::strlen(change.first), change.second);
+  }
+  Assembly assembly = assemble_plan(text);
+  if (has_errors(assembly.diagnostics)) return assembly;
+  Trace& trace = assembly.program.trace;
+  trace.buffers[0].kind = BufferKind::Input;
+  trace.buffers[0].initialised = true;
+  trace.buffers[1].kind = BufferKind::Output;
+  constexpr std::array kFormulas{FormulaOp::Sum, FormulaOp::Max, FormulaOp::Min};
+  const FormulaStep input{.op = FormulaOp::Input, .input = trace.find_buffer("x")};
+  const FormulaStep reduction{.op = kFormulas[static_cast<std::size_t>(request.op)],
+                              .axis = request.axis};
+  assembly.program.expectations.push_back({trace.find_buffer("z"), {input, reduction}});
+  return assembly;
+}
+
+Result check_plan(const std::string& text, const PlanRequest& request, Evidence evidence) {
+  const SimOptions options{.chip = request.chip, .seed = request.seed};
+  if (evidence != Evidence::Audit) {
+    const bool runs = evidence == Evidence::Run;
+    Assembly assembly = runs ? assemble_plan(text) : assemble_without_data(text, request);
+    if (has_errors(assembly.diagnostics) || routes_are_right(assembly.program)) {
+      return runs ? simulate(std::move(assembly), options)
+                  : analyse(std::move(assembly), FrontEnd::Assembly, options);
+    }
+  }
+  return validate(assemble_plan(text), options);
+}
+
+}  // namespace
+
+Expected<Proof> prove(Plan plan, const PlanRequest& request, Evidence evidence) {
+  const std::string text = emit_vasm(plan, request);
+  const Result result = check_plan(text, request, evidence);
+  std::vector<Call*> calls;
+  list_calls(calls, plan.body);
+  Diagnostics findings;
+  for (const Diagnostic& diagnostic : result.diagnostics) {
+    if (diagnostic.code == Code::BankConflict) {
+      calls.at(instruction_number(text, diagnostic.place.line))->conflicts = true;
+      continue;
+    }
+    findings.push_back(diagnostic);
+    if (diagnostic.code != Code::Limit) findings.back().severity = Severity::Error;
+  }
+  if (!findings.empty()) return findings;
+  plan.cycles = result.timing.cycles;
+  Proof proof{.source = emit_vasm(plan, request)};
+  proof.plan = std::move(plan);
+  if (!result.checks.empty()) proof.rounding = result.checks.front().agreement;
+  return proof;
+}
+
+}  // namespace vusim::plan

@@ -1,0 +1,29 @@
+// No plan is shown unproved. The proof is of its text, by the same tools that users run on it.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "sim/expect/reference.h"
+#include "tools/plan/code/code.h"
+#include "tools/plan/code/request.h"
+
+namespace vusim::plan {
+
+// Each includes those before it.
+enum class Evidence : std::uint8_t {
+  Trace,  // no finding, and each input reaches its result as it should
+  Run,    // it meets its `.expect` on random data
+  Audit,  // and on the other data that `vusim check` tries
+};
+
+struct Proof {
+  Plan plan;  // with the cycles of the run, and the calls marked that pay for bank conflicts
+  std::string source;
+  std::optional<Agreement> rounding;  // if it ran on data
+};
+
+// Assembles the plan and checks it.
+Expected<Proof> prove(Plan plan, const PlanRequest& request, Evidence evidence);
+
+}  // namespace vusim::plan

@@ -1,0 +1,35 @@
+// Candidates become traces without values, and the SystemC model judges them.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "isa/trace/trace_builder.h"
+#include "sim/timing/timing.h"
+#include "tools/plan/code/code.h"
+
+namespace vusim::plan {
+
+class Timer {
+ public:
+  explicit Timer(int cores = 1);
+
+  // Every core runs the statements, after those of earlier calls.
+  void issue(const Statements& statements);
+  // Nothing if the hardware could not run what was issued. Call it once.
+  std::optional<Timing> finish(const Chip& chip);
+  // Instead of `finish`: whether the checker finds every dependence on V ordered.
+  bool finish_ordered();
+  [[nodiscard]] std::int64_t instructions() const { return instructions_; }
+
+ private:
+  void run(CoreIndex core, const Statements& statements, Variables& variables);
+
+  CoreIndex cores_;
+  TraceBuilder builder_;
+  std::int64_t instructions_ = 0;
+};
+
+std::optional<Timing> time_plan(const Plan& plan, const Chip& chip);
+
+}  // namespace vusim::plan
