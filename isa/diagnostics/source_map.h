@@ -17,6 +17,7 @@ struct Site {
   std::string text;                  // the whole line as written
   std::string label;                 // a `.for`'s variable, or the name of the macro called
   std::vector<std::string> allowed;  // the codes that an `allow CODE` comment waives here
+  std::string function;              // the C++ function that holds the call
 };
 
 // Shared by all the traces of one source, so that a sweep does not copy it.

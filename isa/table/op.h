@@ -42,6 +42,9 @@ enum class CompareMode : std::uint8_t { Lt, Gt, Eq, Le, Ge, Ne };
 enum class SelectBits : std::uint8_t { Advance, Reuse };
 enum class ShiftRounding : std::uint8_t { Off, On };
 enum class AtomicMode : std::uint8_t { None, Add, Max, Min };
+// A SyncAll of `Launch` scope is no instruction. Every core has one between two launches of a
+// trace: it costs nothing, and the cores start afresh behind it.
+enum class SyncScope : std::uint8_t { Cores, Launch };
 // How a SetVectorMask was written. The builder turns `Length` (in `scalar`) into `mask`.
 enum class MaskForm : std::uint8_t { Length, Registers };
 
@@ -119,6 +122,10 @@ inline Pipe pipe_of(const Op& op) {
   if (op.opcode == Opcode::SetFlag) return op.flag.from;
   if (op.opcode == Opcode::WaitFlag) return op.flag.to;
   return op.opcode == Opcode::PipeBarrier && op.barrier != Pipe::All ? op.barrier : Pipe::S;
+}
+
+inline bool is_launch_boundary(const Op& op) {
+  return op.opcode == Opcode::SyncAll && op.mode_as<SyncScope>() == SyncScope::Launch;
 }
 
 // A Cast from i32 to f16 multiplies by the last SetDeqScale's factor, which is its SCALAR.

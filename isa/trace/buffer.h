@@ -29,6 +29,7 @@ struct Buffer {
   ByteRange bytes;           // all that it owns, padding included
   bool initialised = false;  // its elements (never its padding) hold data at the start
   SiteId site = SiteId::None;
+  bool optional = false;  // an output that may be a mere workspace, and need not be written
 
   [[nodiscard]] ByteRange row(std::int64_t index) const {
     const Bytes begin = bytes.begin + size_of(type) * (index * pitch);

@@ -18,7 +18,7 @@ class OpList {
     latest_[slot_of(op)] = index;
     issues_.push_back({index, frame});
     stored_.push_back(op);
-    discards_ += op.opcode == Opcode::Discard ? 1 : 0;
+    markers_ += is_marker(op) ? 1 : 0;
   }
 
   // Appends it only if an equal one was stored lately.
@@ -26,7 +26,7 @@ class OpList {
     const std::uint32_t latest = latest_[slot_of(op)];
     if (stored_.empty() || stored_[latest] != op) return false;
     issues_.push_back({latest, frame});
-    discards_ += op.opcode == Opcode::Discard ? 1 : 0;
+    markers_ += is_marker(op) ? 1 : 0;
     return true;
   }
 
@@ -43,7 +43,7 @@ class OpList {
   [[nodiscard]] FrameId frame(std::size_t index) const { return issues_[index].frame; }
   [[nodiscard]] std::size_t size() const { return issues_.size(); }
   [[nodiscard]] bool empty() const { return issues_.empty(); }
-  [[nodiscard]] std::size_t instruction_count() const { return size() - discards_; }
+  [[nodiscard]] std::size_t instruction_count() const { return size() - markers_; }
   // Every operation at least once, in order of first issue: enough to ask what a program uses.
   [[nodiscard]] const ChunkedVector<Op>& stored() const { return stored_; }
 
@@ -59,6 +59,10 @@ class OpList {
   static constexpr int kSlotBits = 9;
   static constexpr std::size_t kSlots = std::size_t{1} << kSlotBits;
 
+  static bool is_marker(const Op& op) {
+    return op.opcode == Opcode::Discard || is_launch_boundary(op);
+  }
+
   // A line may take turns among buffers and flags, and a line of C++ lowers to several opcodes.
   static std::size_t slot_of(const Op& op) {
     constexpr std::uint64_t kGoldenRatio = 0x9E37'79B9'7F4A'7C15;
@@ -73,7 +77,7 @@ class OpList {
   ChunkedVector<Op> stored_;
   ChunkedVector<Issue> issues_;
   std::array<std::uint32_t, kSlots> latest_{};  // indices into `stored_`
-  std::size_t discards_ = 0;
+  std::size_t markers_ = 0;
 };
 
 }  // namespace vusim

@@ -40,6 +40,10 @@ struct Stretch {
   std::uint32_t end = 0;
 };
 
+// What issued a trace. One line of C++ may issue many operations, and may branch on what it reads,
+// so the checker's rules and its advice differ.
+enum class FrontEnd : std::uint8_t { Assembly, Cpp };
+
 struct Trace {
   std::shared_ptr<const SiteTable> sites;
   std::vector<Buffer> buffers;
@@ -53,6 +57,7 @@ struct Trace {
   // What only execution knows, noted by the Machine: a Gather's offsets or a Select's bits (0 or
   // 1), indexed by `repeat * lanes_per_repeat + lane`.
   std::map<OpRef, std::vector<std::uint32_t>> lane_choices;
+  FrontEnd front_end = FrontEnd::Assembly;
 
   const Op& operator[](OpRef ref) const { return cores[ref.core][ref.index]; }
   const Buffer& operator[](BufferId id) const { return buffers[static_cast<std::size_t>(id)]; }
@@ -74,7 +79,7 @@ struct Trace {
     }
   }
 
-  // Over all cores, without Discards.
+  // Over all cores, without Discards and launch boundaries.
   [[nodiscard]] std::int64_t instruction_count() const;
   // `Raw` if there is none.
   [[nodiscard]] BufferId find_buffer(std::string_view name) const;

@@ -18,12 +18,12 @@ namespace {
 // Walks the trace once and shows each operation to every check that has a use for it.
 class Checker {
  public:
-  Checker(const Trace& trace, FrontEnd front_end)
+  explicit Checker(const Trace& trace)
       : trace_(trace),
-        statements_(trace, front_end),
-        hazards_(trace, front_end),
+        statements_(trace),
+        hazards_(trace),
         races_(trace, hazards_),
-        initialisation_(trace, front_end, findings_),
+        initialisation_(trace, findings_),
         context_{trace, statements_, hazards_, barriers_, findings_},
         cores_(trace.cores.size()) {}
 
@@ -117,8 +117,6 @@ class Checker {
 }  // namespace
 }  // namespace checking
 
-CheckReport check_trace(const Trace& trace, FrontEnd front_end) {
-  return checking::Checker(trace, front_end).run();
-}
+CheckReport check_trace(const Trace& trace) { return checking::Checker(trace).run(); }
 
 }  // namespace vusim

@@ -2,7 +2,6 @@
 // depends on bytes that nothing wrote. It does not look at time.
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
 #include "isa/diagnostics/diagnostic.h"
@@ -10,15 +9,12 @@
 
 namespace vusim {
 
-// A C++ kernel declares no outputs and may branch on what it reads, so its rules differ.
-enum class FrontEnd : std::uint8_t { Assembly, Cpp };
-
 struct CheckReport {
   Diagnostics diagnostics;
   // Lines whose barriers order nothing. `simulate` reports them, since it can tell their cost.
   std::vector<SiteId> redundant_barriers;
 };
 
-CheckReport check_trace(const Trace& trace, FrontEnd front_end = FrontEnd::Assembly);
+CheckReport check_trace(const Trace& trace);
 
 }  // namespace vusim

@@ -141,7 +141,7 @@ void HazardLog::add(const Hazard& hazard) {
 
 Diagnostics HazardLog::diagnostics() const {
   Diagnostics diagnostics;
-  SyncAdvice advice(trace_, front_end_);
+  SyncAdvice advice(trace_);
   for (const Entry& entry : entries_) {
     const Hazard& hazard = entry.example;
     const Op& earlier = trace_[hazard.earlier];

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "isa/diagnostics/diagnostic.h"
-#include "sim/check/checker.h"
 #include "sim/check/step.h"
 
 namespace vusim::checking {
@@ -20,7 +19,7 @@ struct Hazard {
 
 class HazardLog {
  public:
-  HazardLog(const Trace& trace, FrontEnd front_end) : trace_(trace), front_end_(front_end) {}
+  explicit HazardLog(const Trace& trace) : trace_(trace) {}
 
   void add(const Hazard& hazard);
   // `missing-barrier`, `missing-flag` and `core-race`, errors first, each kind as first seen.
@@ -34,7 +33,6 @@ class HazardLog {
   };
 
   const Trace& trace_;
-  FrontEnd front_end_;
   std::map<std::tuple<Code, SiteId, SiteId>, std::size_t> index_;
   std::vector<Entry> entries_;
 };

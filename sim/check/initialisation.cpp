@@ -40,10 +40,10 @@ std::string_view advice_for_read(const Op& op, const Access& access) {
 
 }  // namespace
 
-Initialisation::Initialisation(const Trace& trace, FrontEnd front_end, Findings& findings)
-    : trace_(trace), front_end_(front_end), findings_(findings) {
+Initialisation::Initialisation(const Trace& trace, Findings& findings)
+    : trace_(trace), findings_(findings) {
   initial_ub_.assign(whole_memory(Space::Ub), {Origin::Unread});
-  if (front_end == FrontEnd::Assembly) gm_.assign(whole_memory(Space::Gm), {Origin::Unread});
+  if (trace.front_end == FrontEnd::Assembly) gm_.assign(whole_memory(Space::Gm), {Origin::Unread});
   const UndefinedState state{initial_ub_, gm_};
   for (const Buffer& buffer : trace.buffers) {
     if (!buffer.initialised) continue;
@@ -84,7 +84,7 @@ void Initialisation::discard(Core& core, const Op& op) {
 }
 
 void Initialisation::finish(const UndefinedBytes& ub) {
-  if (front_end_ == FrontEnd::Cpp) return check_left_in_gm();
+  if (trace_.front_end == FrontEnd::Cpp) return check_left_in_gm();
   for (const Buffer& buffer : trace_.buffers) {
     if (buffer.kind != BufferKind::Output) continue;
     check_output(buffer, buffer.space == Space::Ub ? ub : gm_);
@@ -143,7 +143,8 @@ Origin Initialisation::origin_read(Core& core, const Step& step, const Undefined
 
 void Initialisation::read_scalar(Core& core, const Step& step, const UndefinedInputs& inputs) {
   const Origin origin = origin_read(core, step, inputs, Role::Src0);
-  if (front_end_ == FrontEnd::Cpp) report_use(origin, step.op(), "a value that the kernel reads");
+  if (trace_.front_end == FrontEnd::Cpp)
+    report_use(origin, step.op(), "a value that the kernel reads");
   write_registers(core, step.op(), origin);
 }
 

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "isa/diagnostics/findings.h"
-#include "sim/check/checker.h"
 #include "sim/check/undefined_flow.h"
 
 namespace vusim::checking {
@@ -28,7 +27,7 @@ class Initialisation {
     }
   };
 
-  Initialisation(const Trace& trace, FrontEnd front_end, Findings& findings);
+  Initialisation(const Trace& trace, Findings& findings);
 
   [[nodiscard]] Core new_core() const { return {initial_ub_}; }
   // Operations come in `Trace::order`.
@@ -58,7 +57,6 @@ class Initialisation {
   void report_use(Origin origin, const Op& user, std::string_view what);
 
   const Trace& trace_;
-  FrontEnd front_end_;
   Findings& findings_;
   UndefinedBytes initial_ub_;
   UndefinedBytes gm_;

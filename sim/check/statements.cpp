@@ -2,8 +2,8 @@
 
 namespace vusim::checking {
 
-Statements::Statements(const Trace& trace, FrontEnd front_end) {
-  if (front_end == FrontEnd::Assembly) return;
+Statements::Statements(const Trace& trace) {
+  if (trace.front_end == FrontEnd::Assembly) return;
   calls_.resize(trace.sites->size());
   trace.for_each_op([&](OpRef, const Op& op) {
     const bool plain = op.opcode == Opcode::PipeBarrier || is_mask_write(op.opcode);

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "isa/trace/trace.h"
-#include "sim/check/checker.h"
 
 namespace vusim::checking {
 
@@ -12,7 +11,7 @@ namespace vusim::checking {
 // user can remove none of them alone, so advice to do so would be noise.
 class Statements {
  public:
-  Statements(const Trace& trace, FrontEnd front_end);
+  explicit Statements(const Trace& trace);
 
   // For a barrier or a mask write: it is a statement of its own in the user's source.
   [[nodiscard]] bool written_by_user(const Op& op) const {

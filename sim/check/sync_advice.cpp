@@ -33,11 +33,11 @@ bool is_pair(const Op& set, const Op& wait) {
 std::string SyncAdvice::insert_before(const Site& site, Pipe from, Pipe to) {
   std::string statements;
   if (from == to) {
-    statements = barrier_statement(to, front_end_);
+    statements = barrier_statement(to, trace_.front_end);
   } else if (const std::optional<Flag> flag = free_flag(from, to)) {
-    statements = pair_statements(*flag, front_end_);
+    statements = pair_statements(*flag, trace_.front_end);
   } else {
-    statements = barrier_statement(Pipe::All, front_end_);
+    statements = barrier_statement(Pipe::All, trace_.front_end);
   }
   return fmt::format("{}{} before line {}", kInsert, statements, site.line);
 }

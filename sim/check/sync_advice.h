@@ -8,13 +8,12 @@
 #include <vector>
 
 #include "isa/trace/trace.h"
-#include "sim/check/checker.h"
 
 namespace vusim::checking {
 
 class SyncAdvice {
  public:
-  SyncAdvice(const Trace& trace, FrontEnd front_end) : trace_(trace), front_end_(front_end) {}
+  explicit SyncAdvice(const Trace& trace) : trace_(trace) {}
 
   // "insert `SetFlag MTE2_V, 1` and `WaitFlag MTE2_V, 1` before line 12"
   std::string insert_before(const Site& site, Pipe from, Pipe to);
@@ -27,7 +26,6 @@ class SyncAdvice {
   void survey_flags();
 
   const Trace& trace_;
-  FrontEnd front_end_;
   std::vector<FlagUse> flag_uses_;  // by `index_of(Flag)`; empty until a flag is wanted
 };
 

@@ -31,15 +31,15 @@ Diagnostics find_bank_conflicts(const Result& result) {
   return found;
 }
 
-Diagnostics price_redundant_barriers(const Result& result, std::span<const SiteId> lines,
-                                     FrontEnd front_end) {
+Diagnostics price_redundant_barriers(const Result& result, std::span<const SiteId> lines) {
   const Trace& trace = result.program.trace;
   Diagnostics found;
   std::int64_t repriced = 0;
   for (const SiteId line : lines) {
     Diagnostic diagnostic = diagnose(
         Code::RedundantBarrier, trace[line], "this barrier orders nothing",
-        front_end == FrontEnd::Cpp ? "remove it, unless another shape needs it" : "remove it");
+        result.program.trace.front_end == FrontEnd::Cpp ? "remove it, unless another shape needs it"
+                                                        : "remove it");
     repriced += result.instructions;
     Cycles saved;
     if (!diagnostic.waived_in_source && repriced <= kRepricedInstructions) {
@@ -48,7 +48,8 @@ Diagnostics price_redundant_barriers(const Result& result, std::span<const SiteI
       diagnostic.message += fmt::format("; removing it saves {} cycles", saved.count());
     }
     const bool noticeable = saved * 100 >= result.timing.cycles * kNoticeablePercent;
-    if (noticeable || front_end == FrontEnd::Assembly) found.push_back(std::move(diagnostic));
+    if (noticeable || result.program.trace.front_end == FrontEnd::Assembly)
+      found.push_back(std::move(diagnostic));
   }
   return found;
 }

@@ -12,8 +12,7 @@ namespace vusim {
 Diagnostics find_bank_conflicts(const Result& result);
 // One warning for each line, with the cycles that removing its barrier saves. A C++ kernel takes
 // other paths for other shapes, so there only a barrier with a noticeable price is worth a look.
-Diagnostics price_redundant_barriers(const Result& result, std::span<const SiteId> lines,
-                                     FrontEnd front_end);
+Diagnostics price_redundant_barriers(const Result& result, std::span<const SiteId> lines);
 Diagnostics check_budget(const Result& result, Cycles budget);
 
 }  // namespace vusim

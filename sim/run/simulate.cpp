@@ -16,13 +16,13 @@ bool is_allowed(Code code, const SimOptions& options) {
 }
 
 // An assembly program names its cores; a launch's blocks may queue, unless they must all meet.
-Diagnostics check_core_count(const Program& program, FrontEnd front_end, const Chip& chip) {
+Diagnostics check_core_count(const Program& program, const Chip& chip) {
   const Trace& trace = program.trace;
   if (std::ssize(trace.cores) <= chip.cores()) return {};
   const std::string message = fmt::format("{} cores are asked for, but the {} has {}",
                                           trace.cores.size(), chip.name(), chip.cores());
   const std::string fix = fmt::format("use at most {} cores", chip.cores());
-  if (front_end == FrontEnd::Assembly)
+  if (trace.front_end == FrontEnd::Assembly)
     return {diagnose(Code::Limit, Place{program.name}, message, fix)};
   for (const Op& op : trace.cores.front().stored()) {
     if (op.opcode != Opcode::SyncAll) continue;
@@ -32,17 +32,17 @@ Diagnostics check_core_count(const Program& program, FrontEnd front_end, const C
 }
 
 // Sets `ran` if the program can go on.
-Result admit(Assembly assembly, FrontEnd front_end, const SimOptions& options) {
+Result admit(Assembly assembly, const SimOptions& options) {
   Result result{.program = std::move(assembly.program), .chip = options.chip};
-  append(assembly.diagnostics, check_core_count(result.program, front_end, options.chip));
+  append(assembly.diagnostics, check_core_count(result.program, options.chip));
   result.ran = !has_final_errors(assembly.diagnostics);
   add_diagnostics(result, std::move(assembly.diagnostics), options);
   return result;
 }
 
-void check_and_time(Result& result, FrontEnd front_end, const SimOptions& options) {
+void check_and_time(Result& result, const SimOptions& options) {
   Trace& trace = result.program.trace;
-  if (options.auto_sync.value_or(front_end == FrontEnd::Cpp)) {
+  if (options.auto_sync.value_or(trace.front_end == FrontEnd::Cpp)) {
     SyncedTrace synced = auto_sync(std::move(trace));
     trace = std::move(synced.trace);
     result.insertions = std::move(synced.insertions);
@@ -53,10 +53,10 @@ void check_and_time(Result& result, FrontEnd front_end, const SimOptions& option
       time_trace(trace, result.chip, {.timeline = options.timeline, .waveform = options.waveform});
   Diagnostics found;
   if (options.check) {
-    CheckReport report = check_trace(trace, front_end);
+    CheckReport report = check_trace(trace);
     found = std::move(report.diagnostics);
     if (!is_allowed(Code::RedundantBarrier, options)) {
-      append(found, price_redundant_barriers(result, report.redundant_barriers, front_end));
+      append(found, price_redundant_barriers(result, report.redundant_barriers));
     }
   }
   append(found, find_bank_conflicts(result));
@@ -67,7 +67,7 @@ void check_and_time(Result& result, FrontEnd front_end, const SimOptions& option
 }  // namespace
 
 Result simulate(Assembly assembly, const SimOptions& options) {
-  Result result = admit(std::move(assembly), FrontEnd::Assembly, options);
+  Result result = admit(std::move(assembly), options);
   if (!result.ran) return result;
   Expected<InitialData> inputs = initial_data(result.program, options);
   if (!inputs) {
@@ -81,14 +81,14 @@ Result simulate(Assembly assembly, const SimOptions& options) {
   }
   Diagnostics from_values = execute(result, options);
   // A hazard is the likelier cause of a wrong value than its effect, so it is listed first.
-  check_and_time(result, FrontEnd::Assembly, options);
+  check_and_time(result, options);
   add_diagnostics(result, std::move(from_values), options);
   return result;
 }
 
-Result analyse(Assembly assembly, FrontEnd front_end, const SimOptions& options) {
-  Result result = admit(std::move(assembly), front_end, options);
-  if (result.ran) check_and_time(result, front_end, options);
+Result analyse(Assembly assembly, const SimOptions& options) {
+  Result result = admit(std::move(assembly), options);
+  if (result.ran) check_and_time(result, options);
   return result;
 }
 

@@ -11,7 +11,7 @@ Result simulate(Assembly assembly, const SimOptions& options = {});
 
 // For a front end that computed the values itself as it issued: checks and times its trace.
 // `assembly.diagnostics` holds what it found on the way.
-Result analyse(Assembly assembly, FrontEnd front_end, const SimOptions& options);
+Result analyse(Assembly assembly, const SimOptions& options);
 
 // Adds diagnostics found after the run, under the same waivers and `warnings_as_errors`.
 void add_diagnostics(Result& result, Diagnostics found, const SimOptions& options);

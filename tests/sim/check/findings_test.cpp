@@ -277,7 +277,8 @@ CheckReport check_as_cpp(std::string_view lines, int first = 0, int last = 0) {
     if (line == first) call = op.site;
     if (line >= first && line <= last) op.site = call;
   });
-  return check_trace(trace, FrontEnd::Cpp);
+  trace.front_end = FrontEnd::Cpp;
+  return check_trace(trace);
 }
 
 TEST(CppKernels, HaveTheirOwnRulesForUndefinedData) {

@@ -52,7 +52,9 @@ Launch::Launch(std::string kernel, CoreIndex blocks, Caller at)
       settings_(Session::instance().settings()),
       launch_site_(sites_.find(at)),
       builder_(sites_.table(), blocks),
-      machine_(builder_.trace(), settings_.sim.arithmetic) {}
+      machine_(builder_.trace(), settings_.sim.arithmetic) {
+  trace().front_end = FrontEnd::Cpp;
+}
 
 Launch* Launch::current() { return Scheduler::on_block_thread() ? current_launch : nullptr; }
 
@@ -179,7 +181,7 @@ Result Launch::conclude(const std::vector<BufferId>& kept) {
     append(result.diagnostics, std::move(fatal_));
     return result;
   }
-  Result result = analyse(std::move(assembly), FrontEnd::Cpp, settings_.sim);
+  Result result = analyse(std::move(assembly), settings_.sim);
   if (result.ran) result.buffers = std::move(values);
   return result;
 }

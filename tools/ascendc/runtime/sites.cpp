@@ -83,7 +83,7 @@ SiteId Sites::allowing(SiteId id, Code code) {
 }
 
 Site read_site(Caller at) {
-  Site site{.file = at.file(), .line = at.line()};
+  Site site{.file = at.file(), .line = at.line(), .function = at.function()};
   const std::vector<std::string>& lines = source_lines(site.file);
   if (site.line < 1 || site.line > std::ssize(lines)) return site;
   site.text = lines[site.line - 1];

@@ -19,7 +19,7 @@ Result run_for_figures(const ProvedPlan& proved, const PlanRequest& request) {
   const SimOptions options = html::with_figure_data({.chip = request.chip, .seed = request.seed});
   Assembly assembly = assemble(*parse_text("plan.vasm", proved.source));
   return proved.error ? simulate(std::move(assembly), options)
-                      : analyse(std::move(assembly), FrontEnd::Assembly, options);
+                      : analyse(std::move(assembly), options);
 }
 
 Html plan_figures(const PlanAnswer& answer) {

@@ -61,8 +61,7 @@ Result check_plan(const std::string& text, const PlanRequest& request, Evidence 
     const bool runs = evidence == Evidence::Run;
     Assembly assembly = runs ? assemble_plan(text) : assemble_without_data(text, request);
     if (has_errors(assembly.diagnostics) || routes_are_right(assembly.program)) {
-      return runs ? simulate(std::move(assembly), options)
-                  : analyse(std::move(assembly), FrontEnd::Assembly, options);
+      return runs ? simulate(std::move(assembly), options) : analyse(std::move(assembly), options);
     }
   }
   return validate(assemble_plan(text), options);

@@ -13,11 +13,13 @@ namespace vusim::abi {
 // The line of the kernel that made a call.
 class Caller {
  public:
-  static constexpr Caller here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
-    return Caller(file, line);
+  static constexpr Caller here(const char* file = __builtin_FILE(), int line = __builtin_LINE(),
+                               const char* function = __builtin_FUNCTION()) {
+    return Caller(file, line, function);
   }
   constexpr const char* file() const { return file_; }
   constexpr int line() const { return line_; }
+  constexpr const char* function() const { return function_; }
 
   // For the steps of a library call that count on reaching infinity.
   constexpr Caller allowing_overflow() const {
@@ -28,9 +30,11 @@ class Caller {
   constexpr bool allows_overflow() const { return allows_overflow_; }
 
  private:
-  constexpr explicit Caller(const char* file, int line) : file_(file), line_(line) {}
+  constexpr explicit Caller(const char* file, int line, const char* function)
+      : file_(file), function_(function), line_(line) {}
 
   const char* file_;
+  const char* function_;
   int line_;
   bool allows_overflow_ = false;
 };
