@@ -136,7 +136,7 @@ std::string instruction_chart(const Result& result, const Style& style) {
   Cycles end;
   std::uint32_t index = 0;
   for (; index < ops.size() && shown.size() < kMostInstructionRows; ++index) {
-    if (ops[index].opcode == Opcode::Discard) continue;
+    if (ops[index].opcode == Opcode::Discard || is_launch_boundary(ops[index])) continue;
     shown.push_back({0, index});
     end = std::max(end, times_of(*result.timing.timeline, shown.back()).completed);
   }

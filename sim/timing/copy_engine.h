@@ -40,6 +40,8 @@ class CopyEngine final : public QueuedPipe, private tlm::tlm_bw_transport_if<> {
     return false;
   }
 
+  void start_afresh() override { cold_ = reads_; }
+
   void begin(const Job& job) {
     started_ = lane().now();
     lane().take_up(job.ref);

@@ -18,6 +18,7 @@ struct Ticket {
   Job job;
   Opcode opcode = Opcode::PipeBarrier;
   FlagSlot flag = 0;
+  std::uint32_t launch = 0;
 };
 
 inline void prefetch(const Op& op) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 #include <systemc>
+#include <utility>
 
 #include "sim/timing/event_flags.h"
 #include "sim/timing/instruction_queue.h"
@@ -38,6 +39,8 @@ class QueuedPipe : public sc_core::sc_module {
   // Anything but a barrier or a flag. To wait, it calls `next_trigger` and gives false; it is then
   // called again with the same ticket.
   virtual bool execute(const Ticket& ticket) = 0;
+  // Before the first instruction of each launch but the first.
+  virtual void start_afresh() = 0;
 
   Recorder& recorder() { return recorder_; }
   const Op& op_of(const Ticket& ticket) const { return recorder_.trace()[ticket.job.ref]; }
@@ -61,6 +64,7 @@ class QueuedPipe : public sc_core::sc_module {
   void run() {
     while (const Ticket* ticket = queue->front()) {
       if (many_operations_) prefetch_coming_work();
+      if (std::exchange(launch_, ticket->launch) != ticket->launch) start_afresh();
       await_arrival(*ticket);
       if (!(is_sync(ticket->opcode) ? synchronise(*ticket) : execute(*ticket))) return;
       queue->pop(lane_.now());
@@ -124,6 +128,7 @@ class QueuedPipe : public sc_core::sc_module {
   Recorder& recorder_;
   Lane lane_;
   bool many_operations_;
+  std::uint32_t launch_ = 0;
   Cycles all_complete_;
   Job last_to_complete_;
 };

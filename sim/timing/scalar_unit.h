@@ -43,31 +43,51 @@ class ScalarUnit final : public sc_core::sc_module {
     for (int index = 0; index < queues.size(); ++index) {
       queue_for_[index_of(queues[index]->pipe())] = queues[index];
     }
-    start_core(launcher->first_core(chip_core_));
+    start_block(launcher->first_block(chip_core_));
   }
 
-  void start_core(CoreIndex core) {
-    next_ = {core, 0};
+  void start_block(OpRef first) {
+    next_ = first;
+    if (flags.size() != 0) flags->clear();
     if (figures_.scalar.queue_depth.value != 0) flag_balance_.assign(kFlagSlots, 0);
+    early_waits_ = 0;
   }
 
   // Each function below that gives false has arranged for this to run again, from the same place.
   void run() {
-    while (run_core() && finish_core()) {
+    while ((!between_launches_ || start_launch()) && run_block() && finish_block()) {
       recorder_.note_last_op(lane_.cause());
-      const std::optional<CoreIndex> core = launcher->next_core({lane_.now(), lane_.cause()});
-      if (!core) return;
-      if (flags.size() != 0) flags->clear();
-      start_core(*core);
+      const std::optional<OpRef> block = launcher->next_block({lane_.now(), lane_.cause()});
+      if (block) {
+        start_block(*block);
+      } else {
+        between_launches_ = true;
+        if (!launcher->has_launch(++launch_)) return;
+      }
     }
   }
 
-  bool run_core() {
+  bool start_launch() {
+    const std::optional<Moment> launched = launcher->launched(launch_);
+    if (!launched) return false;
+    if (launched->cause) lane_.set_cause(*launched->cause);
+    lane_.idle_until(launched->time);
+    between_launches_ = false;
+    start_block(launcher->first_block(chip_core_));
+    return true;
+  }
+
+  bool run_block() {
     const OpList& ops = recorder_.trace().cores[next_.core];
     constexpr std::size_t kLookAhead = 16;
     for (; next_.index < ops.size(); ++next_.index) {
       if (next_.index + kLookAhead < ops.size()) prefetch(ops[next_.index + kLookAhead]);
       const Op& op = ops[next_.index];
+      if (is_launch_boundary(op)) {
+        recorder_.note_dispatch(next_, lane_.now());
+        launcher->suspend({next_.core, next_.index + 1});
+        break;
+      }
       if (is_left_out(op)) {
         recorder_.note_dispatch(next_, lane_.now());
         continue;
@@ -80,7 +100,7 @@ class ScalarUnit final : public sc_core::sc_module {
     return true;
   }
 
-  bool finish_core() {
+  bool finish_block() {
     const std::optional<Moment> drained = all_drained();
     if (!drained) return false;
     if (drained->time > lane_.now()) lane_.set_cause(*drained->cause);
@@ -108,7 +128,7 @@ class ScalarUnit final : public sc_core::sc_module {
     count_flag(op);
     recorder_.note_dispatch(next_, lane_.now());
     recorder_.note_cause(next_, lane_.cause());
-    queue.push({lane_.now(), {next_, op.site}, op.opcode, flag_slot(op)});
+    queue.push({lane_.now(), {next_, op.site}, op.opcode, flag_slot(op), launch_});
     work({next_, SiteId::None}, figures_.scalar.dispatch.value);
     return true;
   }
@@ -199,6 +219,8 @@ class ScalarUnit final : public sc_core::sc_module {
   sc_core::sc_event wake_;
   std::array<InstructionQueue*, kPipeCount> queue_for_{};
 
+  std::uint32_t launch_ = 0;
+  bool between_launches_ = false;
   OpRef next_;
   std::optional<Cycles> started_;  // if `next_` has begun and now waits
   std::optional<std::uint64_t> sync_round_;

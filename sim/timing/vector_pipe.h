@@ -59,6 +59,11 @@ class VectorPipe final : public QueuedPipe {
     return true;
   }
 
+  void start_afresh() override {
+    next_start_ = {};
+    mask_write_.reset();
+  }
+
   // A run of writes costs one delay, which the last of them bears.
   void pay_for_mask_writes(const Job& job) {
     if (!mask_write_) return;

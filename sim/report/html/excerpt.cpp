@@ -75,7 +75,7 @@ void Excerpt::choose_ops(const Result& result, std::size_t budget) {
       has_all_ops_ ? std::set<OpRef>() : ends_and_first_executions(trace, budget);
   for (const OpList& ops : trace.cores) op_places_.emplace_back(ops.size(), kLeftOut);
   const auto keep = [&](OpRef op) {
-    if (trace[op].opcode == Opcode::Discard) return;
+    if (trace[op].opcode == Opcode::Discard || is_launch_boundary(trace[op])) return;
     op_places_[op.core][op.index] = static_cast<std::uint32_t>(ops_.size());
     ops_.push_back(op);
   };
