@@ -68,7 +68,10 @@ void Context::halt_on_steps() {
 }
 
 void Context::halt_in_loop(std::string message, std::string fix) {
-  if (!frames_.empty()) site = frames_.back().site;
+  const auto loop = std::find_if(frames_.rbegin(), frames_.rend(), [](const OpenFrame& frame) {
+    return frame.value != Frame::kRegionEntry;
+  });
+  if (loop != frames_.rend()) site = loop->site;
   throw Halt{locate({Code::Limit, 0, std::move(message), std::move(fix)})};
 }
 

@@ -29,6 +29,7 @@ constexpr DirectiveRow kDirectives[] = {
     {Directive::Rept, "rept", "write .rept COUNT"},
     {Directive::For, "for", "write .for I = FROM, TO [, STEP]"},
     {Directive::While, "while", "write .while EXPR"},
+    {Directive::Region, "region", "write .region NAME"},
     {Directive::If, "if", "write .if EXPR"},
     {Directive::Elif, "elif", "write .elif EXPR"},
     {Directive::Else, "else", "write .else on a line of its own, or .elif EXPR"},
@@ -76,6 +77,12 @@ class DirectiveParser {
     loop.to = parser_.expression();
     if (tokens_.accept(",")) loop.step = parser_.expression();
     return loop;
+  }
+
+  // The name is its site's label.
+  RegionStatement region() {
+    tokens_.expect_name("the region's name", usage_);
+    return {};
   }
 
   BufferStatement buffer(BufferKind kind) {
@@ -211,6 +218,8 @@ Action parse_directive(Directive directive, ExpressionParser& parser, std::strin
       return parts.for_loop();
     case Directive::While:
       return WhileStatement{parser.expression()};
+    case Directive::Region:
+      return parts.region();
     case Directive::If:
     case Directive::Elif:
       return BranchStatement{parser.expression()};

@@ -12,7 +12,7 @@ namespace vusim::vasm {
 // clang-format off
 enum class Directive : std::uint8_t {
   Param, Set, Require, Cores, Include, Discard, In, Out, Buf, Expect,
-  Rept, For, While, If, Elif, Else, Macro, End,
+  Rept, For, While, Region, If, Elif, Else, Macro, End,
 };
 // clang-format on
 

@@ -49,6 +49,7 @@ class Expander {
   void run(const ReptStatement& loop, StatementIndex index);
   void run(const ForStatement& loop, StatementIndex index);
   void run(const WhileStatement& loop, StatementIndex index);
+  void run(const RegionStatement& region, StatementIndex index);
   // Says whether the branch was taken.
   bool run(const BranchStatement& branch, StatementIndex index);
   void run(const MacroStatement& macro, StatementIndex index);
@@ -59,7 +60,7 @@ class Expander {
   void run_iteration(StatementIndex loop, std::int64_t value);
   void refuse_second_declaration(NameId name);
 
-  // One turn of a loop or one call of a macro, also when a Fault cuts it short.
+  // One turn of a loop, call of a macro or entry into a region, also when a Fault cuts it short.
   class FrameScope {
    public:
     FrameScope(Context& context, std::int64_t value) : context_(context) {

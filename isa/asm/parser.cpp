@@ -121,6 +121,7 @@ void Parser::parse_line(const std::string& file, int number, std::string_view te
   }
   site_ = static_cast<SiteId>(tree_->sites->size());
   Site site{file, number, tokens.peek().column, std::string(text), "", allowed_codes(line.comment)};
+  site.comment_at = text.size() - line.comment.size();
   const std::size_t first_statement = tree_->statements.size();
   const std::size_t first_node = tree_->nodes.size();
   try {
@@ -167,7 +168,9 @@ void Parser::parse_directive_line(Directive directive, ExpressionParser& parser,
   } else if (directive >= Directive::Rept) {
     open_block(directive, index);
   }
-  if (directive == Directive::For) site.label = parser.tokens().peek().text;
+  if (directive == Directive::For || directive == Directive::Region) {
+    site.label = parser.tokens().peek().text;
+  }
   if (directive == Directive::Cores) tree_->sets_cores = true;
   tree_->statements[index].action = directive == Directive::Macro
                                         ? parse_macro(parser.tokens(), index)

@@ -124,6 +124,11 @@ void Expander::run(const WhileStatement& loop, StatementIndex index) {
   }
 }
 
+void Expander::run(const RegionStatement& /*region*/, StatementIndex index) {
+  const FrameScope frame(context_, Frame::kRegionEntry);
+  run_body(index);
+}
+
 bool Expander::run(const BranchStatement& branch, StatementIndex index) {
   const bool taken = branch.condition == NodeId::None || context_.values.truth(branch.condition);
   if (taken) run_body(index);

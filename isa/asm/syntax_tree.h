@@ -127,6 +127,8 @@ struct WhileStatement {
   NodeId condition = NodeId::None;
 };
 
+struct RegionStatement {};
+
 // An `.if`, an `.elif` or, without a condition, an `.else`.
 struct BranchStatement {
   NodeId condition = NodeId::None;
@@ -142,10 +144,10 @@ struct CallStatement {
   std::vector<NodeId> arguments;
 };
 
-using Action =
-    std::variant<InstructionStatement, ParamStatement, SetStatement, RequireStatement,
-                 CoresStatement, DiscardStatement, BufferStatement, ExpectStatement, ReptStatement,
-                 ForStatement, WhileStatement, BranchStatement, MacroStatement, CallStatement>;
+using Action = std::variant<InstructionStatement, ParamStatement, SetStatement, RequireStatement,
+                            CoresStatement, DiscardStatement, BufferStatement, ExpectStatement,
+                            ReptStatement, ForStatement, WhileStatement, BranchStatement,
+                            MacroStatement, CallStatement, RegionStatement>;
 
 using StatementIndex = std::uint32_t;
 

@@ -15,9 +15,10 @@ struct Site {
   int line = 0;  // from 1; 0 for the file as a whole
   int column = 0;
   std::string text;                  // the whole line as written
-  std::string label;                 // a `.for`'s variable, or the name of the macro called
+  std::string label;                 // a `.for`'s variable, a region's name, or the macro called
   std::vector<std::string> allowed;  // the codes that an `allow CODE` comment waives here
   std::string function;              // the C++ function that holds the call
+  std::size_t comment_at = std::string::npos;  // where in `text` the statement ends
 };
 
 // Shared by all the traces of one source, so that a sweep does not copy it.
@@ -40,9 +41,10 @@ class SiteTable {
 
 enum class FrameId : std::uint32_t { None = 0xFFFF'FFFF };
 
-// One iteration of the loop at `site`, or the macro call there.
+// One iteration of the loop at `site`, the macro call there, or one entry into the `.region` there.
 struct Frame {
   static constexpr std::int64_t kMacroCall = INT64_MIN;
+  static constexpr std::int64_t kRegionEntry = INT64_MIN + 1;
 
   FrameId parent = FrameId::None;
   SiteId site = SiteId::None;

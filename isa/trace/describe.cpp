@@ -12,6 +12,7 @@ std::string describe_frame(const Site& site, const Frame& frame) {
   if (frame.value == Frame::kMacroCall) {
     return fmt::format("in {} (called at line {})", site.label, site.line);
   }
+  if (frame.value == Frame::kRegionEntry) return "in " + site.label;
   if (site.label.empty()) return fmt::format("iteration {} (line {})", frame.value, site.line);
   return fmt::format("{} = {} (line {})", site.label, frame.value, site.line);
 }

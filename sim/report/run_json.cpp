@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "sim/analysis/traffic.h"
 #include "sim/analysis/verdict.h"
 
 namespace vusim {
@@ -33,21 +34,42 @@ Json pipes_json(const Timing& timing) {
   return pipes;
 }
 
+Json site_cost_json(Json object, const SiteCost& cost) {
+  object.add("count", cost.count).add("working", cost.split.working);
+  return object.add("stalls", stalls_json(cost.split));
+}
+
 Json lines_json(const Result& result) {
   Json lines = Json::array();
   for (std::size_t index = 0; index < result.timing.sites.size(); ++index) {
     const SiteCost& cost = result.timing.sites[index];
     if (cost.count == 0) continue;
     const Site& site = result.program.trace[static_cast<SiteId>(index)];
-    lines.push(Json::object()
-                   .add("file", site.file)
-                   .add("line", site.line)
-                   .add("text", site.text)
-                   .add("count", cost.count)
-                   .add("working", cost.split.working)
-                   .add("stalls", stalls_json(cost.split)));
+    const Json place =
+        Json::object().add("file", site.file).add("line", site.line).add("text", site.text);
+    const Json on_last_core = site_cost_json(Json::object(), result.timing.last_core_sites[index]);
+    lines.push(site_cost_json(place, cost).add("on_last_core", on_last_core));
   }
   return lines;
+}
+
+Json regions_json(const Timing& timing) {
+  Json regions = Json::array();
+  for (const RegionCost& region : timing.regions) {
+    regions.push(Json::object()
+                     .add("name", region.name)
+                     .add("cycles", region.cycles)
+                     .add("count", region.count));
+  }
+  return regions;
+}
+
+Json traffic_json(const Traffic& traffic) {
+  return Json::object()
+      .add("read_bytes", traffic.read)
+      .add("written_bytes", traffic.written)
+      .add("gb_per_s", traffic.gb_per_s)
+      .add("ub_peak_bytes", traffic.ub_peak);
 }
 
 Json elements_json(const Tensor& values) {
@@ -136,7 +158,10 @@ Json run_json(const Result& result, WithLines lines) {
       .add("cores", result.program.trace.cores.size())
       .add("bound", name_of(verdict.bound))
       .add("verdict", verdict.sentence)
-      .add("pipes", pipes_json(result.timing));
+      .add("pipes", pipes_json(result.timing))
+      .add("regions", regions_json(result.timing))
+      .add("traffic", traffic_json(traffic_of(result)))
+      .add("last_core", result.ran ? Json(result.timing.last_core) : Json());
   if (lines == WithLines::Yes) run.add("lines", lines_json(result));
   run.add("outputs", outputs_json(result))
       .add("checks", checks)

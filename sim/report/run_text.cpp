@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "isa/io/data_file.h"
+#include "sim/analysis/traffic.h"
 #include "sim/analysis/verdict.h"
 #include "sim/report/phrases.h"
 #include "sim/sweep/comparison.h"
@@ -15,12 +16,12 @@ namespace {
 constexpr std::size_t kMostLinesShown = 100;
 constexpr std::size_t kMostReasonsBesideLines = 4;
 constexpr int kOutputPreviewWidth = 72;
+constexpr int kRegionBarWidth = 24;
 
 // Without its indentation, alignment and comment.
 std::string statement_of(const Site& site) {
-  const std::size_t end = std::min(site.text.find_first_of(";#"), site.text.find("//"));
   std::string statement;
-  for (const char byte : printable(std::string_view(site.text).substr(0, end))) {
+  for (const char byte : printable(std::string_view(site.text).substr(0, site.comment_at))) {
     if (byte != ' ' || (!statement.empty() && statement.back() != ' ')) statement += byte;
   }
   if (statement.ends_with(' ')) statement.pop_back();
@@ -85,9 +86,13 @@ const SiteCost& cost_of_site(const Timing& timing, SiteId site) {
   return timing.sites[static_cast<std::size_t>(site)];
 }
 
+const SiteCost& cost_on_last_core(const Timing& timing, SiteId site) {
+  return timing.last_core_sites[static_cast<std::size_t>(site)];
+}
+
 void keep_costliest(std::vector<SiteId>& sites, const Timing& timing) {
   std::ranges::stable_sort(sites, std::greater{}, [&](SiteId site) {
-    const CycleSplit& split = cost_of_site(timing, site).split;
+    const CycleSplit& split = cost_on_last_core(timing, site).split;
     return split.working + split.stalled();
   });
   sites.resize(kMostLinesShown);
@@ -103,15 +108,18 @@ std::string lines_section(const Result& result, const Style& style) {
   const Trace& trace = result.program.trace;
   std::vector<SiteId> sites = executed_sites(result.timing);
   if (sites.empty()) return {};
-  std::string title = "Cycles by line: working, and stalled by reason";
-  if (trace.cores.size() > 1) title += ", summed over the cores";
+  std::string title = "Cycles by line";
+  if (trace.cores.size() > 1) {
+    title += fmt::format(" on core {}, the last to finish", result.timing.last_core);
+  }
+  title += ": working, and stalled by reason";
   if (sites.size() > kMostLinesShown) {
     title += fmt::format(" (the costliest {} of {})", kMostLinesShown, grouped(std::ssize(sites)));
     keep_costliest(sites, result.timing);
   }
 
   std::vector<CycleSplit> splits;
-  for (const SiteId site : sites) splits.push_back(cost_of_site(result.timing, site).split);
+  for (const SiteId site : sites) splits.push_back(cost_on_last_core(result.timing, site).split);
   const SplitColumns split_columns(splits, kMostReasonsBesideLines);
   std::vector<Column> columns{
       {"line", Align::Right}, {.heading = "instruction", .elastic = true}, {"count", Align::Right}};
@@ -119,7 +127,7 @@ std::string lines_section(const Result& result, const Style& style) {
   Table table(columns);
   const bool with_file = spans_files(trace, sites);
   for (const SiteId site : sites) {
-    const SiteCost& cost = cost_of_site(result.timing, site);
+    const SiteCost& cost = cost_on_last_core(result.timing, site);
     std::vector<Cell> cells{{line_label(trace[site], with_file), Tone::Faint},
                             statement_of(trace[site]),
                             grouped(cost.count)};
@@ -127,6 +135,11 @@ std::string lines_section(const Result& result, const Style& style) {
     table.add_row(std::move(cells));
   }
   return heading(title, style) + table.text(style);
+}
+
+std::string regions_section(const Result& result, const Style& style) {
+  const Table table = regions_table(result);
+  return table.empty() ? "" : heading(regions_title(result), style) + table.text(style);
 }
 
 std::string pipes_section(const Result& result, const Style& style) {
@@ -169,8 +182,9 @@ std::string insertions_section(const Result& result, const Style& style) {
 std::string run_text_report(const Result& result, const Style& style) {
   if (!result.ran) return {};
   std::string text = run_summary(result, style) + wrap(verdict_of(result).sentence);
-  for (const auto section :
-       {outputs_section, checks_section, lines_section, pipes_section, insertions_section}) {
+  text += wrap(traffic_sentence(result));
+  for (const auto section : {outputs_section, checks_section, regions_section, lines_section,
+                             pipes_section, insertions_section}) {
     text += section(result, style);
   }
   std::vector<std::string> assumed;
@@ -178,6 +192,42 @@ std::string run_text_report(const Result& result, const Style& style) {
     assumed.push_back(result.chip.parameters()[index].key);
   }
   return text + assumptions_text(assumed);
+}
+
+std::string traffic_sentence(const Result& result) {
+  const Traffic traffic = traffic_of(result);
+  const std::string moved =
+      traffic.read + traffic.written == Bytes{}
+          ? "It does not touch global memory"
+          : fmt::format("It reads {} of global memory and writes {}, at {:.4g} GB/s in all",
+                        counted(traffic.read.count(), "byte"), grouped(traffic.written.count()),
+                        traffic.gb_per_s);
+
+  return fmt::format("{}. It uses {} of the UB ({}%).", moved,
+                     counted(traffic.ub_peak.count(), "byte"), traffic.ub_peak * 100 / kUbBytes);
+}
+
+std::string regions_title(const Result& result) {
+  return fmt::format("Cycles in flight by region{}; regions may overlap",
+                     result.program.trace.cores.size() > 1 ? ", each on its slowest core" : "");
+}
+
+Table regions_table(const Result& result) {
+  Table table({{.heading = "region", .elastic = true},
+               {"count", Align::Right},
+               {"cycles", Align::Right},
+               {"of the run", Align::Right},
+               {}});
+  const Cycles run = std::max(result.timing.cycles, Cycles{1});
+  for (const RegionCost& region : result.timing.regions) {
+    const auto share = [&](int whole) { return (region.cycles * whole + run / 2) / run; };
+    table.add_row({region.name,
+                   grouped(region.count),
+                   grouped(region.cycles),
+                   fmt::format("{}%", share(100)),
+                   {std::string(share(kRegionBarWidth), '#'), Tone::Note}});
+  }
+  return table;
 }
 
 std::string run_csv(const Result& result) {

@@ -25,6 +25,7 @@ class Lane {
  public:
   Lane(Recorder& recorder, std::size_t chip_core, Pipe pipe)
       : recorder_(recorder),
+        chip_core_(chip_core),
         totals_(recorder.totals(chip_core, pipe)),
         intervals_(recorder.intervals(chip_core, pipe)) {}
 
@@ -41,7 +42,7 @@ class Lane {
 
   void work(const Job& job, Cycles length) {
     totals_.split.working += length;
-    recorder_.site(job.site).split.working += length;
+    recorder_.site(chip_core_, job.site).split.working += length;
     if (intervals_ != nullptr) intervals_->push_back({now_, now_ + length, job.ref});
     advance_to(now_ + length);
   }
@@ -51,7 +52,7 @@ class Lane {
                    const std::optional<OpRef>& waited_for = kNoOp) {
     if (time <= now_) return false;
     totals_.split[reason] += time - now_;
-    recorder_.site(job.site).split[reason] += time - now_;
+    recorder_.site(chip_core_, job.site).split[reason] += time - now_;
     if (intervals_ != nullptr) intervals_->push_back({now_, time, job.ref, reason, waited_for});
     advance_to(time);
     return true;
@@ -83,6 +84,7 @@ class Lane {
   }
 
   Recorder& recorder_;
+  std::size_t chip_core_;
   LaneTotals& totals_;
   std::vector<Interval>* intervals_;
   Cycles now_;

@@ -3,10 +3,16 @@
 namespace vusim::timing {
 
 Recorder::Recorder(const Trace& trace, const Chip& chip, const TimingOptions& options)
-    : trace_(trace), chip_(chip), figures_(chip.figures()), options_(options) {
-  const auto available = static_cast<std::size_t>(options.only_core ? 1 : chip.cores());
-  totals_.resize(std::clamp<std::size_t>(trace.cores.size(), 1, available));
+    : trace_(trace),
+      chip_(chip),
+      figures_(chip.figures()),
+      options_(options),
+      chip_cores_(
+          std::clamp<std::size_t>(trace.cores.size(), 1, options.only_core ? 1 : chip.cores())),
+      regions_(trace, chip_cores_) {
+  totals_.resize(chip_cores_);
   timing_.sites.resize(trace.sites ? trace.sites->size() : 0);
+  site_pages_.resize((timing_.sites.size() / kSitesPerPage + 1) * chip_cores_);
   if (!options.timeline && !options.waveform) return;
   Timeline& timeline = timing_.timeline.emplace();
   timeline.lanes.resize(totals_.size());
@@ -29,6 +35,8 @@ Timing Recorder::finish(Cycles kernel_time) {
       timing_.assumptions.push_back(index);
     }
   }
+  gather_sites();
+  timing_.regions = regions_.finish();
   if (timing_.timeline) mark_critical_path();
   return std::move(timing_);
 }
@@ -38,10 +46,7 @@ PipeUsage Recorder::average_usage(Pipe pipe) const {
   for (const auto& core : totals_) {
     const LaneTotals& lane = core[index_of(pipe)];
     sum.busy += lane.busy;
-    sum.split.working += lane.split.working;
-    for (std::size_t reason = 0; reason < kStallReasonCount; ++reason) {
-      sum.split.stalls[reason] += lane.split.stalls[reason];
-    }
+    sum.split += lane.split;
   }
   const auto cores = static_cast<std::int64_t>(totals_.size());
   const auto average = [&](Cycles total) { return (total + Cycles{cores / 2}) / cores; };
@@ -59,6 +64,25 @@ PipeUsage Recorder::average_usage(Pipe pipe) const {
   }
   usage.idle = timing_.cycles - average(running);
   return usage;
+}
+
+void Recorder::gather_sites() {
+  const auto end_of = [](const auto& lanes) {
+    return std::ranges::max(lanes, {}, &LaneTotals::horizon).horizon;
+  };
+  timing_.last_core = std::ranges::max_element(totals_, {}, end_of) - totals_.begin();
+  timing_.last_core_sites.resize(timing_.sites.size());
+  for (std::size_t page = 0; page < site_pages_.size(); ++page) {
+    if (!site_pages_[page]) continue;
+    const std::size_t first = page / chip_cores_ * kSitesPerPage;
+    const std::size_t end = std::min(first + kSitesPerPage, timing_.sites.size());
+    for (std::size_t index = first; index < end; ++index) {
+      const SiteCost& cost = (*site_pages_[page])[index - first];
+      timing_.sites[index].count += cost.count;
+      timing_.sites[index].split += cost.split;
+      if (page % chip_cores_ == timing_.last_core) timing_.last_core_sites[index] = cost;
+    }
+  }
 }
 
 void Recorder::mark_critical_path() {

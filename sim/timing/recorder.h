@@ -3,10 +3,12 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
 #include <optional>
 #include <vector>
 
 #include "sim/chip/figures.h"
+#include "sim/timing/region_clock.h"
 #include "sim/timing/timing.h"
 
 namespace vusim::timing {
@@ -26,16 +28,29 @@ class Recorder {
   [[nodiscard]] const ChipFigures& figures() const { return figures_; }
   [[nodiscard]] const TimingOptions& options() const { return options_; }
   // How many of the chip's cores the run occupies.
-  [[nodiscard]] std::size_t chip_cores() const { return totals_.size(); }
+  [[nodiscard]] std::size_t chip_cores() const { return chip_cores_; }
 
   ParameterSet& parameters_used() { return parameters_used_; }
   LaneTotals& totals(std::size_t chip_core, Pipe pipe) {
     return totals_[chip_core][index_of(pipe)];
   }
-  SiteCost& site(SiteId id) {
+  SiteCost& site(std::size_t chip_core, SiteId id) {
     const auto index = static_cast<std::size_t>(id);
-    return index < timing_.sites.size() ? timing_.sites[index] : no_site_;
+    if (index >= timing_.sites.size()) return no_site_;
+    std::unique_ptr<SitePage>& page = site_pages_[index / kSitesPerPage * chip_cores_ + chip_core];
+    if (!page) page = std::make_unique<SitePage>();
+    return (*page)[index % kSitesPerPage];
   }
+  // The chip's core takes up a core of the program.
+  void note_start(std::size_t chip_core, CoreIndex core) {
+    if (regions_.has_regions()) regions_.note_start(chip_core, core);
+  }
+  void note_issue(std::size_t chip_core, OpRef ref, const Op& op) {
+    if (op.inserted) return;
+    ++site(chip_core, op.site).count;
+    if (regions_.has_regions()) regions_.note_issue(ref);
+  }
+
   // Null unless a timeline is kept; the notes below then do nothing either.
   std::vector<Interval>* intervals(std::size_t chip_core, Pipe pipe) {
     return timing_.timeline ? &timing_.timeline->lanes[chip_core][index_of(pipe)] : nullptr;
@@ -45,6 +60,7 @@ class Recorder {
     if (timing_.timeline) times(op) = {time, time, time};
   }
   void note_run(OpRef op, Cycles started, Cycles completed) {
+    if (regions_.has_regions()) regions_.note_run(op, started, completed);
     if (timing_.timeline) times(op) = {times(op).dispatched, started, completed};
   }
   // `op` would have been sooner if `cause` had been.
@@ -65,15 +81,23 @@ class Recorder {
     std::optional<std::uint32_t> mask_write;
   };
 
+  // Cores may each run another part of a long program, so their lines get room as they come.
+  static constexpr std::size_t kSitesPerPage = 32;
+  using SitePage = std::array<SiteCost, kSitesPerPage>;
+
   OpTimes& times(OpRef op) { return timing_.timeline->ops[op.core][op.index]; }
   [[nodiscard]] PipeUsage average_usage(Pipe pipe) const;
+  void gather_sites();
   void mark_critical_path();
 
   const Trace& trace_;
   const Chip& chip_;
   const ChipFigures& figures_;
   const TimingOptions& options_;
+  std::size_t chip_cores_;
+  RegionClock regions_;
   Timing timing_;
+  std::vector<std::unique_ptr<SitePage>> site_pages_;  // by page, then by the chip's core
   SiteCost no_site_;
   ParameterSet parameters_used_;
   std::vector<std::array<LaneTotals, kPipeCount>> totals_;

@@ -49,6 +49,7 @@ class ScalarUnit final : public sc_core::sc_module {
   void start_block(OpRef first) {
     next_ = first;
     if (flags.size() != 0) flags->clear();
+    recorder_.note_start(chip_core_, first.core);
     if (figures_.scalar.queue_depth.value != 0) flag_balance_.assign(kFlagSlots, 0);
     early_waits_ = 0;
   }
@@ -95,7 +96,7 @@ class ScalarUnit final : public sc_core::sc_module {
       const Pipe pipe = queue_of(op);
       if (!(pipe == Pipe::S ? execute(op) : dispatch(op, *queue_for_[index_of(pipe)])))
         return false;
-      if (!op.inserted) ++recorder_.site(op.site).count;
+      recorder_.note_issue(chip_core_, next_, op);
     }
     return true;
   }

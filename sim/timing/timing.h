@@ -30,6 +30,11 @@ struct CycleSplit {
 
   Cycles& operator[](StallReason reason) { return stalls[static_cast<std::size_t>(reason)]; }
   Cycles operator[](StallReason reason) const { return stalls[static_cast<std::size_t>(reason)]; }
+  CycleSplit& operator+=(const CycleSplit& more) {
+    working += more.working;
+    for (std::size_t index = 0; index < stalls.size(); ++index) stalls[index] += more.stalls[index];
+    return *this;
+  }
   [[nodiscard]] Cycles stalled() const {
     Cycles sum;
     for (const Cycles cycles : stalls) sum += cycles;
@@ -50,6 +55,13 @@ struct PipeUsage {
 struct SiteCost {
   std::int64_t count = 0;
   CycleSplit split;
+};
+
+// A `.region` or a C++ function, on the core that spends longest in it.
+struct RegionCost {
+  std::string name;
+  Cycles cycles;  // with one of its instructions in flight, barriers and flags apart
+  std::int64_t count = 0;
 };
 
 // A stretch of one pipe's time. The gaps between a pipe's intervals are idle.
@@ -79,6 +91,10 @@ struct Timing {
   Cycles cycles;  // from the first issue until every pipe of every core has drained
   std::array<PipeUsage, kPipeCount> pipes{};
   std::vector<SiteCost> sites;  // by SiteId
+  // The chip's core that finishes last (the first of equals), and its own part of `sites`.
+  std::size_t last_core = 0;
+  std::vector<SiteCost> last_core_sites;
+  std::vector<RegionCost> regions;
   // The indices in `Chip::parameters()` of the assumed figures that this run used. The dispatch
   // rate and the queue depth, which every run uses, are left out.
   std::vector<std::size_t> assumptions;

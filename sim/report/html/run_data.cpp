@@ -134,11 +134,11 @@ Json lines_data(const Result& result, const Excerpt& excerpt, RunView view) {
       findings_by_line(result.diagnostics, kMostFindingsAtLines / view.sharing);
   Json list = Json::array();
   std::string_view last_file;
+  const std::vector<SiteCost>& costs = result.timing.last_core_sites;
   for (const SiteId id : excerpt.sites()) {
     const Site& site = result.program.trace[id];
     const auto index = static_cast<std::size_t>(id);
-    const SiteCost cost =
-        index < result.timing.sites.size() ? result.timing.sites[index] : SiteCost{};
+    const SiteCost cost = index < costs.size() ? costs[index] : SiteCost{};
     Json data = Json::object().add("line", site.line).add("text", abridged(site.text));
     if (site.file != last_file) data.add("file", site.file.substr(site.file.rfind('/') + 1));
     last_file = site.file;
@@ -193,7 +193,7 @@ Json run_data(const Result& result, RunView view) {
   const Excerpt excerpt(result, view.sharing);
   Json data = Json::object();
   data.add("cycles", result.timing.cycles).add("cores", result.timing.timeline->lanes.size());
-  data.add("verdict", verdict_of(result).sentence);
+  data.add("lastCore", result.timing.last_core).add("verdict", verdict_of(result).sentence);
   data.add("summarised", what_is_summarised(result, excerpt));
   data.add("lines", lines_data(result, excerpt, view));
   data.add("ops", ops_data(result, excerpt, view));

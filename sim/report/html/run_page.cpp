@@ -6,6 +6,7 @@
 #include "sim/analysis/verdict.h"
 #include "sim/report/html/pages.h"
 #include "sim/report/phrases.h"
+#include "sim/report/run_text.h"
 
 namespace vusim::html {
 namespace {
@@ -48,6 +49,11 @@ Html headline_figures(const Result& result) {
                                     counted(std::ssize(result.program.trace.cores), "core"));
   if (!result.program.params.empty()) setting += "; " + params_text(result.program.params);
   return paragraph(strong(counted(result.timing.cycles.count(), "cycle")) + setting);
+}
+
+Html cycles_by_region(const Result& result) {
+  const Table regions = regions_table(result);
+  return regions.empty() ? Html() : heading(regions_title(result)) + table(regions);
 }
 
 Html cycles_by_pipe(const Result& result) {
@@ -128,7 +134,8 @@ Html findings_section(const Diagnostics& diagnostics) {
 Html run_sections(const Result& result, RunView view) {
   const Html verdict = callout(verdict_of(result).sentence);
   if (!result.ran) return verdict + findings_section(result.diagnostics);
-  return headline_figures(result) + verdict + findings_section(result.diagnostics) +
+  return headline_figures(result) + verdict + paragraph(traffic_sentence(result)) +
+         findings_section(result.diagnostics) + cycles_by_region(result) +
          run_figure(result, view) + cycles_by_pipe(result) + outputs_table(result) +
          checks_table(result) + assumptions_table(result);
 }

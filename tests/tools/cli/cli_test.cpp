@@ -83,7 +83,7 @@ TEST(Run, JsonHasThePromisedFields) {
   }
   EXPECT_EQ(run.at("lines").size(), 9);
   EXPECT_THAT(keys_of(run.at("lines").at(0)),
-              ElementsAre("count", "file", "line", "stalls", "text", "working"));
+              ElementsAre("count", "file", "line", "on_last_core", "stalls", "text", "working"));
   EXPECT_EQ(run.at("outputs").at("z").size(), 1);
   const json& check = run.at("checks").at(0);
   EXPECT_EQ(check.at("against"), "exact");

@@ -88,7 +88,8 @@ Site read_site(Caller at) {
   if (site.line < 1 || site.line > std::ssize(lines)) return site;
   site.text = lines[site.line - 1];
   site.column = static_cast<int>(site.text.find_first_not_of(" \t") + 1);
-  const std::size_t comment = std::min(site.text.find("//"), site.text.find("/*"));
+  site.comment_at = site.text.find("//");
+  const std::size_t comment = std::min(site.comment_at, site.text.find("/*"));
   if (comment != std::string::npos) site.allowed = vasm::allowed_codes(site.text.substr(comment));
   return site;
 }

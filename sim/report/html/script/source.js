@@ -63,7 +63,7 @@ export function sourceListing(selection) {
         "div",
         { class: "file" },
         html("span", {}, line.file),
-        html("span", {}, run.cores > 1 ? "cycles, all cores" : "cycles"),
+        html("span", {}, run.cores > 1 ? `cycles on core ${run.lastCore}, the last` : "cycles"),
       );
     fill(
       list,

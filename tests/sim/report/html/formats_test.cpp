@@ -127,10 +127,11 @@ TEST_P(Formats, AgreeWithTheJson) {
   std::map<int, json> lines;
   for (const json& line : shown["lines"]) lines[line["line"]] = line;
   for (const json& line : run["lines"]) {
-    json cycles = line["stalls"];
-    if (line["working"] != 0) cycles["working"] = line["working"];
+    const json& cost = line["on_last_core"];
+    json cycles = cost["stalls"];
+    if (cost["working"] != 0) cycles["working"] = cost["working"];
     EXPECT_EQ(lines[line["line"]]["cycles"], cycles) << line;
-    EXPECT_EQ(lines[line["line"]]["count"], line["count"]) << line;
+    EXPECT_EQ(lines[line["line"]]["count"], cost["count"]) << line;
   }
 }
 
