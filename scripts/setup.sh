@@ -4,9 +4,9 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(g++ cmake ninja-build pkg-config libsystemc-dev libfmt-dev libcli11-dev
-  nlohmann-json3-dev libtomlplusplus-dev libthrust-dev libcereal-dev libdw-dev)
+  nlohmann-json3-dev libtomlplusplus-dev libthrust-dev libcereal-dev libdw-dev libzip-dev)
 # shellcheck disable=SC2034  # used by the scripts that source this file
-test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev librapidcheck-dev)
+test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev librapidcheck-dev python3-numpy)
 
 is_installed() {
   # A package may be there under another name that provides this one, as pkgconf does pkg-config.

@@ -1,5 +1,7 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
+# The system's, which has NumPy.
+find_program(VUSIM_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
 
 # An object library, so that this main() comes before the one that libsystemc exports.
 add_library(vusim_test_main OBJECT support/main.cpp)

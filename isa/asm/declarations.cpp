@@ -90,25 +90,27 @@ std::int64_t Declarations::read_extent(NodeId node) {
 }
 
 void Declarations::read_shape(const BufferStatement& statement, Buffer& buffer) {
-  Shape& shape = buffer.shape;
-  shape.matrix = statement.rows != NodeId::None;
-  if (shape.matrix) shape.rows = read_extent(statement.rows);
-  shape.columns = read_extent(statement.columns);
-  buffer.pitch = shape.columns;
+  std::vector<std::int64_t> dimensions;
+  for (const NodeId node : statement.dimensions) dimensions.push_back(read_extent(node));
+  buffer.pitch = dimensions.back();
   if (statement.pitch != NodeId::None) {
     buffer.pitch = context_.values.integer(statement.pitch);
-    if (buffer.pitch < shape.columns) {
+    if (buffer.pitch < dimensions.back()) {
       fail(start_column(context_.tree, statement.pitch),
            fmt::format("a pitch of {} is less than the {} elements of a row", buffer.pitch,
-                       shape.columns),
+                       dimensions.back()),
            "pitch counts the elements from the start of one row to the next");
     }
   }
-  const double bytes = static_cast<double>(size_of(buffer.type).count()) *
-                       static_cast<double>(shape.rows) * static_cast<double>(buffer.pitch);
+  double bytes =
+      static_cast<double>(size_of(buffer.type).count()) * static_cast<double>(buffer.pitch);
+  for (std::size_t axis = 0; axis + 1 < dimensions.size(); ++axis) {
+    bytes *= static_cast<double>(dimensions[axis]);
+  }
   if (bytes > static_cast<double>(kGmBytes.count())) fail_too_large(buffer, bytes);
-  if (statement.pitch == NodeId::None && shape.matrix && buffer.space == Space::Ub) {
-    buffer.pitch = align_up(shape.columns, kBlockBytes / size_of(buffer.type));
+  buffer.shape = Shape::of(dimensions);
+  if (statement.pitch == NodeId::None && buffer.shape.matrix && buffer.space == Space::Ub) {
+    buffer.pitch = align_up(buffer.shape.columns, kBlockBytes / size_of(buffer.type));
   }
 }
 

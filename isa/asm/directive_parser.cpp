@@ -95,8 +95,16 @@ class DirectiveParser {
 
     constexpr std::string_view kShapeUsage = "write TYPE[N] or TYPE[ROWS, COLUMNS]";
     tokens_.expect("[", kShapeUsage);
-    buffer.columns = parser_.expression();
-    if (tokens_.accept(",")) buffer.rows = std::exchange(buffer.columns, parser_.expression());
+    const bool in_ub = buffer.space == Space::Ub;
+    do {
+      if (std::ssize(buffer.dimensions) == (in_ub ? 2 : kMaxRank)) {
+        fail(tokens_.peek().column,
+             in_ub ? "a ub buffer has at most two dimensions"
+                   : fmt::format("a buffer has at most {} dimensions", kMaxRank),
+             "merge the leading ones, as in TYPE[A * B, COLUMNS]");
+      }
+      buffer.dimensions.push_back(parser_.expression());
+    } while (tokens_.accept(","));
     tokens_.expect("]", kShapeUsage);
 
     while (accept_key("pitch", buffer.pitch) || accept_address(buffer.address)) continue;

@@ -7,6 +7,7 @@
 
 #include "isa/asm/fault.h"
 #include "isa/asm/limits.h"
+#include "isa/diagnostics/wording.h"
 
 namespace vusim::vasm {
 namespace {
@@ -65,10 +66,11 @@ Value Evaluator::value(NodeId id) {
     case NodeKind::SizeOf:
       return size_in_bytes(node.operands[0]);
     case NodeKind::Function:
+    case NodeKind::List:
       break;
   }
   fail(node.column, "a formula's function cannot stand here",
-       "combine functions of the inputs only with + - * /");
+       "combine functions of the inputs only with + - * /, comparisons, && || ! and ?:");
 }
 
 Value Evaluator::named(const Node& node) {
@@ -95,14 +97,27 @@ Value Evaluator::indexed(const Node& node) {
   }
   const Buffer& buffer = buffers_[static_cast<std::size_t>(address->buffer)];
   const Bytes element = size_of(buffer.type);
-  const std::int64_t first = integer(node.operands[1]);
-  if (node.operands[2] == NodeId::None) return moved(*address, first, element, node.column);
-  if (!buffer.shape.matrix) {
-    fail(node.column, fmt::format("{} has one dimension, but two indices", quote(buffer.name)),
-         "give one index, or declare it as TYPE[ROWS, COLUMNS]");
+  NodeId rest = node.operands[1];
+  if (tree_[rest].kind != NodeKind::List) {
+    return moved(*address, integer(rest), element, node.column);
   }
-  const Address row = moved(*address, first, element * buffer.pitch, node.column);
-  return moved(row, integer(node.operands[2]), element, node.column);
+  const int rank = buffer.shape.rank();
+  if (const int count = list_length(tree_, rest); count != rank) {
+    fail(node.column,
+         fmt::format("{} has {}, but {} indices", quote(buffer.name),
+                     rank == 1 ? "one dimension" : counted(rank, "dimension"),
+                     count == 2 ? "two" : std::to_string(count)),
+         rank == 1 ? "give one index, or declare it as TYPE[ROWS, COLUMNS]"
+                   : "give an index for each dimension, or one that counts elements");
+  }
+  const Extents extents = extents_of(buffer.shape);
+  Address place = *address;
+  Bytes stride = element * (buffer.shape.rows * buffer.pitch);
+  for (int axis = rank - 1; axis > 0; --axis) {
+    stride = Bytes{stride.count() / extents[axis]};
+    place = moved(place, integer(take_from_list(tree_, rest)), stride, node.column);
+  }
+  return moved(place, integer(rest), element, node.column);
 }
 
 Value Evaluator::operated(const Node& node) {
@@ -260,6 +275,19 @@ void Evaluator::fail_kind(const Value& value, NodeId node, std::string_view want
   }
   fail(start_column(tree_, node), fmt::format("expected {}, found {}", wanted, found),
        std::move(fix));
+}
+
+int list_length(const SyntaxTree& tree, NodeId list) {
+  int length = 0;
+  for (; list != NodeId::None; ++length) take_from_list(tree, list);
+  return length;
+}
+
+NodeId take_from_list(const SyntaxTree& tree, NodeId& list) {
+  const Node& node = tree[list];
+  if (node.kind != NodeKind::List) return std::exchange(list, NodeId::None);
+  list = node.operands[1];
+  return node.operands[0];
 }
 
 int start_column(const SyntaxTree& tree, NodeId node) {

@@ -39,6 +39,10 @@ Value to_value(Number number);
 // Bit for bit, so that NaN is itself and -0 is not 0.
 bool identical(Number a, Number b);
 
+// Any node but a List is a list of one. The empty list is None.
+int list_length(const SyntaxTree& tree, NodeId list);
+NodeId take_from_list(const SyntaxTree& tree, NodeId& list);
+
 // An operation's own column is that of its operator.
 int start_column(const SyntaxTree& tree, NodeId node);
 

@@ -4,30 +4,30 @@
 
 #include <algorithm>
 
+#include "isa/asm/expression_parser.h"
 #include "isa/asm/limits.h"
 
 namespace vusim::vasm {
 namespace {
 
-// A reduced axis stays, with length 1, so that it broadcasts back; the result is no `matrix`.
-constexpr Shape kOneValue{1, 1, false};
+struct TermShape {
+  Shape shape{1, 1};
+  // A vector, or the line that reducing a matrix leaves. A reduction's axis=0 and axis=-1 both run
+  // along it, whichever way it lies.
+  bool is_vector = true;
+};
 
-std::string shape_text(Shape shape) {
-  if (shape.matrix || shape.rows > 1) return fmt::format("[{}, {}]", shape.rows, shape.columns);
-  return fmt::format("[{}]", shape.columns);
-}
+std::string shape_text(const Shape& shape) { return bracketed(shape.dimensions()); }
 
-bool is_line(Shape shape) { return shape.rows == 1 || shape.columns == 1; }
+bool is_line(const Shape& shape) { return squeezed(shape.dimensions()).size() <= 1; }
 
-bool broadcasts_to(Shape from, Shape to) {
-  return (from.rows == 1 || from.rows == to.rows) &&
-         (from.columns == 1 || from.columns == to.columns);
-}
-
-bool fits(Shape result, Shape buffer) {
-  const bool reshapes =
-      result.elements() == buffer.elements() && (is_line(result) || is_line(buffer));
-  return reshapes || broadcasts_to(result, buffer);
+// The elements come in the same order, and no axis could be taken for another.
+bool reshapes_to(const Shape& result, const Shape& buffer) {
+  if (result.elements() != buffer.elements()) return false;
+  const bool rows_merge =
+      result.columns == buffer.columns && std::min(result.rank(), buffer.rank()) == 2;
+  return is_line(result) || is_line(buffer) || rows_merge ||
+         squeezed(result.dimensions()) == squeezed(buffer.dimensions());
 }
 
 std::optional<FormulaOp> formula_op(Operator op) {
@@ -38,6 +38,15 @@ std::optional<FormulaOp> formula_op(Operator op) {
     case Operator::Subtract: return FormulaOp::Subtract;
     case Operator::Multiply: return FormulaOp::Multiply;
     case Operator::Divide: return FormulaOp::Divide;
+    case Operator::Less: return FormulaOp::Less;
+    case Operator::LessEqual: return FormulaOp::LessEqual;
+    case Operator::Greater: return FormulaOp::Greater;
+    case Operator::GreaterEqual: return FormulaOp::GreaterEqual;
+    case Operator::Equal: case Operator::LogicalNot: return FormulaOp::Equal;
+    case Operator::NotEqual: return FormulaOp::NotEqual;
+    case Operator::LogicalAnd: return FormulaOp::And;
+    case Operator::LogicalOr: return FormulaOp::Or;
+    case Operator::Conditional: return FormulaOp::Where;
     default: return std::nullopt;
   }
   // clang-format on
@@ -45,15 +54,27 @@ std::optional<FormulaOp> formula_op(Operator op) {
 
 class FormulaBuilder {
  public:
-  FormulaBuilder(Context& context, Formula& formula) : context_(context), formula_(formula) {}
+  FormulaBuilder(Context& context, Formula& formula, std::int64_t expected_elements)
+      : context_(context),
+        formula_(formula),
+        most_elements_(std::max(kMaxOuterProduct, expected_elements)) {}
 
-  Shape emit(NodeId id) {
+  TermShape emit(NodeId id) {
     const Node& node = context_.tree[id];
-    if (node.kind == NodeKind::Function) return emit_function(node);
+    if (node.kind == NodeKind::Function) {
+      return takes_axis(node.function) ? emit_along_axis(node) : emit_each(node, node.function);
+    }
     if (node.kind == NodeKind::Operation) {
-      if (const std::optional<FormulaOp> op = formula_op(node.op)) return emit_operation(node, *op);
-      if (node.op == Operator::Conditional) {
+      const std::optional<FormulaOp> op = formula_op(node.op);
+      if (op == FormulaOp::Where && !reads_data(node.operands[0])) {
         return emit(node.operands[context_.values.truth(node.operands[0]) ? 1 : 2]);
+      }
+      // A condition on parameters is the assembler's: it compares types, and divides as C does.
+      if (op && (!is_condition(*op) || reads_data(id))) return emit_each(node, *op);
+      if (!op && reads_data(id)) {
+        fail(start_column(context_.tree, id),
+             fmt::format("a formula cannot apply {} to data", quote(spelling_of(node.op))),
+             "use + - * /, comparisons and ?:, and join conditions with && || !");
       }
     }
     if (node.kind == NodeKind::Index) {
@@ -63,11 +84,26 @@ class FormulaBuilder {
     const Value value = context_.values.value(id);
     if (std::holds_alternative<Address>(value)) return emit_input(id);
     formula_.push_back({FormulaOp::Constant, as_real(context_.values.as_number(value, id))});
-    return kOneValue;
+    return {};
   }
 
  private:
-  Shape emit_input(NodeId node) {
+  bool reads_data(NodeId id) {
+    if (id == NodeId::None) return false;
+    context_.charge(1);
+    const Node& node = context_.tree[id];
+    if (node.kind == NodeKind::Name) {
+      const Binding& binding = context_.values[node.name];
+      return binding.kind != Binding::Kind::Unbound &&
+             std::holds_alternative<Address>(binding.value);
+    }
+    if (node.kind != NodeKind::Operation) {
+      return node.kind == NodeKind::Function || node.kind == NodeKind::Index;
+    }
+    return std::ranges::any_of(node.operands, [&](NodeId operand) { return reads_data(operand); });
+  }
+
+  TermShape emit_input(NodeId node) {
     const BufferId id = context_.values.whole_buffer(node);
     const Buffer& buffer = context_.builder.trace()[id];
     if (!buffer.initialised) {
@@ -76,53 +112,102 @@ class FormulaBuilder {
                        quote(buffer.name)),
            "write the formula over the inputs");
     }
-    formula_.push_back({.op = FormulaOp::Input, .input = id});
-    return buffer.shape;
+    formula_.push_back({.op = FormulaOp::Input, .input = id, .shape = buffer.shape});
+    return {buffer.shape, !buffer.shape.matrix};
   }
 
-  Shape emit_operation(const Node& node, FormulaOp op) {
-    const Shape a = emit(node.operands[0]);
-    const Shape b = op == FormulaOp::Negate ? a : emit(node.operands[1]);
-    formula_.push_back({op});
-    Shape both{std::max(a.rows, b.rows), std::max(a.columns, b.columns)};
-    both.matrix = a.matrix || b.matrix || !is_line(both);
-    if (!broadcasts_to(a, both) || !broadcasts_to(b, both)) {
-      fail(node.column,
-           fmt::format("the shapes {} and {} do not match", shape_text(a), shape_text(b)),
-           "each axis must be equally long on both sides, or have length 1 on one");
+  TermShape emit_each(const Node& node, FormulaOp op) {
+    TermShape all = emit(node.operands[0]);
+    for (int i = 1; i < operand_count(op); ++i) {
+      if (node.operands[i] == NodeId::None) {
+        formula_.emplace_back();  // `!x` is `x == 0`
+        continue;
+      }
+      const TermShape next = emit(node.operands[i]);
+      all.shape = checked_broadcast(all.shape, next.shape, node.column);
+      all.is_vector = all.is_vector && next.is_vector && is_line(all.shape);
     }
-    const bool outer = !broadcasts_to(both, a) && !broadcasts_to(both, b);
-    if (outer && both.rows > kMaxOuterProduct / both.columns) {
-      fail(Code::Limit, node.column,
+    formula_.push_back({.op = op, .shape = all.shape});
+    return all;
+  }
+
+  [[nodiscard]] Shape checked_broadcast(const Shape& a, const Shape& b, int column) const {
+    const Extents left = extents_of(a);
+    const Extents right = extents_of(b);
+    double elements = 1;  // there may be more than an integer holds
+    for (int axis = 0; axis < kMaxRank; ++axis) {
+      if (left[axis] != right[axis] && left[axis] != 1 && right[axis] != 1) {
+        fail(column, fmt::format("the shapes {} and {} do not match", shape_text(a), shape_text(b)),
+             "counted from the last, each axis must be equally long on both sides, or have "
+             "length 1 on one");
+      }
+      elements *= static_cast<double>(std::max(left[axis], right[axis]));
+    }
+    if (elements > static_cast<double>(std::max({most_elements_, a.elements(), b.elements()}))) {
+      fail(Code::Limit, column,
            fmt::format("broadcasting {} against {} makes more than {} values", shape_text(a),
-                       shape_text(b), kMaxOuterProduct),
+                       shape_text(b), most_elements_),
            "declare one value per row as [ROWS, 1]");
     }
-    return both;
+    return broadcast(a, b);
   }
 
-  Shape emit_function(const Node& node) {
-    const Shape shape = emit(node.operands[0]);
-    FormulaStep& step = formula_.emplace_back();
-    step.op = node.function;
-    if (node.function < FormulaOp::Sum) return shape;
-    if (node.operands[1] == NodeId::None) return kOneValue;
-
-    const std::int64_t axis = context_.values.integer(node.operands[1]);
-    const std::int64_t dimensions = shape.matrix ? 2 : 1;
-    if (axis < -dimensions || axis >= dimensions) {
-      fail(start_column(context_.tree, node.operands[1]),
-           fmt::format("a {} has no axis {}", shape.matrix ? "matrix" : "vector", axis),
-           shape.matrix ? "axis=0 runs down the columns, and axis=1 along the rows"
-                        : "leave the axis out, or declare the input as [ROWS, COLUMNS]");
+  TermShape emit_along_axis(const Node& node) {
+    const TermShape operand = emit(node.operands[0]);
+    const FormulaOp op = node.function;
+    const Axes axes = read_axes(node, operand);
+    TermShape result = operand;
+    if (reduces(op)) {
+      result = {reduced(operand.shape, axes), operand.shape.rank() <= 2};
+    } else if (axes == Axes::every()) {
+      result = {{1, operand.shape.elements()}};
     }
-    if (!shape.matrix) return kOneValue;
-    step.axis = static_cast<int>((axis + dimensions) % dimensions);
-    return step.axis == 0 ? Shape{1, shape.columns} : Shape{shape.rows, 1};
+    formula_.push_back({.op = op, .axes = axes, .shape = result.shape});
+    return result;
+  }
+
+  Axes read_axes(const Node& node, const TermShape& operand) {
+    const FormulaOp op = node.function;
+    NodeId list = node.operands[1];
+    if (list == NodeId::None) return op == FormulaOp::Sort ? Axes::from_last(0) : Axes::every();
+    const bool several = list_length(context_.tree, list) > 1;
+    if (several && (!reduces(op) || finds_index(op))) {
+      fail(start_column(context_.tree, list), "this function runs along one axis",
+           "only sum, mean, var, max and min take several");
+    }
+    const int rank = operand.shape.rank();
+    Axes axes;
+    while (list != NodeId::None) {
+      const NodeId item = take_from_list(context_.tree, list);
+      const std::int64_t axis = context_.values.integer(item);
+      const int column = start_column(context_.tree, item);
+      if (axis < -rank || axis >= rank) fail_axis(column, operand.shape, axis);
+      if (reduces(op) && operand.is_vector && !several && axis <= 0 && axis >= -1) {
+        return Axes::every();
+      }
+      const int from_last = static_cast<int>(axis < 0 ? -1 - axis : rank - 1 - axis);
+      if (axes.has_from_last(from_last)) {
+        fail(column, fmt::format("axis {} is named twice", axis), "name each axis once");
+      }
+      axes.bits |= Axes::from_last(from_last).bits;
+    }
+    return axes;
+  }
+
+  [[noreturn]] static void fail_axis(int column, const Shape& shape, std::int64_t axis) {
+    const int rank = shape.rank();
+    if (rank > 2) {
+      fail(column, fmt::format("the shape {} has no axis {}", shape_text(shape), axis),
+           fmt::format("use 0 to {}, or -1 for the last", rank - 1));
+    }
+    fail(column, fmt::format("a {} has no axis {}", rank == 2 ? "matrix" : "vector", axis),
+         rank == 2 ? "axis=0 runs down the columns, and axis=1 along the rows"
+                   : "leave the axis out, or declare the input as [ROWS, COLUMNS]");
   }
 
   Context& context_;
   Formula& formula_;
+  std::int64_t most_elements_;
 };
 
 std::optional<double> read_tolerance(Context& context, NodeId node) {
@@ -141,10 +226,11 @@ Expectation build_expectation(const ExpectStatement& statement, Context& context
                           .rtol = read_tolerance(context, statement.rtol),
                           .atol = read_tolerance(context, statement.atol),
                           .site = context.site};
-  const Shape result = FormulaBuilder(context, expectation.formula).emit(statement.formula);
-  context.charge(kStepsPerStoredTerm * std::ssize(expectation.formula));
   const Buffer& buffer = context.builder.trace()[expectation.buffer];
-  if (!fits(result, buffer.shape)) {
+  FormulaBuilder builder(context, expectation.formula, buffer.shape.elements());
+  const Shape result = builder.emit(statement.formula).shape;
+  context.charge(kStepsPerStoredTerm * std::ssize(expectation.formula));
+  if (!reshapes_to(result, buffer.shape) && !broadcasts_to(result, buffer.shape)) {
     fail(start_column(context.tree, statement.formula),
          fmt::format("the formula gives {} values, shaped {}, but {} has {}, shaped {}",
                      result.elements(), shape_text(result), quote(buffer.name),

@@ -50,13 +50,24 @@ constexpr std::string_view kSizeOf = "sizeof";
 struct FormulaFunction {
   std::string_view name;
   FormulaOp op;
+  std::string_view arguments = "x";
 };
 
+// It becomes minimum(maximum(x, LOW), HIGH).
+constexpr std::string_view kClip = "clip";
+
+// clang-format off
 constexpr FormulaFunction kFormulaFunctions[] = {
-    {"abs", FormulaOp::Abs},      {"exp", FormulaOp::Exp},   {"log", FormulaOp::Log},
-    {"sqrt", FormulaOp::Sqrt},    {"sum", FormulaOp::Sum},   {"max", FormulaOp::Max},
-    {"min", FormulaOp::Min},      {"mean", FormulaOp::Mean}, {"argmax", FormulaOp::Argmax},
-    {"argmin", FormulaOp::Argmin}};
+    {"abs", FormulaOp::Abs}, {"exp", FormulaOp::Exp}, {"log", FormulaOp::Log},
+    {"sqrt", FormulaOp::Sqrt}, {"tanh", FormulaOp::Tanh}, {"erf", FormulaOp::Erf},
+    {"round", FormulaOp::Round},
+    {"maximum", FormulaOp::Maximum, "a, b"}, {"minimum", FormulaOp::Minimum, "a, b"},
+    {kClip, FormulaOp::Maximum, "x, LOW, HIGH"}, {"where", FormulaOp::Where, "CONDITION, a, b"},
+    {"sum", FormulaOp::Sum}, {"max", FormulaOp::Max}, {"min", FormulaOp::Min},
+    {"mean", FormulaOp::Mean}, {"var", FormulaOp::Var},
+    {"argmax", FormulaOp::Argmax}, {"argmin", FormulaOp::Argmin},
+    {"cumsum", FormulaOp::Cumsum}, {"sort", FormulaOp::Sort}};
+// clang-format on
 
 template <class Row, std::size_t kCount>
 const Row* find_row(const Row (&rows)[kCount], std::string_view name) {
@@ -224,19 +235,29 @@ NodeId ExpressionParser::named(const Token& token) {
   return tokens_.accept("[") ? indexed(node) : node;
 }
 
-NodeId ExpressionParser::indexed(NodeId buffer) {
+NodeId ExpressionParser::list() {
   const NodeId first = expression();
-  const NodeId second = tokens_.accept(",") ? expression() : NodeId::None;
+  if (!tokens_.accept(",")) return first;
+  descend();
+  const NodeId rest = list();
+  --nesting_;
+  return add({.kind = NodeKind::List,
+              .column = tree_[first].column,
+              .operands = {first, rest, NodeId::None}});
+}
+
+NodeId ExpressionParser::indexed(NodeId buffer) {
+  const NodeId indices = list();
   tokens_.expect("]", "write x[ELEMENT] or x[ROW, COLUMN]");
   return add({.kind = NodeKind::Index,
               .column = tree_[buffer].column,
-              .operands = {buffer, first, second}});
+              .operands = {buffer, indices, NodeId::None}});
 }
 
 NodeId ExpressionParser::call(const Token& function) {
   const std::string name = lower_case(function.text);
   if (const FormulaFunction* row = find_row(kFormulaFunctions, name); row && in_formula_) {
-    return formula_call(function, row->op);
+    return formula_call(function, row->op, row->arguments);
   }
   if (!is_function(name)) fail_unknown_function(function, in_formula_);
 
@@ -261,25 +282,50 @@ NodeId ExpressionParser::call(const Token& function) {
   return result;
 }
 
-NodeId ExpressionParser::formula_call(const Token& function, FormulaOp op) {
-  const bool reduces = op >= FormulaOp::Sum;
-  const std::string usage = fmt::format(
-      fmt::runtime(reduces ? "write {0}(x) or {0}(x, axis=1)" : "write {0}(x)"), function.text);
-  const NodeId operand = expression();
-  NodeId axis = NodeId::None;
-  if (reduces && tokens_.accept(",")) {
-    if (!tokens_.at_key() || lower_case(tokens_.peek().text) != "axis") {
-      tokens_.fail_expecting("'axis='", "in a formula a second argument is always axis=; " + usage);
-    }
-    tokens_.take();
-    tokens_.take();
-    axis = expression();
+NodeId ExpressionParser::function_node(FormulaOp op, int column, NodeId a, NodeId b, NodeId c) {
+  return add({.kind = NodeKind::Function, .function = op, .column = column, .operands = {a, b, c}});
+}
+
+NodeId ExpressionParser::axis_argument(const Token& function, const std::string& usage) {
+  if (!tokens_.at_key() || lower_case(tokens_.peek().text) != "axis") {
+    const std::string name = lower_case(function.text);
+    std::string fix = "a reduction's second argument is always axis=; " + usage;
+    if (name == "max" || name == "min") fix += fmt::format("; of two values, {}imum(a, b)", name);
+    tokens_.fail_expecting("'axis='", fix);
   }
+  tokens_.take();
+  tokens_.take();
+  // A bracket that holds a comma is a list of axes; any other starts an expression.
+  std::size_t ahead = 0;
+  for (int depth = 0; tokens_.peek(ahead).kind != TokenKind::End; ++ahead) {
+    depth += (tokens_.peek(ahead).is("(") ? 1 : 0) - (tokens_.peek(ahead).is(")") ? 1 : 0);
+    if (depth <= 0) return expression();
+    if (depth == 1 && tokens_.peek(ahead).is(",")) break;
+  }
+  constexpr std::string_view kUsage = "write several axes as axis=(1, 2)";
+  tokens_.expect("(", kUsage);
+  const NodeId axes = list();
+  tokens_.expect(")", kUsage);
+  return axes;
+}
+
+NodeId ExpressionParser::formula_call(const Token& function, FormulaOp op,
+                                      std::string_view arguments) {
+  std::string usage = fmt::format("write {}({})", function.text, arguments);
+  if (takes_axis(op)) usage += fmt::format(" or {}(x, axis=1)", function.text);
+  std::array operands{expression(), NodeId::None, NodeId::None};
+  for (int i = 1; i <= std::ranges::count(arguments, ','); ++i) {
+    tokens_.expect(",", usage);
+    operands[i] = expression();
+  }
+  if (takes_axis(op) && tokens_.accept(",")) operands[1] = axis_argument(function, usage);
   tokens_.expect(")", usage);
-  return add({.kind = NodeKind::Function,
-              .function = op,
-              .column = function.column,
-              .operands = {operand, axis, NodeId::None}});
+  const int column = function.column;
+  if (lower_case(function.text) == kClip) {
+    return function_node(FormulaOp::Minimum, column,
+                         function_node(op, column, operands[0], operands[1]), operands[2]);
+  }
+  return function_node(op, column, operands[0], operands[1], operands[2]);
 }
 
 }  // namespace vusim::vasm

@@ -45,7 +45,11 @@ class ExpressionParser {
   NodeId named(const Token& token);
   NodeId indexed(NodeId buffer);
   NodeId call(const Token& function);
-  NodeId formula_call(const Token& function, FormulaOp op);
+  NodeId formula_call(const Token& function, FormulaOp op, std::string_view arguments);
+  NodeId function_node(FormulaOp op, int column, NodeId a, NodeId b = NodeId::None,
+                       NodeId c = NodeId::None);
+  NodeId axis_argument(const Token& function, const std::string& usage);
+  NodeId list();
 
   Tokens& tokens_;
   SyntaxTree& tree_;

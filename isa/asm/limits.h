@@ -37,7 +37,7 @@ inline constexpr std::int64_t kMaxCores = 65535;
 inline constexpr std::size_t kMaxExpectations = 1000;
 // For all initialised buffers together, and again for all outputs.
 inline constexpr Bytes kMaxDataBytes{std::int64_t{2} << 30};
-// Of a matrix that a formula makes by broadcasting a column against a row.
+// Of a term that broadcasting makes larger than its operands and than the expected buffer.
 inline constexpr std::int64_t kMaxOuterProduct = std::int64_t{1} << 24;
 
 }  // namespace vusim::vasm

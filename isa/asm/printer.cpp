@@ -73,9 +73,7 @@ class OpPrinter {
     }
     const std::int64_t element = (operand.address - buffer->bytes.begin) / size_of(buffer->type);
     const std::string& base = name(operand.buffer);
-    if (element == 0) return base;
-    if (!buffer->shape.matrix) return fmt::format("{}[{}]", base, element);
-    return fmt::format("{}[{}, {}]", base, element / buffer->pitch, element % buffer->pitch);
+    return element == 0 ? base : base + buffer->subscript(element);
   }
 
   [[nodiscard]] std::string scalar() const {
@@ -152,12 +150,12 @@ std::vector<std::string> legal_names(const Trace& trace) {
 
 std::string print_declaration(const Buffer& buffer, const std::string& name) {
   constexpr std::string_view kKinds[] = {".in ", ".out", ".buf"};
-  const Shape& shape = buffer.shape;
-  const std::int64_t columns = std::max<std::int64_t>(shape.columns, 1);
-  std::string text = fmt::format("{} {} {} {}[{}{}]", kKinds[static_cast<int>(buffer.kind)], name,
-                                 name_of(buffer.space), name_of(buffer.type),
-                                 shape.matrix ? fmt::format("{}, ", shape.rows) : "", columns);
-  if (shape.matrix || buffer.pitch > columns) text += fmt::format(" pitch={}", buffer.pitch);
+  Shape shape = buffer.shape;
+  shape.columns = std::max<std::int64_t>(shape.columns, 1);
+  std::string text =
+      fmt::format("{} {} {} {}{}", kKinds[static_cast<int>(buffer.kind)], name,
+                  name_of(buffer.space), name_of(buffer.type), bracketed(shape.dimensions()));
+  if (shape.matrix || buffer.pitch > shape.columns) text += fmt::format(" pitch={}", buffer.pitch);
   text += fmt::format(" @ {:#x}", buffer.bytes.begin.count());
   // A trace holds no values, only the fact that there are some.
   if (buffer.initialised && buffer.kind != BufferKind::Input) text += " = fill(0)";

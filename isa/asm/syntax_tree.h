@@ -31,10 +31,11 @@ enum class NodeKind : std::uint8_t {
   Name,       // `name`
   Register,   // `number` is its index
   Raw,        // `space`+operands[0]
-  Index,      // operands[0][operands[1]], or operands[0][operands[1], operands[2]]
+  Index,      // operands[0][operands[1]], which may be a List
   Operation,  // `op` on the operands
   SizeOf,     // sizeof(operands[0])
-  Function,   // only in a formula: function(operands[0]), with axis=operands[1]
+  Function,  // only in a formula: `function` of the operands, or of the first with axis=operands[1]
+  List,      // of indices or axes: operands[0], and then operands[1], which may be a List
 };
 
 struct Node {
@@ -95,8 +96,7 @@ struct BufferStatement {
   BufferKind kind = BufferKind::Scratch;
   Space space = Space::Ub;
   NodeId type = NodeId::None;
-  NodeId rows = NodeId::None;  // only of a matrix
-  NodeId columns = NodeId::None;
+  std::vector<NodeId> dimensions;
   NodeId pitch = NodeId::None;
   NodeId address = NodeId::None;
   DataSpec::Kind data = DataSpec::Kind::Default;

@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <filesystem>
 
 #include "isa/diagnostics/spelling.h"
+#include "isa/io/archives.h"
 #include "isa/io/conversion.h"
+#include "isa/io/files.h"
 
 namespace vusim {
 namespace {
@@ -20,6 +23,13 @@ constexpr Extension kExtensions[] = {{".npy", DataFormat::Npy},
                                      {".txt", DataFormat::Text},
                                      {".csv", DataFormat::Csv},
                                      {".tsv", DataFormat::Tsv}};
+
+struct ArchiveKind {
+  std::string_view extension;
+  Expected<DataFile> (*read)(const TensorRequest&);
+};
+
+constexpr ArchiveKind kArchiveKinds[] = {{".npz", read_npz}, {".safetensors", read_safetensors}};
 
 // A matrix has a line for each row, and a vector one for each element.
 std::string format_text_data(const Tensor& values, char separator) {
@@ -40,8 +50,32 @@ Expected<DataFormat> data_format_of(const std::string& path) {
     if (name.ends_with(extension.text)) return extension.format;
   }
   if (path.starts_with("/dev/")) return DataFormat::Text;
+  for (const ArchiveKind& kind : kArchiveKinds) {
+    if (!name.ends_with(kind.extension)) continue;
+    return data_error(path, fmt::format("{} files are read, but not written", kind.extension),
+                      "save each buffer as .npy");
+  }
   return data_error(path, "the file's name does not tell its format",
-                    "end the name in .npy, .bin, .txt, .csv or .tsv");
+                    "end the name in .npy, .bin, .txt, .csv or .tsv; an input may also be .npz or "
+                    ".safetensors");
+}
+
+Expected<DataFile> read_data_file(const std::string& path, const std::string& buffer) {
+  const std::string name = lower_case(path);
+  std::error_code unreadable;
+  const bool names_a_file = std::filesystem::exists(path, unreadable);
+  for (const ArchiveKind& kind : kArchiveKinds) {
+    // A tensor's name may have a colon too.
+    const std::size_t at = name.find(fmt::format("{}:", kind.extension));
+    if (at != std::string::npos && !names_a_file) {
+      const std::size_t colon = at + kind.extension.size();
+      return kind.read({path.substr(0, colon), path.substr(colon + 1)});
+    }
+    if (name.ends_with(kind.extension)) return kind.read({path, buffer, true});
+  }
+  Expected<std::string> bytes = read_file(path, kMaxDataFileBytes);
+  if (!bytes) return bytes.errors();
+  return DataFile{path, std::move(*bytes)};
 }
 
 Expected<LoadedData> parse_raw(const std::string& path, std::string_view bytes,
@@ -91,8 +125,7 @@ std::string element_text(const Tensor& values, std::int64_t index) {
 }
 
 std::string type_and_shape(DataType type, Shape shape) {
-  if (!shape.matrix) return fmt::format("{}[{}]", name_of(type), shape.columns);
-  return fmt::format("{}[{}, {}]", name_of(type), shape.rows, shape.columns);
+  return fmt::format("{}{}", name_of(type), bracketed(shape.dimensions()));
 }
 
 }  // namespace vusim

@@ -1,9 +1,11 @@
-// A buffer's data in a file: NumPy's `.npy`, raw `.bin`, or text (`.txt`, `.csv`, `.tsv`).
+// A buffer's data in a file: NumPy's `.npy`, raw `.bin`, text (`.txt`, `.csv`, `.tsv`), or a
+// tensor of an archive (`.npz`, `.safetensors`).
 #pragma once
 
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "isa/diagnostics/diagnostic.h"
 #include "isa/trace/tensor.h"
@@ -18,6 +20,15 @@ enum class DataFormat : std::uint8_t { Npy, Raw, Text, Csv, Tsv };
 
 // By the path's extension, in any letter case. A device such as /dev/stdout takes text.
 Expected<DataFormat> data_format_of(const std::string& path);
+
+struct DataFile {
+  std::string path;   // for messages; `FILE:NAME` for a tensor of an archive
+  std::string bytes;  // such a tensor is given as a .npy file
+};
+
+// `path` is FILE, or FILE:NAME for an archive. Without a NAME, an archive gives the tensor named
+// `buffer` or its only one.
+Expected<DataFile> read_data_file(const std::string& path, const std::string& buffer);
 
 struct LoadedData {
   Tensor values;  // of the buffer's type and shape
@@ -35,10 +46,12 @@ Expected<LoadedData> parse_text_data(const std::string& path, std::string_view b
 Expected<LoadedData> parse_data(const std::string& path, std::string_view bytes,
                                 const Buffer& buffer);
 
-// The type and shape that a .npy file's array calls for, without its elements. Leading dimensions
-// merge into rows; f64 becomes f32.
+// The type and shape that a .npy file's array calls for, without its elements. Beyond kMaxRank
+// dimensions the leading ones merge into rows; f64 becomes f32.
 Expected<Tensor> npy_layout(const std::string& path, std::string_view bytes);
 
+// What precedes little-endian elements in C order. `type` is NumPy's kind and size, such as "f4".
+std::string npy_header(std::string_view type, const std::vector<std::int64_t>& dimensions);
 // NumPy has no bf16, so a .npy holds it as f32.
 std::string format_npy(const Tensor& values);
 std::string format_data(const Tensor& values, DataFormat format);

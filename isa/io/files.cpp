@@ -148,6 +148,26 @@ Expected<std::string> read_file(const std::string& path, Bytes limit) {
   }
 }
 
+Expected<FilePart> read_file_part(const std::string& path, std::int64_t offset,
+                                  std::int64_t count) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  struct stat status {};
+  if (!file || fstat(file.get(), &status) != 0) return file_error("read", path, errno);
+  if (!S_ISREG(status.st_mode)) {
+    return file_error("read", path, S_ISDIR(status.st_mode) ? EISDIR : ESPIPE);
+  }
+  std::string bytes(count, '\0');
+  std::int64_t done = 0;
+  while (done < count) {
+    const ssize_t more = pread(file.get(), bytes.data() + done, count - done, offset + done);
+    if (more == 0) break;
+    if (more < 0 && errno != EINTR) return file_error("read", path, errno);
+    if (more > 0) done += more;
+  }
+  bytes.resize(done);
+  return FilePart{std::move(bytes), status.st_size};
+}
+
 Expected<std::string> read_text_file(const std::string& path, Bytes limit) {
   const Expected<std::string> bytes = read_file(path, limit);
   if (!bytes) return bytes.errors();

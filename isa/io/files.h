@@ -14,6 +14,14 @@ inline constexpr Bytes kMaxTextFileBytes{std::int64_t{64} << 20};
 
 Expected<std::string> read_file(const std::string& path, Bytes limit);
 
+struct FilePart {
+  std::string bytes;  // fewer than were asked for if the file ends first
+  std::int64_t file_size = 0;
+};
+
+// Of a regular file; a pipe has no places to read from.
+Expected<FilePart> read_file_part(const std::string& path, std::int64_t offset, std::int64_t count);
+
 // Text as people save it (UTF-8 or UTF-16, with or without a BOM, any line ends, no-break spaces)
 // becomes UTF-8 with `\n` and plain spaces. Bytes that are not valid become U+FFFD, so a comment in
 // another encoding does no harm. `name` is for diagnostics.

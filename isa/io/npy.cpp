@@ -110,7 +110,10 @@ Expected<NpyArray> parse_dict(const std::string& path, std::string_view dict) {
 }
 
 Expected<NpyArray> parse_npy_header(const std::string& path, std::string_view bytes) {
-  if (bytes.starts_with("PK")) return broken_npy(path, "it is an archive, as numpy.savez writes");
+  if (bytes.starts_with("PK")) {
+    return data_error(path, "this is not a .npy file but an archive, as numpy.savez writes",
+                      "end its name in .npz");
+  }
   if (!bytes.starts_with(kNpySignature)) return broken_npy(path, "it lacks NumPy's signature");
   bytes.remove_prefix(kNpySignature.size());
   if (bytes.empty() || bytes.front() < 1 || bytes.front() > kNewestNpyVersion) {
@@ -133,26 +136,45 @@ std::string tuple_text(const std::vector<std::int64_t>& dimensions) {
   return fmt::format("({}{})", text, dimensions.size() == 1 ? "," : "");
 }
 
-// Dimensions of 1 say nothing about the layout.
-std::vector<std::int64_t> squeezed(std::vector<std::int64_t> dimensions) {
-  std::erase(dimensions, 1);
-  return dimensions;
+// A header may claim more than an integer holds.
+double elements_of(const NpyArray& array) {
+  double elements = 1;
+  for (const std::int64_t size : array.dimensions) elements *= static_cast<double>(size);
+  return elements;
+}
+
+// Where Fortran order, in which the first index runs fastest, puts an element.
+std::int64_t fortran_place(std::span<const std::int64_t> dimensions, std::int64_t index) {
+  std::int64_t place = 0;
+  for (auto extent = dimensions.rbegin(); extent != dimensions.rend(); ++extent) {
+    place = place * *extent + index % *extent;
+    index /= *extent;
+  }
+  return place;
+}
+
+// The file has the buffer's shape or is flat, or one of the two is the other's rows.
+bool has_shape(const NpyArray& array, const Shape& shape) {
+  const std::vector<std::int64_t> dimensions = squeezed(array.dimensions);
+  const bool rows_merge = dimensions.size() > 2 && shape.rank() <= 2 &&
+                          array.dimensions.back() == shape.columns &&
+                          elements_of(array) == static_cast<double>(shape.elements());
+  return rows_merge || dimensions == squeezed(shape.dimensions()) ||
+         dimensions == squeezed({shape.rows, shape.columns}) ||
+         dimensions == squeezed({shape.elements()});
 }
 
 Diagnostic shape_misfit(const std::string& path, const NpyArray& array, const Buffer& buffer) {
-  double elements = 1;  // a header may claim more than an integer holds
-  for (const std::int64_t size : array.dimensions) elements *= static_cast<double>(size);
-  return misfit(path, fmt::format("{} values in shape {}", elements, tuple_text(array.dimensions)),
-                buffer);
+  return misfit(
+      path, fmt::format("{} values in shape {}", elements_of(array), tuple_text(array.dimensions)),
+      buffer);
 }
 
 LoadedData convert_npy(const std::string& path, const NpyArray& array, const Buffer& buffer) {
   const NpyType& type = *array.type;
   const Shape shape = buffer.shape;
-  const bool by_columns = array.fortran_order && squeezed(array.dimensions).size() == 2;
   const auto bits_at = [&](std::int64_t index) {
-    const std::int64_t place =
-        by_columns ? index % shape.columns * shape.rows + index / shape.columns : index;
+    const std::int64_t place = array.fortran_order ? fortran_place(array.dimensions, index) : index;
     return read_unsigned(array.data.substr(place * type.size(), type.size()), array.big_endian);
   };
   if (type.type == buffer.type) {
@@ -184,15 +206,8 @@ Expected<LoadedData> parse_npy(const std::string& path, std::string_view bytes,
                                const Buffer& buffer) {
   const Expected<NpyArray> array = parse_npy_header(path, bytes);
   if (!array) return array.errors();
-  const std::vector<std::int64_t> dimensions = squeezed(array->dimensions);
+  if (!has_shape(*array, buffer.shape)) return shape_misfit(path, *array, buffer);
   const std::size_t needed = buffer.shape.elements() * array->type->size();
-  const bool rows_merge = dimensions.size() > 2 && !array->fortran_order &&
-                          array->dimensions.back() == buffer.shape.columns &&
-                          array->data.size() == needed;
-  if (!rows_merge && dimensions != squeezed({buffer.shape.rows, buffer.shape.columns}) &&
-      dimensions != squeezed({buffer.shape.elements()})) {
-    return shape_misfit(path, *array, buffer);
-  }
   if (array->data.size() != needed) {
     return broken_npy(path, fmt::format("its header promises {} bytes of data, and {} follow",
                                         needed, array->data.size()));
@@ -204,27 +219,37 @@ Expected<Tensor> npy_layout(const std::string& path, std::string_view bytes) {
   const Expected<NpyArray> array = parse_npy_header(path, bytes);
   if (!array) return array.errors();
   const auto elements = static_cast<std::int64_t>(array->data.size() / array->type->size());
-  const bool matrix = array->dimensions.size() > 1 && array->dimensions.back() > 0;
-  const std::int64_t columns = matrix ? array->dimensions.back() : elements;
   const DataType fallback = array->type->code == "u8" ? DataType::I64 : DataType::F32;
-  return Tensor{array->type->type.value_or(fallback),
-                {matrix ? elements / columns : 1, columns, matrix}};
+  const std::vector<std::int64_t>& dimensions = array->dimensions;
+  if (elements_of(*array) != static_cast<double>(elements)) {
+    return broken_npy(path, fmt::format("its header promises {} values, and {} follow",
+                                        elements_of(*array), elements));
+  }
+  Shape shape{1, elements};
+  if (dimensions.size() > 1 && elements > 0) {
+    shape = std::ssize(dimensions) <= kMaxRank
+                ? Shape::of(dimensions)
+                : Shape{elements / dimensions.back(), dimensions.back(), true};
+  }
+  return Tensor{array->type->type.value_or(fallback), shape};
+}
+
+std::string npy_header(std::string_view type, const std::vector<std::int64_t>& dimensions) {
+  std::string dict = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': {}, }}",
+                                 type.ends_with('1') ? '|' : '<', type, tuple_text(dimensions));
+  const std::size_t before_dict = kNpySignature.size() + kNpyVersionBytes + sizeof(std::uint16_t);
+  dict.resize(align_up(before_dict + dict.size() + 1, kNpyAlignment) - before_dict - 1, ' ');
+  dict += '\n';
+
+  std::string header(kNpySignature);
+  header += {'\1', '\0', static_cast<char>(dict.size()), static_cast<char>(dict.size() >> 8)};
+  return header + dict;
 }
 
 std::string format_npy(const Tensor& values) {
   if (values.type == DataType::Bf16) return format_npy(widened_to_f32(values));
   const NpyType& type = *std::ranges::find(kNpyTypes, std::optional(values.type), &NpyType::type);
-  std::vector<std::int64_t> dimensions{values.shape.columns};
-  if (values.shape.matrix) dimensions.insert(dimensions.begin(), values.shape.rows);
-  std::string dict = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': {}, }}",
-                                 type.size() == 1 ? '|' : '<', type.code, tuple_text(dimensions));
-  const std::size_t before_dict = kNpySignature.size() + kNpyVersionBytes + sizeof(std::uint16_t);
-  dict.resize(align_up(before_dict + dict.size() + 1, kNpyAlignment) - before_dict - 1, ' ');
-  dict += '\n';
-
-  std::string file(kNpySignature);
-  file += {'\1', '\0', static_cast<char>(dict.size()), static_cast<char>(dict.size() >> 8)};
-  file += dict;
+  std::string file = npy_header(type.code, values.shape.dimensions());
   file.append(reinterpret_cast<const char*>(values.bytes.data()), values.bytes.size());
   return file;
 }

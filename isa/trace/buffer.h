@@ -5,19 +5,11 @@
 #include <string>
 
 #include "isa/table/op.h"
+#include "isa/trace/shape.h"
 
 namespace vusim {
 
 enum class BufferKind : std::uint8_t { Input, Output, Scratch };
-
-struct Shape {
-  std::int64_t rows = 1;
-  std::int64_t columns = 0;
-  bool matrix = false;  // declared with two dimensions
-
-  [[nodiscard]] std::int64_t elements() const { return rows * columns; }
-  bool operator==(const Shape&) const = default;
-};
 
 struct Buffer {
   std::string name;
@@ -42,6 +34,8 @@ struct Buffer {
     if (dense()) return visit(ByteRange{bytes.begin, row(shape.rows - 1).end});
     for (std::int64_t index = 0; index < shape.rows; ++index) visit(row(index));
   }
+  // What follows the name to reach so many elements from the start, padding included: `[3, 5]`.
+  [[nodiscard]] std::string subscript(std::int64_t offset) const;
   // The element that holds the byte at `address`, as a program writes it: `x[70]`, `x[3, 5]`.
   [[nodiscard]] std::string element_name(Bytes address) const;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <functional>
 #include <limits>
 
 #include "isa/table/footprint.h"
@@ -12,6 +13,9 @@ namespace {
 
 // A program may divide by multiplying with a reciprocal, or take a root through Rsqrt.
 constexpr double kRoundingsPerFunction = 3;
+// These two are built from exp or from a polynomial, whose errors do not shrink with the result.
+constexpr double kRoundingsOfOneInTanh = 8;
+constexpr double kRoundingsOfOneInErf = 16;
 constexpr double kUnbounded = std::numeric_limits<double>::infinity();
 
 bool adds_terms(const Op& op) {
@@ -44,6 +48,123 @@ Bounded through(Function function, Bounded a, double lowest_argument) {
                           value - function(std::max(a.value - a.error, lowest_argument)))};
 }
 
+// An infinite operand gives the same infinity whatever was rounded. Its error would otherwise
+// spread through exp(-inf) and a sum, and let a masked softmax pass with any result.
+Bounded rounded(Precision precision, Bounded exact, Bounded a, Bounded b, double roundings = 1) {
+  if (std::isinf(exact.value) && (std::isinf(a.value) || std::isinf(b.value))) {
+    return {exact.value, 0};
+  }
+  return precision.round(exact, roundings);
+}
+
+// Rounding may put either above the other.
+bool too_close_to_tell(Bounded a, Bounded b) {
+  const double doubt = a.error + b.error;
+  return doubt > 0 && std::abs(a.value - b.value) <= doubt;
+}
+
+Bounded pick_extreme(Bounded a, Bounded b, bool first_wins) {
+  const Bounded winner = first_wins || std::isnan(a.value) ? a : b;
+  return {winner.value, too_close_to_tell(a, b) ? std::max(a.error, b.error) : winner.error};
+}
+
+Bounded truth_of(Bounded a) {
+  const bool doubtful = too_close_to_tell(a, {});
+  return {a.value != 0 ? 1.0 : 0.0, doubtful ? 1.0 : 0.0};
+}
+
+// One operand that surely has the `deciding` truth settles it: 0 for `&&`, 1 for `||`.
+Bounded join_truths(Bounded a, Bounded b, double deciding) {
+  a = truth_of(a);
+  b = truth_of(b);
+  const auto settles = [&](Bounded truth) { return truth.value == deciding && truth.error == 0; };
+  return {a.value == deciding ? deciding : b.value,
+          settles(a) || settles(b) ? 0 : std::max(a.error, b.error)};
+}
+
+Bounded choose(Bounded condition, Bounded chosen, Bounded other) {
+  if (condition.value == 0) std::swap(chosen, other);
+  if (!too_close_to_tell(condition, {})) return chosen;
+  const double gap = chosen.value == other.value ? 0 : std::abs(chosen.value - other.value);
+  return {chosen.value, std::fmax(chosen.error, gap + other.error)};
+}
+
+void apply_function(FormulaOp op, Precision precision, std::span<Bounded> values) {
+  const auto each = [&](auto step) { std::ranges::transform(values, values.begin(), step); };
+  const auto relative = [&](auto function, double lowest) {
+    each([&](Bounded a) {
+      return rounded(precision, through(function, a, lowest), a, a, kRoundingsPerFunction);
+    });
+  };
+  const auto absolute = [&](auto function, double roundings) {
+    each([&](Bounded a) {
+      const Bounded exact = through(function, a, -kUnbounded);
+      return Bounded{exact.value, exact.error + roundings * precision.relative};
+    });
+  };
+  switch (op) {
+    case FormulaOp::Negate:
+      return each([](Bounded a) { return Bounded{-a.value, a.error}; });
+    case FormulaOp::Abs:
+      return each([](Bounded a) { return Bounded{std::abs(a.value), a.error}; });
+    case FormulaOp::Exp:
+      return relative([](double x) { return std::exp(x); }, -kUnbounded);
+    case FormulaOp::Log:
+      return relative([](double x) { return std::log(x); }, 0);
+    case FormulaOp::Sqrt:
+      return relative([](double x) { return std::sqrt(x); }, 0);
+    case FormulaOp::Tanh:
+      return absolute([](double x) { return std::tanh(x); }, kRoundingsOfOneInTanh);
+    case FormulaOp::Erf:
+      return absolute([](double x) { return std::erf(x); }, kRoundingsOfOneInErf);
+    default:
+      return absolute([](double x) { return std::nearbyint(x); }, 0);
+  }
+}
+
+void apply_binary(FormulaOp op, Precision precision, std::span<Bounded> left,
+                  std::span<const Bounded> right) {
+  const auto each = [&](auto step) { std::ranges::transform(left, right, left.begin(), step); };
+  const auto arithmetic = [&](auto exact, double roundings = 1) {
+    each([&](Bounded a, Bounded b) { return rounded(precision, exact(a, b), a, b, roundings); });
+  };
+  const auto comparison = [&](auto holds) {
+    each([&](Bounded a, Bounded b) {
+      return Bounded{holds(a.value, b.value) ? 1.0 : 0.0, too_close_to_tell(a, b) ? 1.0 : 0.0};
+    });
+  };
+  // clang-format off
+  switch (op) {
+    case FormulaOp::Add:
+      return arithmetic([](Bounded a, Bounded b) {
+        return Bounded{a.value + b.value, a.error + b.error};
+      });
+    case FormulaOp::Subtract:
+      return arithmetic([](Bounded a, Bounded b) {
+        return Bounded{a.value - b.value, a.error + b.error};
+      });
+    case FormulaOp::Multiply:
+      return arithmetic([](Bounded a, Bounded b) {
+        return Bounded{a.value * b.value,
+                       (std::abs(a.value) + a.error) * b.error + std::abs(b.value) * a.error};
+      });
+    case FormulaOp::Divide: return arithmetic(divide_bounded, kRoundingsPerFunction);
+    case FormulaOp::Maximum:
+      return each([](Bounded a, Bounded b) { return pick_extreme(a, b, a.value >= b.value); });
+    case FormulaOp::Minimum:
+      return each([](Bounded a, Bounded b) { return pick_extreme(a, b, a.value <= b.value); });
+    case FormulaOp::Less: return comparison(std::less{});
+    case FormulaOp::LessEqual: return comparison(std::less_equal{});
+    case FormulaOp::Greater: return comparison(std::greater{});
+    case FormulaOp::GreaterEqual: return comparison(std::greater_equal{});
+    case FormulaOp::Equal: return comparison(std::equal_to{});
+    case FormulaOp::NotEqual: return comparison(std::not_equal_to{});
+    case FormulaOp::And: return each([](Bounded a, Bounded b) { return join_truths(a, b, 0); });
+    default: return each([](Bounded a, Bounded b) { return join_truths(a, b, 1); });
+  }
+  // clang-format on
+}
+
 }  // namespace
 
 Precision Precision::of(DataType type) {
@@ -73,31 +194,11 @@ WorkingPrecision WorkingPrecision::of(const Trace& trace) {
   return working;
 }
 
-Bounded apply_bounded(FormulaOp op, Bounded a, Bounded b, Precision precision) {
-  switch (op) {
-    case FormulaOp::Negate:
-      return {-a.value, a.error};
-    case FormulaOp::Abs:
-      return {std::abs(a.value), a.error};
-    case FormulaOp::Add:
-      return precision.round({a.value + b.value, a.error + b.error});
-    case FormulaOp::Subtract:
-      return precision.round({a.value - b.value, a.error + b.error});
-    case FormulaOp::Multiply:
-      return precision.round({a.value * b.value, (std::abs(a.value) + a.error) * b.error +
-                                                     std::abs(b.value) * a.error});
-    case FormulaOp::Divide:
-      return precision.round(divide_bounded(a, b), kRoundingsPerFunction);
-    case FormulaOp::Exp:
-      return precision.round(through([](double x) { return std::exp(x); }, a, -kUnbounded),
-                             kRoundingsPerFunction);
-    case FormulaOp::Log:
-      return precision.round(through([](double x) { return std::log(x); }, a, 0),
-                             kRoundingsPerFunction);
-    default:
-      return precision.round(through([](double x) { return std::sqrt(x); }, a, 0),
-                             kRoundingsPerFunction);
-  }
+void apply_bounded(FormulaOp op, Precision precision, std::span<Bounded> a,
+                   std::span<const Bounded> b, std::span<const Bounded> c) {
+  if (operand_count(op) == 1) return apply_function(op, precision, a);
+  if (operand_count(op) == 2) return apply_binary(op, precision, a, b);
+  for (std::size_t i = 0; i < a.size(); ++i) a[i] = choose(a[i], b[i], c[i]);
 }
 
 Bounded bound_sum(SumOfTerms terms, std::int64_t count, Precision precision) {

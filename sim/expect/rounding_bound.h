@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "isa/asm/formula.h"
 #include "isa/trace/trace.h"
@@ -31,8 +32,9 @@ struct WorkingPrecision {
   static WorkingPrecision of(const Trace& trace);
 };
 
-// `b` is ignored by the operations that take one operand.
-Bounded apply_bounded(FormulaOp op, Bounded a, Bounded b, Precision precision);
+// An elementwise operation, whose results replace `a`. It ignores the operands that it lacks.
+void apply_bounded(FormulaOp op, Precision precision, std::span<Bounded> a,
+                   std::span<const Bounded> b, std::span<const Bounded> c = {});
 
 // What is known of a sum's terms.
 struct SumOfTerms {

@@ -197,7 +197,9 @@ class Auditor {
 
   // The rounding bound of a long sum would hide a divisor that counts the padding too.
   void try_one_term(const ExactData& exact) {
-    const bool shifts = intent_.uses(FormulaOp::Add) || intent_.uses(FormulaOp::Subtract);
+    const bool shifts = intent_.uses(FormulaOp::Add) || intent_.uses(FormulaOp::Subtract) ||
+                        intent_.uses(FormulaOp::Maximum) || intent_.uses(FormulaOp::Minimum) ||
+                        intent_.jumps();
     const bool is_real = is_float(trace_[intent_.expectation().buffer].type);
     if (intent_.reduction() == nullptr || shifts || !is_real || !exact.thins_every_term()) return;
     if (const std::optional<Agreement> wrong =

@@ -68,7 +68,7 @@ void Census::credit_row(std::int64_t first, std::span<const Reach> cells) {
   const std::int64_t width = grain_.cells_in(size_of(buffer_.type));
   const std::int64_t count = std::ssize(cells) / width;
   const std::int64_t first_home = homes_ != nullptr ? homes_->home_of(first) : 0;
-  const bool home_moves = homes_ != nullptr && homes_->axis == 0;
+  const bool home_moves = homes_ != nullptr && !homes_->axes.has_from_last(0);
   if (width == 1 && is_uniform(cells, first_home, home_moves)) {
     return append({{first, first + count}, cells.front().weight});
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "isa/table/instruction_table.h"
 #include "sim/expect/rounding_bound.h"
@@ -13,6 +14,7 @@ namespace {
 constexpr std::array kAmplitudes{7, 3, 1};
 // Room for a program that adds something and takes it away again.
 constexpr double kHeadroom = 2;
+constexpr double kLargestProduct = 0x1p62;
 
 // Up to this, the type holds every whole number.
 double whole_number_limit(DataType type) {
@@ -32,8 +34,8 @@ double whole_number_limit(const Trace& trace, BufferId output) {
 }
 
 bool stays_whole(const Intent& intent) {
-  if (intent.has_domain() || intent.uses(FormulaOp::Exp) || intent.uses(FormulaOp::Log) ||
-      intent.uses(FormulaOp::Sqrt)) {
+  if (intent.has_domain() || intent.approximates() || intent.uses(FormulaOp::Log) ||
+      intent.uses(FormulaOp::Sqrt) || intent.uses(FormulaOp::Var)) {
     return false;
   }
   // The ties in such data would test nothing but how a program breaks them.
@@ -56,11 +58,35 @@ struct Extent {
   bool sparse = false;  // it is 0 wherever the largest inputs are
 };
 
-Extent combine(FormulaOp op, Extent a, Extent b) {
-  const Shape shape = broadcast(a.shape, b.shape);
-  if (op == FormulaOp::Multiply) return {shape, a.size * b.size, a.sparse || b.sparse};
-  if (op == FormulaOp::Divide) return {shape, a.size / b.size, a.sparse};
-  return {shape, a.size + b.size, a.sparse && b.sparse};
+// Of an elementwise step.
+Extent combine(const FormulaStep& step, std::span<const Extent> operands) {
+  const FormulaOp op = step.op;
+  const Extent a = operands[op == FormulaOp::Where ? 1 : 0];
+  const Extent b = operands.back();
+  if (op == FormulaOp::Round) return {step.shape, std::ceil(a.size), a.sparse};
+  if (operands.size() == 1) return a;
+  if (is_condition(op)) return {step.shape, 1};
+  if (op == FormulaOp::Multiply) return {step.shape, a.size * b.size, a.sparse || b.sparse};
+  if (op == FormulaOp::Divide) return {step.shape, a.size / b.size, a.sparse};
+  if (op == FormulaOp::Add || op == FormulaOp::Subtract) {
+    return {step.shape, a.size + b.size, a.sparse && b.sparse};
+  }
+  return {step.shape, std::max(a.size, b.size),
+          (a.sparse || a.size == 0) && (b.sparse || b.size == 0)};
+}
+
+// How many terms of one sum are not 0, when along each axis only one in `stride` is.
+std::int64_t terms_of_sum(const Shape& operand, Axes axes, std::int64_t stride) {
+  if (axes == Axes::every()) return ceil_div(operand.elements(), stride);
+  const Extents extents = extents_of(operand);
+  std::int64_t terms = 1;
+  std::int64_t longest = 1;
+  for (int axis = 0; axis < kMaxRank; ++axis) {
+    if (!axes.has_from_last(axis)) continue;
+    terms *= extents[axis];
+    longest = std::max(longest, extents[axis]);
+  }
+  return terms / longest * ceil_div(longest, stride);
 }
 
 }  // namespace
@@ -68,7 +94,14 @@ Extent combine(FormulaOp op, Extent a, Extent b) {
 ExactData::ExactData(const Subject& subject, const Intent& intent)
     : subject_(&subject), intent_(&intent) {
   for (const BufferId input : intent.inputs()) {
-    shape_ = broadcast(shape_, subject.program.trace[input].shape);
+    const Shape& shape = subject.program.trace[input].shape;
+    // Inputs that meet only after reductions need not broadcast against each other.
+    const auto volume = [](const Shape& of) { return static_cast<double>(of.elements()); };
+    if (volume(shape_) * volume(shape) < kLargestProduct) {
+      shape_ = broadcast(shape_, shape);
+    } else if (shape.elements() > shape_.elements()) {
+      shape_ = shape;
+    }
   }
 }
 
@@ -129,17 +162,18 @@ double ExactData::largest_partial_result() const {
       } else {
         stack.push_back({shape, static_cast<double>(amplitude_), shape.elements() == elements()});
       }
-    } else if (takes_two(step.op)) {
-      const Extent right = stack.back();
-      stack.pop_back();
-      stack.back() = combine(step.op, stack.back(), right);
-    } else if (reduces(step.op)) {
+    } else if (takes_axis(step.op)) {
       const Extent operand = stack.back();
-      const Shape shape = reduced(operand.shape, step.axis);
-      std::int64_t terms = operand.shape.elements() / shape.elements();
-      if (operand.sparse && intent_->reduction() != nullptr) terms = ceil_div(terms, stride_);
-      if (!is_summation(step.op)) terms = 1;
-      stack.back() = {shape, operand.size * static_cast<double>(terms)};
+      const bool thinned = operand.sparse && intent_->reduction() != nullptr;
+      const bool adds = is_summation(step.op) || step.op == FormulaOp::Cumsum;
+      const std::int64_t terms =
+          adds ? terms_of_sum(operand.shape, step.axes, thinned ? stride_ : 1) : 1;
+      stack.back() = {step.shape, operand.size * static_cast<double>(terms)};
+    } else {
+      const std::size_t count = operand_count(step.op);
+      const Extent result = combine(step, std::span(stack).last(count));
+      stack.resize(stack.size() - count);
+      stack.push_back(result);
     }
     most = std::max(most, stack.back().size);
   }
@@ -161,7 +195,8 @@ std::vector<ElementBits> ExactData::palette(BufferId input) const {
 }
 
 InitialData ExactData::make(std::int64_t round, std::int64_t begin, std::int64_t end) const {
-  const bool by_rows = intent_->reduction() != nullptr && intent_->reduction()->axis;
+  const bool by_rows =
+      intent_->reduction() != nullptr && intent_->reduction()->axes != Axes::every();
   InitialData data = subject_->data;
   for (const BufferId input : intent_->inputs()) {
     if (given_sizes_.contains(input)) continue;
@@ -172,10 +207,15 @@ InitialData ExactData::make(std::int64_t round, std::int64_t begin, std::int64_t
     auto tensor = std::make_shared<Tensor>(Tensor::zeros(buffer.type, buffer.shape));
     const bool thinned = tensor->size() == elements();
     const std::int64_t stride = thinned ? stride_ : 1;
-    // Turns run along diagonals, so that rows and columns are thinned alike.
+    // Turns run along diagonals, so that all axes are thinned alike.
     const std::int64_t length = by_rows ? buffer.shape.columns : tensor->size();
     for (std::int64_t row = 0; row * length < tensor->size(); ++row) {
-      for (std::int64_t column = (round + row) % stride; column < length; column += stride) {
+      std::int64_t diagonal = row;
+      if (by_rows && buffer.shape.rank() > 2) {
+        const std::vector<std::int64_t> indices = buffer.shape.indices_of_row(row);
+        diagonal = std::accumulate(indices.begin(), indices.end(), std::int64_t{0});
+      }
+      for (std::int64_t column = (round + diagonal) % stride; column < length; column += stride) {
         const std::int64_t index = row * length + column;
         if (thinned && (index < begin || index >= end)) continue;
         const std::uint64_t fraction = scatter(stream + index);

@@ -13,16 +13,13 @@ namespace vusim::provenance {
 // The one reduction through which every input of a formula passes, as in `sqrt(sum(x * x))`.
 struct Reduction {
   FormulaOp op = FormulaOp::Sum;
-  std::optional<int> axis;
+  Axes axes = Axes::every();
   Shape operand;
 
   [[nodiscard]] bool adds() const { return is_summation(op); }
-  [[nodiscard]] bool finds_index() const { return op >= FormulaOp::Argmax; }
+  [[nodiscard]] bool finds_index() const { return vusim::finds_index(op); }
   // The output that an element of the operand belongs to.
-  [[nodiscard]] std::int64_t home_of(std::int64_t element) const {
-    if (!axis) return 0;
-    return *axis == 0 ? element % operand.columns : element / operand.columns;
-  }
+  [[nodiscard]] std::int64_t home_of(std::int64_t element) const;
 };
 
 class Intent {
@@ -40,7 +37,13 @@ class Intent {
   [[nodiscard]] bool is_bare() const { return reduction_ && expectation_.formula.size() == 2; }
 
   [[nodiscard]] bool uses(FormulaOp op) const;
-  [[nodiscard]] bool adds() const { return uses(FormulaOp::Sum) || uses(FormulaOp::Mean); }
+  [[nodiscard]] bool adds() const;
+  // A small change of its data can change its value by much: it compares, chooses or rounds.
+  [[nodiscard]] bool jumps() const;
+  // It has a function that a program approximates, and only over a range.
+  [[nodiscard]] bool approximates() const {
+    return uses(FormulaOp::Exp) || uses(FormulaOp::Tanh) || uses(FormulaOp::Erf);
+  }
   [[nodiscard]] bool seeks_max() const { return uses(FormulaOp::Max) || uses(FormulaOp::Argmax); }
   [[nodiscard]] bool seeks_min() const { return uses(FormulaOp::Min) || uses(FormulaOp::Argmin); }
   [[nodiscard]] bool picks() const { return seeks_max() || seeks_min(); }
@@ -53,12 +56,5 @@ class Intent {
   std::optional<Reduction> reduction_;
   bool has_domain_ = false;
 };
-
-constexpr bool reduces(FormulaOp op) { return op >= FormulaOp::Sum; }
-constexpr bool takes_two(FormulaOp op) { return op >= FormulaOp::Add && op <= FormulaOp::Divide; }
-
-// The shape of an elementwise result, and of a reduction's.
-Shape broadcast(Shape a, Shape b);
-Shape reduced(Shape operand, std::optional<int> axis);
 
 }  // namespace vusim::provenance

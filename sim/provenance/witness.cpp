@@ -36,7 +36,9 @@ ValueRange permitted_range(const Subject& subject, const Intent& intent, BufferI
   const ValueRange all{is_unsigned(type) ? 0 : -largest(type), largest(type)};
   const std::optional<ValueRange> declared = subject.declared_range(input);
   if (!declared) return all;
-  if (intent.has_domain() || intent.picks() || intent.uses(FormulaOp::Exp)) return *declared;
+  if (intent.has_domain() || intent.picks() || intent.approximates() || intent.jumps()) {
+    return *declared;
+  }
   return {declared->low < 0 ? all.low : 0, declared->high > 0 ? all.high : 0};
 }
 

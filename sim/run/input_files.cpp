@@ -7,7 +7,6 @@
 #include "isa/diagnostics/spelling.h"
 #include "isa/diagnostics/wording.h"
 #include "isa/io/data_file.h"
-#include "isa/io/files.h"
 
 namespace vusim {
 
@@ -17,9 +16,9 @@ Expected<InputFiles> InputFiles::load(const std::vector<BufferFile>& files) {
     if (std::ranges::count(files, file.buffer, &BufferFile::buffer) > 1) {
       return usage_error(fmt::format("--in {} is given twice", file.buffer), "give it once");
     }
-    Expected<std::string> bytes = read_file(file.path, kMaxDataFileBytes);
-    if (!bytes) return bytes.errors();
-    inputs.files_.push_back({.name = file, .bytes = std::move(*bytes)});
+    Expected<DataFile> data = read_data_file(file.path, file.buffer);
+    if (!data) return data.errors();
+    inputs.files_.push_back({.name = {file.buffer, data->path}, .bytes = std::move(data->bytes)});
   }
   return inputs;
 }

@@ -11,7 +11,7 @@ using DataReader = Expected<LoadedData> (*)(const std::string&, std::string_view
 // Reads the input for buffers of several types and shapes. All have six elements, as the seeds do.
 inline void fuzz_reader(DataReader read, const std::string& path, std::string_view input) {
   for (const DataType type : {DataType::F16, DataType::F32, DataType::U8, DataType::I64}) {
-    for (const Shape shape : {Shape{1, 6, false}, Shape{2, 3, true}}) {
+    for (const Shape& shape : {Shape{1, 6, false}, Shape{2, 3, true}}) {
       const Buffer buffer{.name = "x", .type = type, .shape = shape, .pitch = shape.columns};
       const Expected<LoadedData> loaded = read(path, input, buffer);
       if (!loaded) {

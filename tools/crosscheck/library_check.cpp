@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstring>
 #include <set>
 
@@ -9,17 +10,68 @@
 namespace vusim::crosscheck {
 namespace {
 
-// By FormulaOp.
-constexpr std::string_view kFormulaWords[] = {"",     "",    "neg",  "abs",    "exp",   "log",
-                                              "sqrt", "+",   "-",    "*",      "/",     "sum",
-                                              "max",  "min", "mean", "argmax", "argmin"};
-static_assert(std::size(kFormulaWords) == static_cast<std::size_t>(FormulaOp::Argmin) + 1);
+// Nothing for what vusim-cuda lacks.
+std::optional<std::string_view> cuda_word(FormulaOp op) {
+  // clang-format off
+  switch (op) {
+    case FormulaOp::Negate: return "neg";
+    case FormulaOp::Abs: return "abs";
+    case FormulaOp::Exp: return "exp";
+    case FormulaOp::Log: return "log";
+    case FormulaOp::Sqrt: return "sqrt";
+    case FormulaOp::Add: return "+";
+    case FormulaOp::Subtract: return "-";
+    case FormulaOp::Multiply: return "*";
+    case FormulaOp::Divide: return "/";
+    case FormulaOp::Sum: return "sum";
+    case FormulaOp::Max: return "max";
+    case FormulaOp::Min: return "min";
+    case FormulaOp::Mean: return "mean";
+    case FormulaOp::Argmax: return "argmax";
+    case FormulaOp::Argmin: return "argmin";
+    default: return std::nullopt;
+  }
+  // clang-format on
+}
+
+// vusim-cuda knows only matrices, so the leading axes must go together, as rows.
+bool works_as_matrices(const Formula& formula, const Shape& expected) {
+  std::vector<Shape> shapes;
+  for (const FormulaStep& step : formula) shapes.push_back(step.shape);
+  if (shapes.back().elements() != expected.elements()) shapes.push_back(expected);
+  if (std::ranges::max(shapes, {}, &Shape::rank).rank() <= 2) return true;
+  const auto row_axes = [](const Shape& shape) {
+    return extents_of(reduced(shape, Axes::from_last(0)));
+  };
+  const Extents tallest = row_axes(std::ranges::max(shapes, {}, &Shape::rows));
+  const auto has_those_rows = [&](const Shape& shape) {
+    return shape.rows == 1 || row_axes(shape) == tallest;
+  };
+  const auto runs_along_rows = [](const FormulaStep& step) {
+    return step.axes == Axes::every() || step.axes == Axes::from_last(0);
+  };
+  return std::ranges::all_of(shapes, has_those_rows) &&
+         std::ranges::all_of(formula, runs_along_rows);
+}
+
+std::optional<std::string> why_cuda_cannot(const Formula& formula, const Shape& expected) {
+  for (const FormulaStep& step : formula) {
+    if (operand_count(step.op) > 0 && !cuda_word(step.op)) {
+      return "its formulas have only + - * /, abs, exp, log, sqrt, sum, mean, max, min, argmax "
+             "and argmin";
+    }
+  }
+  if (works_as_matrices(formula, expected)) return std::nullopt;
+  return "beyond two dimensions, it reduces and broadcasts only whole rows";
+}
 
 std::string formula_word(const FormulaStep& step) {
   if (step.op == FormulaOp::Constant) return fmt::format("{}", step.constant);
   if (step.op == FormulaOp::Input) return fmt::format("@b{}", static_cast<int>(step.input));
-  const std::string_view word = kFormulaWords[static_cast<std::size_t>(step.op)];
-  return step.axis ? fmt::format("{}:{}", word, *step.axis) : std::string(word);
+  std::string word(cuda_word(step.op).value_or(""));
+  if (step.axes == Axes::from_last(0)) word += ":1";
+  if (step.axes == Axes::from_last(1)) word += ":0";
+  return word;
 }
 
 Request library_request(const Result& result, const Formula& formula) {
@@ -59,10 +111,13 @@ std::vector<double> spread_over(Shape shape, ReplyLine& line) {
 }  // namespace
 
 Verdict check_with_library(Connection& cuda, const Result& result, const Expectation& expectation) {
-  Verdict verdict{cuda.ask(library_request(result, expectation.formula))};
-  Reply& reply = verdict.reply;
   const Trace& trace = result.program.trace;
   const Buffer& buffer = trace[expectation.buffer];
+  if (std::optional<std::string> reason = why_cuda_cannot(expectation.formula, buffer.shape)) {
+    return {{.status = Reply::Status::NotChecked, .message = std::move(*reason)}};
+  }
+  Verdict verdict{cuda.ask(library_request(result, expectation.formula))};
+  Reply& reply = verdict.reply;
   if (!reply.ok()) return verdict;
 
   // The values are CUDA's; only the rounding bound is the simulator's.

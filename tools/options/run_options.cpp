@@ -29,10 +29,11 @@ constexpr Option kDefineSweepOption{
     .repeats = true};
 constexpr Option kJobsOption{"--jobs", "N", "Use this many host cores (default: all)", "-j"};
 constexpr Option kSeedOption{"--seed", "N", "The seed of generated data (default: 0)"};
-constexpr Option kInOption{.name = "--in",
-                           .value = "NAME=FILE",
-                           .help = "Load a buffer from a .npy, .bin, .txt or .csv file",
-                           .repeats = true};
+constexpr Option kInOption{
+    .name = "--in",
+    .value = "NAME=FILE",
+    .help = "Load a buffer from .npy, .npz, .safetensors, .bin, .txt or .csv",
+    .repeats = true};
 constexpr Option kOutOption{.name = "--out",
                             .value = "NAME=FILE",
                             .help = "Save a buffer's final values as .npy, .bin, .txt or .csv",

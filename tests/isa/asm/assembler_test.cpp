@@ -236,8 +236,8 @@ TEST(Assembler, BuildsFormulas) {
   using enum FormulaOp;
   ASSERT_THAT(ops,
               ElementsAre(Input, Input, Max, Subtract, Mean, Constant, Constant, Divide, Multiply));
-  EXPECT_EQ(expectation.formula[2].axis, std::nullopt);
-  EXPECT_EQ(expectation.formula[4].axis, 1);
+  EXPECT_EQ(expectation.formula[2].axes, Axes::every());
+  EXPECT_EQ(expectation.formula[4].axes, Axes::from_last(0));
   EXPECT_EQ(expectation.formula[6].constant, 4);
   EXPECT_EQ(expectation.text, "mean(x - max(v, axis=0), axis=-1) * (1 / N)");
   EXPECT_EQ(expectation.atol, 0.5);

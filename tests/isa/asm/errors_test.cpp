@@ -150,6 +150,12 @@ TEST(AssemblerErrors, CheckFormulas) {
       {".expect z = sum(z)", "syntax@1:17", "no data at the start"},
       {".expect z = x[0]", "syntax@1:13", "cannot index"},
       {".expect z = sum(x) % 2", "syntax@1:13", "+ - * /"},
+      {".expect z = sum((x > 0) & (x < 1))", "syntax@1:18", "&& || !"},
+      {".expect z = sum(clip(x, 0))", "syntax@1:26", "clip(x, LOW, HIGH)"},
+      {".expect z = sum(h, axis=(1, -1))", "syntax@1:29", "named twice"},
+      {".expect z = argmax(h, axis=(0, 1))", "syntax@1:29", "one axis"},
+      {".in c ub f32[2, 3, 4]", "syntax@1:20", "at most two"},
+      {".in c gm f32[1, 1, 1, 1, 1, 1, 1, 1, 1]", "syntax@1:38", "at most 8"},
       {".expect N = 1", "syntax@1:9", "a whole buffer"},
       {".expect z = 0, rtol=-1", "syntax@1:21", "0 or more"},
   });

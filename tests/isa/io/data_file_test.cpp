@@ -70,7 +70,7 @@ TEST(TextData, ReadsTheFormsThatPeopleSave) {
            "1.5\n2\n3\n4\n5\n-6\n",
            "[[1.5, 2, 3],\n [4, 5, -6]]\n",
        }) {
-    for (const Shape shape : {kTwoByThree, kSix}) {
+    for (const Shape& shape : {kTwoByThree, kSix}) {
       const Expected<LoadedData> data = parse_data("x.csv", text, buffer_of(shape));
       EXPECT_THAT(numbers_of(data), ElementsAre(1.5, 2, 3, 4, 5, -6)) << text;
     }
@@ -193,11 +193,11 @@ TEST(DataFile, EveryTypeSurvivesEveryFormat) {
   }
 }
 
-TEST(NpyLayout, MergesLeadingDimensionsIntoRows) {
+TEST(NpyLayout, KeepsEveryDimension) {
   const std::string file = npy_of("<f8", "(2, 2, 2)", bytes_of<double>({1, 2, 3, 4, 5, 6, 7, 8}));
   const Expected<Tensor> layout = npy_layout("x.npy", file);
   ASSERT_TRUE(layout);
-  EXPECT_EQ(type_and_shape(layout->type, layout->shape), "f32[4, 2]");
+  EXPECT_EQ(type_and_shape(layout->type, layout->shape), "f32[2, 2, 2]");
   const Expected<LoadedData> data = parse_data("x.npy", file, buffer_of(layout->shape));
   ASSERT_TRUE(data);
   EXPECT_EQ(data->values.value(5), 6);

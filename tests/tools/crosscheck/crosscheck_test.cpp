@@ -111,6 +111,24 @@ TEST(Library, CoversEveryKindOfFormula) {
   }
 }
 
+TEST(Library, SaysWhichFormulasItCannotCheck) {
+  const auto library_check = [](const std::string& formula) {
+    const Result result = cross_checked(
+        run_text(".in a gm f32[2, 3, 4]\n.in b gm f32[3, 1]\n.out z gm f32[2, 3, 4] = fill(0)\n"
+                 ".expect z = " +
+                 formula));
+    if (result.checks.at(1).not_checked.empty()) {
+      EXPECT_NEAR(result.checks[1].agreement.expected, result.checks[0].agreement.expected, 1e-12);
+    }
+    return result.checks[1].not_checked;
+  };
+  EXPECT_EQ(library_check("a - sum(a, axis=2)"), "");
+  EXPECT_EQ(library_check("max(a, axis=-1)"), "");
+  EXPECT_THAT(library_check("a - sum(a, axis=1)"), testing::HasSubstr("whole rows"));
+  EXPECT_THAT(library_check("a * b"), testing::HasSubstr("whole rows"));
+  EXPECT_THAT(library_check("tanh(a)"), testing::HasSubstr("have only"));
+}
+
 TEST(CudaOption, AWrongProgramFailsBothTheExactAndTheCudaCheck) {
   const TempDir folder;
   const std::string path =

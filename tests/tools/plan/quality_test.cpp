@@ -215,7 +215,7 @@ TEST(PlanQuality, ShowsTheVendorsRuleAsAProgramWouldRunIt) {
 
 TEST(PlanQuality, BeatsTheTunedRowMaxima) {
   const std::vector<Shape> shapes{{511, 8}, {127, 64}, {16, 1024}, {255, 24}, {64, 240}, {31, 528}};
-  for (const Shape shape : shapes) {
+  for (const Shape& shape : shapes) {
     Cycles best{INT64_MAX};
     for (const std::string_view library : {"pto", "tilelang", "vendor"}) {
       const std::string file =

@@ -8,7 +8,6 @@
 
 #include "isa/asm/assembler.h"
 #include "isa/io/data_file.h"
-#include "isa/io/files.h"
 #include "tools/options/arguments.h"
 
 namespace vusim::abi {
@@ -131,9 +130,10 @@ Expected<ArgumentData> declare_buffer(const ArgumentText& text, std::uint64_t se
 }
 
 // Without a declaration, a .npy file tells its type and shape, and a raw one its size.
-Expected<Buffer> buffer_for_file(const ArgumentText& text, const std::string& bytes) {
+Expected<Buffer> buffer_for_file(const ArgumentText& text, const DataFile& file) {
+  const std::string& bytes = file.bytes;
   if (bytes.starts_with(kNpySignature)) {
-    const Expected<Tensor> layout = npy_layout(*text.file, bytes);
+    const Expected<Tensor> layout = npy_layout(file.path, bytes);
     if (!layout) return layout.errors();
     return dense_buffer(text, layout->type, layout->shape);
   }
@@ -150,14 +150,14 @@ Expected<Buffer> buffer_for_file(const ArgumentText& text, const std::string& by
 }
 
 Expected<ArgumentData> load_file(const ArgumentText& text, ArgumentData argument) {
-  const Expected<std::string> bytes = read_file(*text.file, kMaxDataFileBytes);
-  if (!bytes) return bytes.errors();
+  const Expected<DataFile> file = read_data_file(*text.file, text.name);
+  if (!file) return file.errors();
   if (!argument.buffer) {
-    Expected<Buffer> buffer = buffer_for_file(text, *bytes);
+    Expected<Buffer> buffer = buffer_for_file(text, *file);
     if (!buffer) return buffer.errors();
     argument.buffer = std::move(*buffer);
   }
-  Expected<LoadedData> loaded = parse_data(*text.file, *bytes, *argument.buffer);
+  Expected<LoadedData> loaded = parse_data(file->path, file->bytes, *argument.buffer);
   if (!loaded) return loaded.errors();
   argument.buffer->initialised = true;
   argument.data = std::move(loaded->values);

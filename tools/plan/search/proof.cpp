@@ -48,9 +48,12 @@ Assembly assemble_without_data(std::string text, const PlanRequest& request) {
   trace.buffers[0].initialised = true;
   trace.buffers[1].kind = BufferKind::Output;
   constexpr std::array kFormulas{FormulaOp::Sum, FormulaOp::Max, FormulaOp::Min};
-  const FormulaStep input{.op = FormulaOp::Input, .input = trace.find_buffer("x")};
+  const BufferId x = trace.find_buffer("x");
+  const Axes axes = Axes::from_last(1 - request.axis);
+  const FormulaStep input{.op = FormulaOp::Input, .input = x, .shape = trace[x].shape};
   const FormulaStep reduction{.op = kFormulas[static_cast<std::size_t>(request.op)],
-                              .axis = request.axis};
+                              .axes = axes,
+                              .shape = reduced(input.shape, axes)};
   assembly.program.expectations.push_back({trace.find_buffer("z"), {input, reduction}});
   return assembly;
 }
