@@ -10,8 +10,9 @@ target_compile_definitions(vusim_test_main PUBLIC VUSIM_SOURCE_DIR="${vusim_SOUR
                                                   VUSIM_BIN_DIR="${vusim_BINARY_DIR}/bin")
 
 file(GLOB_RECURSE lists CONFIGURE_DEPENDS */CMakeLists.txt)
-# The consumer is a project of its own.
-list(REMOVE_ITEM lists ${CMAKE_CURRENT_LIST_FILE} ${CMAKE_CURRENT_LIST_DIR}/install/consumer/CMakeLists.txt)
+list(REMOVE_ITEM lists ${CMAKE_CURRENT_LIST_FILE})
+# A consumer is a project of its own.
+list(FILTER lists EXCLUDE REGEX "/consumer/CMakeLists.txt$")
 foreach(list IN LISTS lists)
   cmake_path(GET list PARENT_PATH folder)
   add_subdirectory(${folder})

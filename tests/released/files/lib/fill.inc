@@ -1,0 +1,3 @@
+.macro put place, value
+  SetValue place, value
+.end
