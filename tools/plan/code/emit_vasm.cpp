@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "isa/asm/number_printer.h"
 #include "tools/plan/code/emit.h"
 
@@ -22,32 +24,43 @@ class VasmWriter {
  public:
   explicit VasmWriter(const Plan& plan) : plan_(plan) {}
 
-  [[nodiscard]] std::string block(const Statements& statements, const std::string& indent) const {
-    std::string text;
+  void write(const std::string& text) {
+    listing_.text += text;
+    line_ += static_cast<int>(std::ranges::count(text, '\n'));
+  }
+
+  void write_block(const Statements& statements, const std::string& indent) {
     for (const Statement& next : statements) {
       const std::string value = next.value.text(Language::Vasm);
-      const auto nested = [&] { return block(next.body, indent + "  ") + indent + ".end\n"; };
+      const auto write_nested = [&](const std::string& opener) {
+        write(indent + opener + "\n");
+        write_block(next.body, indent + "  ");
+        write(indent + ".end\n");
+      };
       switch (next.kind) {
         case Statement::Kind::Call:
-          text += indent + call_text(next.call);
-          text += next.call.conflicts ? fmt::format("  ; {}\n", kConflictWaiver) : "\n";
+          listing_.call_lines.push_back(line_);
+          write(indent + call_text(next.call));
+          write(next.call.conflicts ? fmt::format("  ; {}\n", kConflictWaiver) : "\n");
           break;
         case Statement::Kind::Comment:
-          text += fmt::format("{}{}; {}\n", text.empty() ? "" : "\n", indent, next.comment);
+          if (&next != &statements.front()) write("\n");
+          write(fmt::format("{}; {}\n", indent, next.comment));
           break;
         case Statement::Kind::Let:
-          text += fmt::format("{}.set {} = {}\n", indent, next.variable, value);
+          write(fmt::format("{}.set {} = {}\n", indent, next.variable, value));
           break;
         case Statement::Kind::Loop:
-          text += fmt::format("{}.for {} = 0, {}\n{}", indent, next.variable, value, nested());
+          write_nested(fmt::format(".for {} = 0, {}", next.variable, value));
           break;
         case Statement::Kind::If:
-          text += fmt::format("{}.if {}\n{}", indent, value, nested());
+          write_nested(".if " + value);
           break;
       }
     }
-    return text;
   }
+
+  VasmListing take_listing() { return std::move(listing_); }
 
  private:
   [[nodiscard]] std::string call_text(const Call& call) const {
@@ -111,19 +124,32 @@ class VasmWriter {
   }
 
   const Plan& plan_;
+  VasmListing listing_;
+  int line_ = 1;
 };
 
 }  // namespace
 
+VasmListing list_vasm(const Plan& plan, const PlanRequest& request, WithData data) {
+  VasmWriter writer(plan);
+  writer.write(fmt::format("; {}.\n; {}: {} cycles in vusim's model of the {}.\n",
+                           describe(request), plan.name, plan.cycles.count(), request.chip.name()));
+  if (plan.cores > 1) writer.write(fmt::format(".cores {}\n", plan.cores));
+  for (Buffer buffer : plan.buffers) {
+    if (data == WithData::No) buffer.kind = BufferKind::Scratch;
+    writer.write(vasm_declaration(buffer));
+  }
+  if (data == WithData::Yes) {
+    writer.write(fmt::format(".expect z = {}(x{})\n", name_of(request.op),
+                             request.shape.matrix ? fmt::format(", axis={}", request.axis) : ""));
+  }
+  writer.write("\n");
+  writer.write_block(plan.body, "");
+  return writer.take_listing();
+}
+
 std::string emit_vasm(const Plan& plan, const PlanRequest& request) {
-  std::string text =
-      fmt::format("; {}.\n; {}: {} cycles in vusim's model of the {}.\n", describe(request),
-                  plan.name, plan.cycles.count(), request.chip.name());
-  if (plan.cores > 1) text += fmt::format(".cores {}\n", plan.cores);
-  for (const Buffer& buffer : plan.buffers) text += vasm_declaration(buffer);
-  text += fmt::format(".expect z = {}(x{})\n\n", name_of(request.op),
-                      request.shape.matrix ? fmt::format(", axis={}", request.axis) : "");
-  return text + VasmWriter(plan).block(plan.body, "");
+  return list_vasm(plan, request, WithData::Yes).text;
 }
 
 }  // namespace vusim::plan

@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <cctype>
-#include <cstring>
+#include <algorithm>
 
 #include "sim/report/text.h"
 #include "sim/run/validate.h"
@@ -11,16 +10,6 @@
 
 namespace vusim::plan {
 namespace {
-
-// Which of the text's instructions is on that line, counting from 0. Only they start in capitals.
-std::int64_t instruction_number(std::string_view text, int line) {
-  std::int64_t number = 0;
-  for (; line > 1; --line) {
-    if (std::isupper(static_cast<unsigned char>(text[text.find_first_not_of(' ')])) != 0) ++number;
-    text.remove_prefix(text.find('\n') + 1);
-  }
-  return number;
-}
 
 void list_calls(std::vector<Call*>& calls, Statements& statements) {
   for (Statement& next : statements) {
@@ -36,11 +25,7 @@ Assembly assemble_plan(const std::string& text) {
 
 // The assembler refuses an input that it could not hold in memory. Tracing holds no data, so x and
 // z are assembled as scratch, and then get their roles and their `.expect` back.
-Assembly assemble_without_data(std::string text, const PlanRequest& request) {
-  for (const auto& change : {std::pair{"\n.in ", "\n.buf"}, std::pair{"\n.out", "\n.buf"},
-                             std::pair{"\n.expect", "\n;"}}) {
-    text.replace(text.find(change.first), std::strlen(change.first), change.second);
-  }
+Assembly assemble_without_data(const std::string& text, const PlanRequest& request) {
   Assembly assembly = assemble_plan(text);
   if (has_errors(assembly.diagnostics)) return assembly;
   Trace& trace = assembly.program.trace;
@@ -58,29 +43,35 @@ Assembly assemble_without_data(std::string text, const PlanRequest& request) {
   return assembly;
 }
 
-Result check_plan(const std::string& text, const PlanRequest& request, Evidence evidence) {
+// Leaves in `listing` the text that the findings point into.
+Result check_plan(const Plan& plan, const PlanRequest& request, Evidence evidence,
+                  VasmListing& listing) {
   const SimOptions options{.chip = request.chip, .seed = request.seed};
   if (evidence != Evidence::Audit) {
     const bool runs = evidence == Evidence::Run;
-    Assembly assembly = runs ? assemble_plan(text) : assemble_without_data(text, request);
+    listing = list_vasm(plan, request, runs ? WithData::Yes : WithData::No);
+    Assembly assembly =
+        runs ? assemble_plan(listing.text) : assemble_without_data(listing.text, request);
     if (has_errors(assembly.diagnostics) || routes_are_right(assembly.program)) {
       return runs ? simulate(std::move(assembly), options) : analyse(std::move(assembly), options);
     }
   }
-  return validate(assemble_plan(text), options);
+  listing = list_vasm(plan, request, WithData::Yes);
+  return validate(assemble_plan(listing.text), options);
 }
 
 }  // namespace
 
 Expected<Proof> prove(Plan plan, const PlanRequest& request, Evidence evidence) {
-  const std::string text = emit_vasm(plan, request);
-  const Result result = check_plan(text, request, evidence);
+  VasmListing listing;
+  const Result result = check_plan(plan, request, evidence, listing);
+  const std::vector<int>& lines = listing.call_lines;
   std::vector<Call*> calls;
   list_calls(calls, plan.body);
   Diagnostics findings;
   for (const Diagnostic& diagnostic : result.diagnostics) {
     if (diagnostic.code == Code::BankConflict) {
-      calls.at(instruction_number(text, diagnostic.place.line))->conflicts = true;
+      calls.at(std::ranges::find(lines, diagnostic.place.line) - lines.begin())->conflicts = true;
       continue;
     }
     findings.push_back(diagnostic);
