@@ -9,7 +9,8 @@ namespace vusim {
 namespace {
 
 constexpr Option kTopicArgument{
-    .name = "TOPIC", .help = "An instruction, a diagnostic, a stall reason or a timing parameter"};
+    .name = "TOPIC",
+    .help = "An instruction, an Ascend C call, a diagnostic, a stall reason or a timing parameter"};
 constexpr Option kReferenceOption{"--reference", "",
                                   "Print the reference of all instructions, as Markdown"};
 
@@ -36,14 +37,14 @@ Expected<Outcome> execute_explain(const Arguments& arguments) {
 
 Command explain_command() {
   return {{.name = "explain",
-           .summary = "Explain an instruction, a diagnostic, a stall reason or a timing parameter",
+           .summary = "Explain an instruction, a call, a diagnostic, a stall or a timing parameter",
            .details = "Without a topic it lists them all. An instruction answers to any of its "
                       "names, and shows its cost on the chosen chip.",
            .groups = {{"Arguments", {kTopicArgument}},
                       chip_options(),
                       report_options({kReferenceOption})},
-           .examples = {"vusim explain BlockReduceSum", "vusim explain missing-barrier",
-                        "vusim explain rate.whole_reduce"}},
+           .examples = {"vusim explain BlockReduceSum", "vusim explain TQue",
+                        "vusim explain missing-barrier", "vusim explain rate.whole_reduce"}},
           execute_explain};
 }
 

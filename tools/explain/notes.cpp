@@ -31,6 +31,16 @@ std::string Note::part(std::string_view name) const {
   return found == parts.end() ? "" : found->second;
 }
 
+std::vector<std::string> note_names(std::string_view file) {
+  std::vector<std::string> names;
+  for (const std::string_view line : split(find_file(explain_texts(), file)->content, "\n")) {
+    if (!line.starts_with(kNoteMark)) continue;
+    for (const std::string_view name : split(line.substr(kNoteMark.size()), " "))
+      names.emplace_back(name);
+  }
+  return names;
+}
+
 std::optional<Note> find_note(std::string_view file, std::string_view name) {
   Note note;
   std::string* open_text = nullptr;

@@ -12,6 +12,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace vusim::explain {
 
@@ -23,6 +24,8 @@ struct Note {
   [[nodiscard]] std::string part(std::string_view name) const;
 };
 
+// Of all the file's notes, in order.
+std::vector<std::string> note_names(std::string_view file);
 // Its text and parts have no line end at their end.
 std::optional<Note> find_note(std::string_view file, std::string_view name);
 // Throws if there is none: the tests ask for every note that a table calls for.

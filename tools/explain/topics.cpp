@@ -9,6 +9,7 @@
 #include "isa/diagnostics/spelling.h"
 #include "sim/report/phrases.h"
 #include "tools/explain/articles.h"
+#include "tools/explain/calls.h"
 #include "tools/explain/prose.h"
 
 namespace vusim::explain {
@@ -19,6 +20,7 @@ struct Topic {
   std::string summary;
   std::function<Expected<Explanation>()> article;
   const Instruction* row = nullptr;
+  std::vector<std::string> other_names;
 };
 
 struct TopicGroup {
@@ -52,7 +54,12 @@ std::vector<TopicGroup> topic_groups(const Context& context) {
     parameters.topics.push_back({parameter.key, parameter.description,
                                  [&] { return parameter_article(parameter, context); }});
   }
-  return {rows, findings, stalls, parameters};
+  TopicGroup calls{"call", "calls", "Ascend C calls that are not one instruction", {}};
+  for (const LibraryCall& call : library_calls()) {
+    calls.topics.push_back({call.name, call.summary, [&] { return call_article(call, context); },
+                            nullptr, call.other_names});
+  }
+  return {rows, findings, stalls, parameters, calls};
 }
 
 void push_summaries(Json& list, const TopicGroup& group) {
@@ -85,7 +92,10 @@ bool is_called(const Topic& topic, std::string_view name) {
   const Instruction* row = find_instruction(name);
   if (row != nullptr && row->name == topic.name) return true;
   if (topic.row != nullptr && is_typed_call_of(*topic.row, name)) return true;
-  return replace_all(lower_case(topic.name), "_", "-") == replace_all(lower_case(name), "_", "-");
+  const auto is_it = [&](std::string_view known) {
+    return replace_all(lower_case(known), "_", "-") == replace_all(lower_case(name), "_", "-");
+  };
+  return is_it(topic.name) || std::ranges::any_of(topic.other_names, is_it);
 }
 
 Diagnostic unknown_topic(std::string_view name, const std::vector<TopicGroup>& groups) {
@@ -93,7 +103,10 @@ Diagnostic unknown_topic(std::string_view name, const std::vector<TopicGroup>& g
   std::vector<std::string> names;
   for (const TopicGroup& group : groups) {
     names.emplace_back(group.name);
-    for (const Topic& topic : group.topics) names.push_back(topic.name);
+    for (const Topic& topic : group.topics) {
+      names.push_back(topic.name);
+      names.insert(names.end(), topic.other_names.begin(), topic.other_names.end());
+    }
   }
   std::vector<std::string> offers;
   for (const std::string& known : names) {
@@ -116,7 +129,7 @@ Diagnostic unknown_topic(std::string_view name, const std::vector<TopicGroup>& g
 
 Explanation list_topics(const Context& context) {
   Explanation list{wrap("`vusim explain NAME` explains one of these. `vusim explain instructions` "
-                        "(or diagnostics, stalls, parameters) gives a line on each."),
+                        "(or diagnostics, stalls, parameters, calls) gives a line on each."),
                    Json::array()};
   for (const TopicGroup& group : topic_groups(context)) {
     std::vector<std::string> names;
@@ -128,6 +141,8 @@ Explanation list_topics(const Context& context) {
 }
 
 Expected<Explanation> explain_topic(std::string_view name, const Context& context) {
+  constexpr std::string_view kNamespace = "AscendC::";
+  if (name.starts_with(kNamespace)) name.remove_prefix(kNamespace.size());
   const std::vector<TopicGroup> groups = topic_groups(context);
   std::vector<std::string> texts;
   Json articles = Json::array();

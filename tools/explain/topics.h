@@ -1,6 +1,6 @@
-// What `vusim explain` knows: every instruction, diagnostic, timing parameter and stall reason.
-// Names and figures come from the instruction table, the table of codes and the chip profile, and
-// pictures from running small examples.
+// What `vusim explain` knows: every instruction, call, diagnostic, timing parameter and stall
+// reason. Names and figures come from the instruction table, the table of codes and the chip
+// profile, and pictures from running small examples.
 #pragma once
 
 #include <string>
@@ -28,7 +28,7 @@ struct Explanation {
 Explanation list_topics(const Context& context);
 
 // Everything of that name, as `bank-conflict` is both a diagnostic and a stall reason; the JSON is
-// an array. `instructions`, `diagnostics`, `parameters` and `stalls` list the topics of one kind.
+// an array. `instructions`, `diagnostics`, `parameters`, `stalls` and `calls` list one kind.
 // An unknown name is an `input` error that offers the nearest.
 Expected<Explanation> explain_topic(std::string_view name, const Context& context);
 

@@ -5,6 +5,7 @@
 
 #include "sim/report/diagnostic_text.h"
 #include "tests/support/run_process.h"
+#include "tools/explain/calls.h"
 #include "tools/explain/examples.h"
 #include "tools/explain/prose.h"
 #include "tools/explain/topics.h"
@@ -35,7 +36,7 @@ TEST(Explain, HasAnArticleOnEveryTopicThatItLists) {
   const Document topics = Document::parse(list_topics(kContext).json.text());
   const std::size_t directives = 1;
   EXPECT_EQ(topics.size(), kOpcodeCount - directives + codes().size() + kStallReasonCount +
-                               kContext.chip.parameters().size());
+                               kContext.chip.parameters().size() + library_calls().size());
   for (const Document& topic : topics) {
     const std::string name = topic["name"];
     EXPECT_NE(topic["summary"], "") << name;
@@ -75,6 +76,21 @@ TEST(Explain, KnowsTheNewerApisCalls) {
   EXPECT_THAT(
       explained("ReduceRepeat").text,
       testing::AllOf(HasSubstr("ReduceRepeat<ReduceType::SUM>"), HasSubstr("WholeReduceMin")));
+}
+
+TEST(Explain, ShowsWhatACallIssues) {
+  EXPECT_THAT(
+      explained("AscendC::ReduceSum").text,
+      testing::ContainsRegex("256\\);\n +SetMaskCount\n +SetVectorMask 256\n +WholeReduceSum"));
+  EXPECT_THAT(explained("EnQue").text, HasSubstr("queue.EnQue(x);\n      SetFlag MTE2_V, 0\n"));
+  EXPECT_THAT(explained("SoftMax").text, HasSubstr("stand-in"));
+  for (const LibraryCall& call : library_calls()) {
+    std::vector<std::string> names = call.other_names;
+    names.push_back(call.name);
+    for (const std::string& name : names) {
+      EXPECT_EQ(Document::parse(explained(name).json.text()).size(), 1) << name;
+    }
+  }
 }
 
 TEST(Explain, DrawsTheLanesWithTheirValues) {
