@@ -32,6 +32,7 @@ Json point_json(const Comparison& comparison, const ComparisonPoint& point, cons
       .add("params", params_json(point.params))
       .add("best", best_json(comparison, point))
       .add("too_close", point.too_close())
+      .add("outputs_disagree", point.outputs_disagree())
       .add("ranking", ranking)
       .add("skipped", skipped)
       .add("runs", runs);

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "sim/report/json.h"
-#include "sim/report/text.h"
+#include "sim/report/table.h"
 #include "sim/sweep/comparison.h"
 
 namespace vusim {
@@ -14,6 +14,14 @@ namespace vusim {
 std::string ranking_text(const Comparison& comparison, const std::vector<Result>& results,
                          const Style& style = {});
 std::string sweep_text(const Comparison& comparison, const Style& style = {});
+
+// What a reader must know before trusting the ranking, as sentences.
+std::vector<std::string> comparison_cautions(const Comparison& comparison);
+std::string cautions_text(const Comparison& comparison, const Style& style);
+// How often a sweep's winner was too close to call, what checked its runs, and what it skipped.
+std::vector<std::string> sweep_remarks(const Comparison& comparison);
+// The outputs of one point's runs, and what checked them.
+Table values_table(const Comparison& comparison, const std::vector<Result>& results);
 
 // Why the point's winner beats the runner-up, as plain sentences. Empty if there are not two.
 std::string winner_explanation(const Comparison& comparison, const ComparisonPoint& point);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "isa/io/data_file.h"
 
@@ -10,6 +11,20 @@ namespace vusim {
 
 std::string heading(std::string_view title, const Style& style) {
   return fmt::format("\n{}\n", style.paint(Tone::Strong, title));
+}
+
+std::string wrap_painted(std::string_view text, Tone tone, const Style& style) {
+  std::string painted;
+  std::istringstream lines(wrap(text));
+  for (std::string line; std::getline(lines, line);) painted += style.paint(tone, line) + '\n';
+  return painted;
+}
+
+std::string listed(std::vector<std::string> items) {
+  if (items.size() < 2) return join(items, "");
+  const std::string last = std::move(items.back());
+  items.pop_back();
+  return join(items, ", ") + " and " + last;
 }
 
 std::string values_preview(const Tensor& values, int width) {

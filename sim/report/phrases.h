@@ -12,6 +12,11 @@ namespace vusim {
 // A section's title, after a blank line.
 std::string heading(std::string_view title, const Style& style);
 
+// `wrap(text)`, in colour if there is any.
+std::string wrap_painted(std::string_view text, Tone tone, const Style& style);
+// "a", "a and b", "a, b and c"
+std::string listed(std::vector<std::string> items);
+
 // "3.5", or the first elements as far as `width` allows: "[1, 2, 3, ...]"
 std::string values_preview(const Tensor& values, int width);
 // "z = sum(x)", or "z" for a check of bits

@@ -30,14 +30,6 @@ std::string_view cause_phrase(std::string_view cause) {
   return cause;
 }
 
-// "a", "a and b", "a, b and c"
-std::string listed(std::vector<std::string> items) {
-  if (items.size() < 2) return join(items, "");
-  const std::string last = std::move(items.back());
-  items.pop_back();
-  return join(items, ", ") + " and " + last;
-}
-
 std::string reason_for_gap(const Standing& winner, const Standing& other,
                            const std::string& other_label) {
   if (winner.breakdown.pipe != other.breakdown.pipe) {
@@ -81,24 +73,26 @@ std::vector<std::size_t> display_order(const ComparisonPoint& point) {
   return order;
 }
 
-// The parameters that have one value in all the programs that declare them, and the names of the
-// others.
-std::pair<Params, std::vector<std::string>> split_params(const std::vector<Result>& results) {
-  Params agreed;
-  std::vector<std::string> differing;
+std::vector<std::string> checkers_among(const std::vector<Result>& results) {
+  std::vector<std::string> names{checker_name({})};
   for (const Result& result : results) {
-    for (const Param& param : result.program.params) {
-      if (std::ranges::find(differing, param.name) != differing.end()) continue;
-      const auto known = std::ranges::find(agreed, param.name, &Param::name);
-      if (known == agreed.end()) {
-        agreed.push_back(param);
-      } else if (*known != param) {
-        differing.push_back(param.name);
-        agreed.erase(known);
-      }
+    for (const ValueCheck& check : result.checks) {
+      const std::string name = checker_name(check);
+      if (std::ranges::find(names, name) == names.end()) names.push_back(name);
     }
   }
-  return {agreed, differing};
+  return names;
+}
+
+// A buffer may have several `.expect` lines; the first that does not pass speaks for them.
+Cell verdict_by(const std::string& checker, const Result& result, const Buffer& buffer) {
+  Cell verdict("not checked", Tone::Caution);
+  for (const ValueCheck& check : result.checks) {
+    if (check.buffer != buffer.name || checker_name(check) != checker) continue;
+    verdict = check_verdict(check);
+    if (verdict.tone != Tone::Good) break;
+  }
+  return verdict;
 }
 
 class RankingReport {
@@ -117,14 +111,11 @@ class RankingReport {
 
  private:
   [[nodiscard]] std::string title() const {
-    const auto [agreed, differing] = split_params(results_);
-    std::string text = wrap(fmt::format("{} on {}{}{}; cycles are modelled",
-                                        counted(std::ssize(results_), "program"), comparison_.chip,
-                                        agreed.empty() ? "" : " with ", params_text(agreed)));
-    if (differing.empty()) return text;
-    return text +
-           wrap(fmt::format("The programs have different defaults for {}; -D sets them alike.",
-                            listed(differing)));
+    const Params& params = comparison_.common_params;
+    return wrap(fmt::format("{} on {}{}{}; cycles are modelled",
+                            counted(std::ssize(results_), "program"), comparison_.chip,
+                            params.empty() ? "" : " with ", params_text(params))) +
+           cautions_text(comparison_, style_);
   }
 
   [[nodiscard]] std::string ranking() const {
@@ -201,44 +192,8 @@ class RankingReport {
            table.text(style_);
   }
 
-  [[nodiscard]] std::vector<std::string> checkers() const {
-    std::vector<std::string> names{checker_name({})};
-    for (const Result& result : results_) {
-      for (const ValueCheck& check : result.checks) {
-        const std::string name = checker_name(check);
-        if (std::ranges::find(names, name) == names.end()) names.push_back(name);
-      }
-    }
-    return names;
-  }
-
-  // A buffer may have several `.expect` lines; the first that does not pass speaks for them.
-  static Cell verdict_by(const std::string& checker, const Result& result, const Buffer& buffer) {
-    Cell verdict("not checked", Tone::Caution);
-    for (const ValueCheck& check : result.checks) {
-      if (check.buffer != buffer.name || checker_name(check) != checker) continue;
-      verdict = check_verdict(check);
-      if (verdict.tone != Tone::Good) break;
-    }
-    return verdict;
-  }
-
   [[nodiscard]] std::string values() const {
-    const std::vector<std::string> names = checkers();
-    std::vector<Column> columns{{"program"}, {.heading = "value", .elastic = true}};
-    for (const std::string& name : names) columns.push_back({name});
-    Table table(columns);
-    for (const std::size_t index : order_) {
-      const Result& result = results_[index];
-      for (const BufferValues& kept : result.buffers) {
-        const Buffer& buffer = result.program.trace[kept.buffer];
-        std::vector<Cell> cells{
-            comparison_.labels[index],
-            buffer.name + " = " + values_preview(kept.values, kRankingPreviewWidth)};
-        for (const std::string& name : names) cells.push_back(verdict_by(name, result, buffer));
-        table.add_row(std::move(cells));
-      }
-    }
+    const Table table = values_table(comparison_, results_);
     return table.empty() ? "" : heading("Values and checks", style_) + table.text(style_);
   }
 
@@ -250,6 +205,61 @@ class RankingReport {
 };
 
 }  // namespace
+
+Table values_table(const Comparison& comparison, const std::vector<Result>& results) {
+  const std::vector<std::string> names = checkers_among(results);
+  std::vector<Column> columns{{"program"}, {.heading = "value", .elastic = true}};
+  for (const std::string& name : names) columns.push_back({name});
+  Table table(columns);
+  for (const std::size_t index : display_order(comparison.points.front())) {
+    const Result& result = results[index];
+    for (const BufferValues& kept : result.buffers) {
+      const Buffer& buffer = result.program.trace[kept.buffer];
+      std::vector<Cell> cells{
+          comparison.labels[index],
+          buffer.name + " = " + values_preview(kept.values, kRankingPreviewWidth)};
+      for (const std::string& name : names) cells.push_back(verdict_by(name, result, buffer));
+      table.add_row(std::move(cells));
+    }
+  }
+  return table;
+}
+
+std::vector<std::string> comparison_cautions(const Comparison& comparison) {
+  std::vector<std::string> cautions;
+  const std::vector<ComparisonPoint>& points = comparison.points;
+  const auto first = std::ranges::find_if(points, &ComparisonPoint::outputs_disagree);
+  if (first != points.end()) {
+    std::vector<std::string> pairs;
+    for (std::size_t program = 0; program < first->runs.size(); ++program) {
+      const std::optional<std::size_t> other = first->runs[program].disagrees_with;
+      if (other)
+        pairs.push_back(comparison.labels[program] + " against " + comparison.labels[*other]);
+    }
+    const auto count = std::ranges::count_if(points, &ComparisonPoint::outputs_disagree);
+    const std::string where = comparison.is_sweep()
+                                  ? fmt::format(" at {}, first at {}", counted(count, "point"),
+                                                params_text(first->params))
+                                  : "";
+    cautions.push_back(
+        fmt::format("The outputs disagree{}: {}. The ranking may not compare like with like.",
+                    where, listed(pairs)));
+  }
+  if (!comparison.differing_params.empty()) {
+    cautions.push_back(
+        fmt::format("The programs have different defaults for {}; -D sets them alike.",
+                    listed(comparison.differing_params)));
+  }
+  return cautions;
+}
+
+std::string cautions_text(const Comparison& comparison, const Style& style) {
+  std::string text;
+  for (const std::string& caution : comparison_cautions(comparison)) {
+    text += wrap_painted(caution, Tone::Caution, style);
+  }
+  return text;
+}
 
 std::string winner_explanation(const Comparison& comparison, const ComparisonPoint& point) {
   if (point.ranking.size() < 2) return {};

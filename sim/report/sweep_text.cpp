@@ -157,7 +157,9 @@ std::string programs_section(const Comparison& comparison, const Style& style) {
   return heading("Programs", style) + table.text(style);
 }
 
-std::string closing_remarks(const Comparison& comparison) {
+}  // namespace
+
+std::vector<std::string> sweep_remarks(const Comparison& comparison) {
   std::map<std::string_view, std::int64_t> right_runs;  // by what checked them
   std::int64_t skipped = 0;
   std::int64_t close = 0;
@@ -168,26 +170,28 @@ std::string closing_remarks(const Comparison& comparison) {
       if (run.status == Standing::Status::Skipped) ++skipped;
     }
   }
-  std::string text = "\n";
+  std::vector<std::string> remarks;
   if (close > 0) {
-    text += wrap(fmt::format("~ The winner is too close to call at {}. {}", counted(close, "point"),
-                             too_close_rule()));
+    remarks.push_back(fmt::format("~ The winner is too close to call at {}. {}",
+                                  counted(close, "point"), too_close_rule()));
   }
   for (const auto& [checkers, runs] : right_runs) {
-    text += wrap(checkers.empty()
-                     ? fmt::format("{} had no .expect: values not checked.", counted(runs, "run"))
-                     : fmt::format("{} passed the checks: {}.", counted(runs, "run"), checkers));
+    remarks.push_back(
+        checkers.empty()
+            ? fmt::format("{} had no .expect: values not checked.", counted(runs, "run"))
+            : fmt::format("{} passed the checks: {}.", counted(runs, "run"), checkers));
   }
-  if (skipped > 0) text += fmt::format("A .require skipped {}.\n", counted(skipped, "run"));
-  return text;
+  if (skipped > 0)
+    remarks.push_back(fmt::format("A .require skipped {}.", counted(skipped, "run")));
+  return remarks;
 }
 
-}  // namespace
-
 std::string sweep_text(const Comparison& comparison, const Style& style) {
-  return sweep_title(comparison) + points_section(comparison, style) +
-         crossovers_section(comparison, style) + programs_section(comparison, style) +
-         closing_remarks(comparison) + assumptions_text(comparison.assumed);
+  std::string text = sweep_title(comparison) + cautions_text(comparison, style) +
+                     points_section(comparison, style) + crossovers_section(comparison, style) +
+                     programs_section(comparison, style) + '\n';
+  for (const std::string& remark : sweep_remarks(comparison)) text += wrap(remark);
+  return text + assumptions_text(comparison.assumed);
 }
 
 }  // namespace vusim

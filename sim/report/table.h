@@ -49,4 +49,9 @@ class Table {
   std::vector<std::vector<Cell>> rows_;
 };
 
+struct TitledTable {
+  std::string title;
+  Table table;
+};
+
 }  // namespace vusim

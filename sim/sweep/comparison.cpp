@@ -93,6 +93,11 @@ void add_crossovers(Comparison& comparison, const std::vector<std::size_t>& seri
 
 }  // namespace
 
+bool ComparisonPoint::outputs_disagree() const {
+  return std::ranges::any_of(runs,
+                             [](const Standing& run) { return run.disagrees_with.has_value(); });
+}
+
 std::string instruction_combination(const Trace& trace) {
   if (trace.cores.empty()) return {};
   std::array<std::int64_t, kOpcodeCount> counts{};

@@ -29,6 +29,7 @@ struct Standing {
   std::string checked_by;   // "exact, CUDA library (host)"; empty if nothing checked the values
   Breakdown breakdown;
   bool too_close = false;  // its gap to the right program ranked before it is within the error
+  std::optional<std::size_t> disagrees_with;  // an earlier program whose outputs differ
 
   [[nodiscard]] bool ok() const { return status == Status::Right; }
   [[nodiscard]] bool timed() const { return ok() || status == Status::Wrong; }
@@ -45,6 +46,7 @@ struct ComparisonPoint {
   }
   // Whether the model's error could hide a different winner.
   [[nodiscard]] bool too_close() const { return ranking.size() > 1 && runs[ranking[1]].too_close; }
+  [[nodiscard]] bool outputs_disagree() const;
 };
 
 // Neighbours on the main axis that have different winners, as indices of `Comparison::points`.
@@ -58,6 +60,9 @@ struct Comparison {
   std::vector<std::string> programs;  // as given
   std::vector<std::string> labels;    // short and distinct: "block_whole"
   std::vector<Axis> axes;
+  // Of a single point: the parameters with one value in all the programs, and the others' names.
+  Params common_params;
+  std::vector<std::string> differing_params;
   std::vector<ComparisonPoint> points;  // the product of the axes; the last varies fastest
   // The axis along which winners are followed: the numeric one with the most values.
   std::size_t main_axis = 0;

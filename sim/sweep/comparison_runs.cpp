@@ -7,12 +7,14 @@
 
 #include "isa/diagnostics/wording.h"
 #include "sim/run/packet.h"
+#include "sim/run/simulate.h"
+#include "sim/sweep/output_agreement.h"
 
 namespace vusim {
 
 VUSIM_PACK_BYTES(Breakdown)
 VUSIM_PACK_FIELDS(Standing, status, cycles, instructions, combination, checked_by, breakdown,
-                  too_close)
+                  too_close, disagrees_with)
 
 namespace {
 
@@ -26,9 +28,19 @@ struct RunDigest {
 
 VUSIM_PACK_FIELDS(RunDigest, standing, diagnostics, assumptions, json)
 
-RunDigest digest_of(const Result& result, const RunWriter& write_run) {
-  return {standing_of(result), result.diagnostics, result.timing.assumptions,
-          write_run ? write_run(result) : ""};
+void sort_params(Comparison& comparison, const Params& params) {
+  Params& common = comparison.common_params;
+  std::vector<std::string>& differing = comparison.differing_params;
+  for (const Param& param : params) {
+    if (std::ranges::find(differing, param.name) != differing.end()) continue;
+    const auto known = std::ranges::find(common, param.name, &Param::name);
+    if (known == common.end()) {
+      common.push_back(param);
+    } else if (*known != param) {
+      differing.push_back(param.name);
+      common.erase(known);
+    }
+  }
 }
 
 // Keeps each finding once, with the first point that has it and the number of points that do.
@@ -94,19 +106,19 @@ class ComparisonBuilder {
   }
 
   void run_single_point() {
-    std::vector<RunDigest> digests;
-    for (const Workload& workload : study_.workloads) {
-      runs_.results.push_back(workload.run(sweep_.point(0), study_.sim));
-      digests.push_back(digest_of(runs_.results.back(), write_run_));
-    }
-    add_point(std::move(digests));
+    add_point(run_point(0, runs_.results));
+    for (const Result& result : runs_.results) sort_params(runs_.comparison, result.program.params);
   }
 
   // Gives the errors that ended it early, if any.
   Diagnostics run_sweep(Progress progress) {
     const PoolTasks tasks{
         .count = sweep_.size(),
-        .work = [&](std::size_t point) { return run_point(point); },
+        .work =
+            [&](std::size_t point) {
+              std::vector<Result> results;
+              return pack(run_point(point, results));
+            },
         .collect = [&](std::size_t point, std::string_view bytes) { return collect(point, bytes); },
         .describe = [&](std::size_t point) { return params_text(sweep_.point(point)); },
         .progress = std::move(progress)};
@@ -128,13 +140,36 @@ class ComparisonBuilder {
   }
 
  private:
-  std::string run_point(std::size_t point) {
+  // Each right program is held against the first right one that has one of its outputs. A sweep
+  // keeps only such first ones in `results`, as inputs may be large.
+  std::vector<RunDigest> run_point(std::size_t point, std::vector<Result>& results) const {
     const Params params = sweep_.point(point);
     std::vector<RunDigest> digests;
     for (const Workload& workload : study_.workloads) {
-      digests.push_back(digest_of(workload.run(params, study_.sim), write_run_));
+      Result result = workload.run(params, study_.sim);
+      RunDigest digest{standing_of(result), result.diagnostics, result.timing.assumptions,
+                       write_run_ ? write_run_(result) : ""};
+      const auto peer = std::ranges::find_if(results, [&](const Result& earlier) {
+        return digest.standing.ok() && earlier.ran && earlier.ok() &&
+               have_common_outputs(earlier, result);
+      });
+      const bool has_peer = peer != results.end();
+      if (has_peer) hold_against(*peer, peer - results.begin(), result, digest);
+      digests.push_back(std::move(digest));
+      results.push_back(has_peer && sweep_.size() > 1 ? Result{} : std::move(result));
     }
-    return pack(digests);
+    return digests;
+  }
+
+  // Which of the two is at fault is not known, so both keep their rank.
+  void hold_against(const Result& peer, std::size_t peer_index, const Result& result,
+                    RunDigest& digest) const {
+    std::optional<Diagnostic> warning = find_disagreement(peer, result);
+    if (!warning) return;
+    Result unwaived;
+    add_diagnostics(unwaived, {std::move(*warning)}, study_.sim);
+    if (!unwaived.diagnostics.empty()) digest.standing.disagrees_with = peer_index;
+    append(digest.diagnostics, std::move(unwaived.diagnostics));
   }
 
   // A program that passes a limit once is likely to do so, slowly, at every later point.

@@ -31,8 +31,9 @@ Diagnostic too_many_points() {
 
 std::optional<Diagnostic> add_range(Axis& axis, std::string_view item) {
   const auto error = [&](std::string_view problem) {
-    return usage_error(fmt::format("-D {}: the range '{}' {}", axis.name, item, problem),
-                       "write FROM:TO or FROM:TO:STEP, as in 64:4096:64");
+    return usage_error(
+        fmt::format("{} {}: the range '{}' {}", axis.option, axis.name, item, problem),
+        "write FROM:TO or FROM:TO:STEP, as in 64:4096:64");
   };
   std::vector<std::int64_t> numbers;
   for (const std::string_view part : split_at(item, ':')) {
@@ -56,12 +57,12 @@ std::optional<Diagnostic> add_range(Axis& axis, std::string_view item) {
   return std::nullopt;
 }
 
-Expected<Axis> parse_axis(std::string_view definition) {
+Expected<Axis> parse_axis(std::string_view definition, std::string_view option) {
   const std::size_t equals = definition.find('=');
-  Axis axis{std::string(split_at(definition, '=').front()), {}};
+  Axis axis{std::string(split_at(definition, '=').front()), {}, std::string(option)};
   if (equals == std::string_view::npos || axis.name.empty()) {
-    return usage_error(fmt::format("-D needs NAME=VALUE, not '{}'", definition),
-                       "write it as in -D N=256");
+    return usage_error(fmt::format("{} needs NAME=VALUE, not '{}'", option, definition),
+                       fmt::format("write it as in {} N=256", option));
   }
   for (const std::string_view item : split_at(definition.substr(equals + 1), ',')) {
     if (item.find(':') != std::string_view::npos) {
@@ -69,11 +70,28 @@ Expected<Axis> parse_axis(std::string_view definition) {
     } else if (const std::optional<ParamValue> value = parse_param_value(item)) {
       axis.values.push_back(*value);
     } else {
-      return usage_error(fmt::format("-D {}: '{}' is not a value", axis.name, item),
+      return usage_error(fmt::format("{} {}: '{}' is not a value", option, axis.name, item),
                          "give an integer, a real or a type, such as 256, 0.5 or f16");
     }
   }
   return axis;
+}
+
+std::optional<Diagnostic> add_axis(Sweep& sweep, Axis axis) {
+  const auto known = std::ranges::find(sweep.axes, axis.name, &Axis::name);
+  if (known != sweep.axes.end() && known->option != axis.option) {
+    return usage_error(
+        fmt::format("{} is given to both {} and {}", axis.name, known->option, axis.option),
+        "give it to one of them");
+  }
+  if (known != sweep.axes.end()) {
+    return usage_error(
+        fmt::format("{} {} is given twice", axis.option, axis.name),
+        fmt::format("give it once; a sweep takes a list, as in {} N=64,256", axis.option));
+  }
+  sweep.axes.push_back(std::move(axis));
+  if (sweep.size() > kMaxSweepPoints) return too_many_points();
+  return std::nullopt;
 }
 
 }  // namespace
@@ -94,19 +112,21 @@ Params Sweep::point(std::size_t index) const {
   return params;
 }
 
-Expected<Sweep> parse_sweep(const std::vector<std::string>& definitions) {
+Expected<Sweep> parse_sweep(const std::vector<std::string>& definitions, std::string_view option) {
   Sweep sweep;
   for (const std::string& definition : definitions) {
-    Expected<Axis> axis = parse_axis(definition);
+    Expected<Axis> axis = parse_axis(definition, option);
     if (!axis) return axis.errors();
-    if (std::ranges::find(sweep.axes, axis->name, &Axis::name) != sweep.axes.end()) {
-      return usage_error(fmt::format("-D {} is given twice", axis->name),
-                         "give it once; a sweep takes a list, as in -D N=64,256");
-    }
-    sweep.axes.push_back(std::move(*axis));
-    if (sweep.size() > kMaxSweepPoints) return too_many_points();
+    if (std::optional<Diagnostic> error = add_axis(sweep, std::move(*axis))) return *error;
   }
   return sweep;
+}
+
+Expected<Sweep> product_of(Sweep outer, const Sweep& inner) {
+  for (const Axis& axis : inner.axes) {
+    if (std::optional<Diagnostic> error = add_axis(outer, axis)) return *error;
+  }
+  return outer;
 }
 
 Diagnostics check_declared(const Sweep& sweep, const std::vector<Workload>& workloads) {
@@ -125,8 +145,8 @@ Diagnostics check_declared(const Sweep& sweep, const std::vector<Workload>& work
     } else if (!declared.empty()) {
       fix = "the parameters are " + join(declared, ", ");
     }
-    errors.push_back(
-        usage_error(fmt::format("-D {0}: no program declares a parameter {0}", axis.name), fix));
+    errors.push_back(usage_error(
+        fmt::format("{0} {1}: no program declares a parameter {1}", axis.option, axis.name), fix));
   }
   return errors;
 }

@@ -15,6 +15,7 @@ inline constexpr std::size_t kMaxSweepPoints = 250'000;
 struct Axis {
   std::string name;
   std::vector<ParamValue> values;
+  std::string option = "-D";  // that gave it, for messages
 };
 
 struct Sweep {
@@ -28,7 +29,10 @@ struct Sweep {
 
 // Each definition is NAME=ITEM[,ITEM...], where an item is a value or an integer range
 // FROM:TO[:STEP] that includes both ends.
-Expected<Sweep> parse_sweep(const std::vector<std::string>& definitions);
+Expected<Sweep> parse_sweep(const std::vector<std::string>& definitions,
+                            std::string_view option = "-D");
+// Every point of `inner` at every point of `outer`.
+Expected<Sweep> product_of(Sweep outer, const Sweep& inner);
 
 // An error for each axis that none of the programs declares.
 Diagnostics check_declared(const Sweep& sweep, const std::vector<Workload>& workloads);

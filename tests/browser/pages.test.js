@@ -30,6 +30,7 @@ const EVERY_KIND = {
   "run that cannot start": [["run", fixture("illegal")], 1],
   compare: [["compare", ...SUMS]],
   sweep: [["compare", ...SUMS, "-D", "N=64:512:64"]],
+  tuning: [["tune", "sum/double_buffer", "--over", "TILE=100,4096", "--over", "BUFFERS=1:4"]],
   accuracy: [["accuracy"]],
   plan: [["plan", "sum", "f32", "4096"]],
   "dispatch table": [["plan", "sum", "f16", "64:1024:64"]],

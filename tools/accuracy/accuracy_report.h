@@ -10,11 +10,7 @@
 
 namespace vusim {
 
-// The text and the page are made of these parts.
-struct TitledTable {
-  std::string title;
-  Table table;
-};
+// The text and the page are made of the parts below.
 
 struct FitReport {
   TitledTable errors;

@@ -27,6 +27,7 @@ struct Command {
 Command run_command();
 Command compare_command();
 Command check_command();
+Command tune_command();
 Command plan_command();
 Command accuracy_command();
 Command explain_command();

@@ -28,11 +28,12 @@ Diagnostics write_comparison_reports(const Arguments& arguments, const Compariso
   return errors;
 }
 
-std::string comparison_page(const Comparison& comparison, const Study& study) {
+std::string comparison_page(const ComparisonRuns& runs, const Study& study) {
   const SimOptions options = html::with_figure_data(study.sim);
-  return html::compare_page(comparison, [&](std::size_t program, const Params& params) {
-    return study.workloads[program].run(params, options);
-  });
+  return html::compare_page(runs.comparison, runs.results,
+                            [&](std::size_t program, const Params& params) {
+                              return study.workloads[program].run(params, options);
+                            });
 }
 
 std::string compared_run_json(const Result& result) {
@@ -48,7 +49,7 @@ Expected<Outcome> execute_compare(const Arguments& arguments) {
   if (!runs) return runs.errors();
 
   Comparison& comparison = runs->comparison;
-  if (auto error = write_page(arguments, [&] { return comparison_page(comparison, *study); })) {
+  if (auto error = write_page(arguments, [&] { return comparison_page(*runs, *study); })) {
     comparison.diagnostics.push_back(*error);
   }
   append(comparison.diagnostics, write_comparison_reports(arguments, *runs));

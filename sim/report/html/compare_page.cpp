@@ -177,7 +177,8 @@ Html sweep_table(const Comparison& comparison) {
     std::vector<Html>& row = rows.emplace_back(1, params_text(point.params));
     for (std::size_t program = 0; program < point.runs.size(); ++program) {
       const Html cycles = cycles_or_status(point.runs[program]);
-      row.push_back(program == point.best() ? strong(cycles) : cycles);
+      row.push_back(program == point.best() ? strong(cycles + (point.too_close() ? " ~" : ""))
+                                            : cycles);
     }
   }
   return folded("Cycles at every point", first_rows(columns, rows, comparison.points.size()));
@@ -203,23 +204,35 @@ Html sweep_timelines(const Comparison& comparison, const Rerun& rerun) {
   return section;
 }
 
+Html values_section(const Comparison& comparison, const std::vector<Result>& results) {
+  const Table values = values_table(comparison, results);
+  return values.empty() ? Html() : heading("Values and checks") + table(values);
+}
+
 }  // namespace
 
-std::string compare_page(const Comparison& comparison, const Rerun& rerun) {
+std::string compare_page(const Comparison& comparison, const std::vector<Result>& results,
+                         const Rerun& rerun) {
   std::string title =
       fmt::format("{} on {}", counted(std::ssize(comparison.programs), "program"), comparison.chip);
+  Html body;
+  for (const std::string& sentence : comparison_cautions(comparison)) body += caution(sentence);
   const Html findings = findings_section(comparison.diagnostics);
-  const Html assumed = note(assumptions_text(comparison.assumed));
   if (comparison.is_sweep()) {
     title += ", at " + counted(std::ssize(comparison.points), "point");
-    return page(title, sweep_plots(comparison) + findings + crossover_table(comparison) +
-                           sweep_table(comparison) + sweep_timelines(comparison, rerun) + assumed);
+    body += sweep_plots(comparison);
+    for (const std::string& remark : sweep_remarks(comparison)) body += paragraph(remark);
+    body += findings + crossover_table(comparison) + sweep_table(comparison) +
+            sweep_timelines(comparison, rerun);
+  } else {
+    const ComparisonPoint& point = comparison.points.front();
+    if (!comparison.common_params.empty()) title += ", " + params_text(comparison.common_params);
+    body += callout(point_verdict(comparison, point)) + findings +
+            point_figures(comparison, point, rerun, kMostTimelinesAtOnePoint, {}) +
+            heading("Ranking") + ranking_table(comparison, point) +
+            values_section(comparison, results);
   }
-  const ComparisonPoint& point = comparison.points.front();
-  if (!point.params.empty()) title += ", " + params_text(point.params);
-  return page(title, callout(point_verdict(comparison, point)) + findings +
-                         point_figures(comparison, point, rerun, kMostTimelinesAtOnePoint, {}) +
-                         heading("Ranking") + ranking_table(comparison, point) + assumed);
+  return page(title, body + note(assumptions_text(comparison.assumed)));
 }
 
 }  // namespace vusim::html

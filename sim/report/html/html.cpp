@@ -158,6 +158,7 @@ Html subheading(const Html& content) { return element("h3", content) + "\n"; }
 Html paragraph(const Html& content) { return element("p", content) + "\n"; }
 Html note(const Html& content) { return with_class("p", "note", content) + "\n"; }
 Html callout(const Html& content) { return with_class("p", "callout", content) + "\n"; }
+Html caution(const Html& content) { return with_class("p", "callout caution", content) + "\n"; }
 Html strong(const Html& content) { return element("strong", content); }
 Html code(const Html& content) { return element("code", content); }
 Html code_block(std::string_view text) { return element("pre", code(text)) + "\n"; }

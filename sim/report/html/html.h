@@ -51,6 +51,7 @@ Html subheading(const Html& content);
 Html paragraph(const Html& content);
 Html note(const Html& content);     // small print
 Html callout(const Html& content);  // the one thing to read
+Html caution(const Html& content);  // a reason to doubt it
 Html strong(const Html& content);
 Html code(const Html& content);
 Html code_block(std::string_view text);

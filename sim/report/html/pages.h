@@ -1,10 +1,11 @@
-// The pages of `run --html` and `compare --html`, and their sections for other pages to reuse.
+// The pages of `run`, `compare` and `tune`, and their sections for other pages to reuse.
 #pragma once
 
 #include <functional>
 #include <string>
 
 #include "sim/report/html/figures.h"
+#include "sim/sweep/tuning.h"
 
 namespace vusim::html {
 
@@ -17,6 +18,13 @@ std::string run_page(const Result& result);
 // Runs one of a comparison's programs again, `with_figure_data`: a Comparison keeps no Results.
 using Rerun = std::function<Result(std::size_t program, const Params& params)>;
 
-std::string compare_page(const Comparison& comparison, const Rerun& rerun);
+// `results` has one for each program, unless it is a sweep.
+std::string compare_page(const Comparison& comparison, const std::vector<Result>& results,
+                         const Rerun& rerun);
+
+// Runs the tuned workload again, `with_figure_data`.
+using RunWith = std::function<Result(const Params& params)>;
+
+std::string tuning_page(const Tuning& tuning, const RunWith& rerun);
 
 }  // namespace vusim::html

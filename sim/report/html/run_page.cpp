@@ -53,7 +53,18 @@ Html headline_figures(const Result& result) {
 
 Html cycles_by_region(const Result& result) {
   const Table regions = regions_table(result);
-  return regions.empty() ? Html() : heading(regions_title(result)) + table(regions);
+  if (regions.empty()) return {};
+  // The last column's bar of letters becomes a drawn one.
+  std::vector<std::vector<Html>> rows;
+  for (const std::vector<Cell>& cells : regions.rows()) {
+    const Cycles cycles = result.timing.regions[rows.size()].cycles;
+    std::vector<Html>& row = rows.emplace_back();
+    for (const Cell& cell : cells) row.emplace_back(cell.text);
+    const std::int64_t percent = cycles * 100 / std::max(result.timing.cycles, Cycles{1});
+    row.back() =
+        element("span", {}, {{"class", "share"}, {"style", fmt::format("--share: {}%", percent)}});
+  }
+  return heading(regions_title(result)) + table(regions.columns(), rows);
 }
 
 Html cycles_by_pipe(const Result& result) {
@@ -128,7 +139,8 @@ Html findings_section(const Diagnostics& diagnostics) {
   const auto errors = std::ranges::count(diagnostics, Severity::Error, &Diagnostic::severity);
   const std::string title = fmt::format("Findings: {}, {}", counted(errors, "error"),
                                         counted(std::ssize(diagnostics) - errors, "warning"));
-  return folded(title, boxes, /*open=*/errors > 0);
+  const auto mismatches = std::ranges::count(diagnostics, Code::Mismatch, &Diagnostic::code);
+  return folded(title, boxes, /*open=*/errors + mismatches > 0);
 }
 
 Html run_sections(const Result& result, RunView view) {

@@ -173,6 +173,17 @@ TEST(Run, FindsShippedProgramsFromAnyFolder) {
   EXPECT_THAT(listed.at("summary").get<std::string>(), HasSubstr("Sum"));
 }
 
+TEST(Programs, ListsTheFaultyAndTheMeasuredOnesOnRequest) {
+  const std::string usual = run_vusim({"programs"}).out;
+  EXPECT_THAT(usual, HasSubstr("sum256/block_whole"));
+  for (const std::string folder : {"faults", "measured"}) {
+    EXPECT_THAT(usual, Not(HasSubstr(folder + "/")));
+    for (const std::string& request : {folder, std::string("--all"), std::string("--json")}) {
+      EXPECT_THAT(run_vusim({"programs", request}).out, HasSubstr(folder + "/"));
+    }
+  }
+}
+
 TEST(Run, AnInstalledCopyUsesItsOwnPrograms) {
   const TempDir dir;
   std::filesystem::create_directories(dir.path("bin"));
@@ -231,6 +242,54 @@ TEST(Compare, ASweepSkipsWhatRequireRefuses) {
               HasSubstr(std::string("\n1024,") + kBlockWhole + ",skipped,"));
   EXPECT_THAT(run_vusim(words).out, HasSubstr("A .require skipped 1 run."));
   EXPECT_EQ(first_code(document_of({"compare", kBlockWhole, "-DN=1024,2048"}, 2)), "require");
+}
+
+constexpr std::string_view kUncheckedSum = R"(.param N = 64
+.in  x ub f32[N]
+.out total ub f32[1]
+SetVectorMask min(N, 64)
+WholeReduceSum total, x
+ResetMask
+)";
+
+TEST(Compare, SaysFirstThatOutputsDisagreeAndSoDoesItsPage) {
+  const TempDir dir;
+  const std::string unchecked = dir.write("unchecked.vasm", kUncheckedSum);
+  const std::string page = dir.path("page.html");
+  const json sweep =
+      document_of({"compare", kBlockWhole, unchecked, "-DN=32:128:32", "--html", page}, 0);
+  std::vector<bool> disagree;
+  for (const json& point : sweep.at("points")) disagree.push_back(point.at("outputs_disagree"));
+  EXPECT_THAT(disagree, ElementsAre(false, false, true, true));
+  EXPECT_EQ(first_code(sweep), "mismatch");
+  EXPECT_EQ(sweep.at("diagnostics").at(0).at("severity"), "warning");
+  for (const char* warning : {"disagree at 2 points, first at N=96", "4 runs had no .expect"}) {
+    EXPECT_THAT(file_content(page), HasSubstr(warning));
+  }
+
+  const ProcessResult run = run_vusim({"compare", kBlockWhole, unchecked, "--html", page});
+  EXPECT_THAT(run.out, HasSubstr("modelled\nThe outputs disagree: unchecked against block_whole."));
+  for (const char* warning : {"The outputs disagree", "different defaults for N", "not checked",
+                              "did not get the same x"}) {
+    EXPECT_THAT(run.out + run.err, HasSubstr(warning));
+    EXPECT_THAT(file_content(page), HasSubstr(warning));
+  }
+  document_of({"compare", kBlockWhole, unchecked, "--werror"}, 1);
+  EXPECT_THAT(run_vusim({"compare", kBlockWhole, unchecked, "--allow", "mismatch"}).out,
+              Not(HasSubstr("disagree")));
+}
+
+TEST(Compare, AnotherOrderOfAddingIsNoDisagreement) {
+  const TempDir dir;
+  Words words{"compare", "-DN=1:4096:13", "-DT=f16,f32", "--allow", "bank-conflict"};
+  for (const std::string name : {"chain", "fold", "accumulate"}) {
+    std::string text = file_content(VUSIM_SOURCE_DIR "/programs/sum/" + name + ".vasm");
+    words.push_back(dir.write(name + ".vasm", text.insert(text.find("\n.expect") + 1, ";")));
+  }
+  const json sweep = document_of(words, 0);
+  for (const json& point : sweep.at("points")) {
+    EXPECT_FALSE(point.at("outputs_disagree")) << point.at("params");
+  }
 }
 
 TEST(Compare, TheNumberOfJobsChangesNothing) {
