@@ -10,29 +10,14 @@
 namespace vusim::crosscheck {
 namespace {
 
-// Nothing for what vusim-cuda lacks.
-std::optional<std::string_view> cuda_word(FormulaOp op) {
-  // clang-format off
-  switch (op) {
-    case FormulaOp::Negate: return "neg";
-    case FormulaOp::Abs: return "abs";
-    case FormulaOp::Exp: return "exp";
-    case FormulaOp::Log: return "log";
-    case FormulaOp::Sqrt: return "sqrt";
-    case FormulaOp::Add: return "+";
-    case FormulaOp::Subtract: return "-";
-    case FormulaOp::Multiply: return "*";
-    case FormulaOp::Divide: return "/";
-    case FormulaOp::Sum: return "sum";
-    case FormulaOp::Max: return "max";
-    case FormulaOp::Min: return "min";
-    case FormulaOp::Mean: return "mean";
-    case FormulaOp::Argmax: return "argmax";
-    case FormulaOp::Argmin: return "argmin";
-    default: return std::nullopt;
-  }
-  // clang-format on
-}
+// By FormulaOp.
+// clang-format off
+constexpr std::string_view kFormulaWords[] = {
+    "", "", "neg", "abs", "exp", "log", "sqrt", "tanh", "erf", "round",
+    "+", "-", "*", "/", "maximum", "minimum", "lt", "le", "gt", "ge", "eq", "ne", "and", "or",
+    "where", "cumsum", "sort", "sum", "max", "min", "mean", "var", "argmax", "argmin"};
+// clang-format on
+static_assert(std::size(kFormulaWords) == static_cast<std::size_t>(FormulaOp::Argmin) + 1);
 
 // vusim-cuda knows only matrices, so the leading axes must go together, as rows.
 bool works_as_matrices(const Formula& formula, const Shape& expected) {
@@ -54,21 +39,10 @@ bool works_as_matrices(const Formula& formula, const Shape& expected) {
          std::ranges::all_of(formula, runs_along_rows);
 }
 
-std::optional<std::string> why_cuda_cannot(const Formula& formula, const Shape& expected) {
-  for (const FormulaStep& step : formula) {
-    if (operand_count(step.op) > 0 && !cuda_word(step.op)) {
-      return "its formulas have only + - * /, abs, exp, log, sqrt, sum, mean, max, min, argmax "
-             "and argmin";
-    }
-  }
-  if (works_as_matrices(formula, expected)) return std::nullopt;
-  return "beyond two dimensions, it reduces and broadcasts only whole rows";
-}
-
 std::string formula_word(const FormulaStep& step) {
   if (step.op == FormulaOp::Constant) return fmt::format("{}", step.constant);
   if (step.op == FormulaOp::Input) return fmt::format("@b{}", static_cast<int>(step.input));
-  std::string word(cuda_word(step.op).value_or(""));
+  std::string word(kFormulaWords[static_cast<std::size_t>(step.op)]);
   if (step.axes == Axes::from_last(0)) word += ":1";
   if (step.axes == Axes::from_last(1)) word += ":0";
   return word;
@@ -113,8 +87,9 @@ std::vector<double> spread_over(Shape shape, ReplyLine& line) {
 Verdict check_with_library(Connection& cuda, const Result& result, const Expectation& expectation) {
   const Trace& trace = result.program.trace;
   const Buffer& buffer = trace[expectation.buffer];
-  if (std::optional<std::string> reason = why_cuda_cannot(expectation.formula, buffer.shape)) {
-    return {{.status = Reply::Status::NotChecked, .message = std::move(*reason)}};
+  if (!works_as_matrices(expectation.formula, buffer.shape)) {
+    return {{.status = Reply::Status::NotChecked,
+             .message = "beyond two dimensions, it reduces and broadcasts only whole rows"}};
   }
   Verdict verdict{cuda.ask(library_request(result, expectation.formula))};
   Reply& reply = verdict.reply;

@@ -97,8 +97,11 @@ TEST(Replay, NamesTheInstructionAndLaneWhereAFaultySimulatorFirstDiffers) {
 TEST(Library, CoversEveryKindOfFormula) {
   for (const char* formula :
        {"sum(a * b)", "sum(abs(a - b), axis=1)", "max(a, axis=0)", "min(a / 3 + 0.1)",
-        "mean(exp(-a), axis=1)", "argmax(a, axis=1)", "argmin(a, axis=0)",
-        "sqrt(sum(a * a, axis=0))", "log(sum(exp(a - max(a, axis=1)), axis=1))"}) {
+        "mean(exp(-a), axis=1)", "argmax(a, axis=1)", "argmin(a, axis=0)", "var(a, axis=0)",
+        "sum(tanh(a) + erf(b) * round(a * 4), axis=1)",
+        "sum(where(a > b || a <= -0.5, clip(a, -0.7, 0.5), a >= 0 && b < 0), axis=0)",
+        "sum((a == b) - (a != b) * a, axis=0)", "sqrt(sum(a * a, axis=0))",
+        "log(sum(exp(a - max(a, axis=1)), axis=1))"}) {
     const std::string text =
         std::string(
             ".in a ub f16[5, 5]\n.in b ub f32[5]\n.out z ub f32[5] = fill(0)\n.expect z = ") +
@@ -126,7 +129,7 @@ TEST(Library, SaysWhichFormulasItCannotCheck) {
   EXPECT_EQ(library_check("max(a, axis=-1)"), "");
   EXPECT_THAT(library_check("a - sum(a, axis=1)"), testing::HasSubstr("whole rows"));
   EXPECT_THAT(library_check("a * b"), testing::HasSubstr("whole rows"));
-  EXPECT_THAT(library_check("tanh(a)"), testing::HasSubstr("have only"));
+  EXPECT_THAT(library_check("sort(a)"), testing::HasSubstr("'sort'"));
 }
 
 TEST(CudaOption, AWrongProgramFailsBothTheExactAndTheCudaCheck) {

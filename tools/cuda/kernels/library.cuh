@@ -33,26 +33,34 @@ struct MapElement {
   VUSIM_PORTABLE double operator()(ptrdiff_t index) const {
     const double a = element_of(job.left, static_cast<int>(index), job.columns);
     const double b = element_of(job.right, static_cast<int>(index), job.columns);
+    // clang-format off
     switch (job.map) {
-      case Map::Add:
-        return a + b;
-      case Map::Sub:
-        return a - b;
-      case Map::Mul:
-        return a * b;
-      case Map::Div:
-        return a / b;
-      case Map::Neg:
-        return -a;
-      case Map::Abs:
-        return fabs(a);
-      case Map::Exp:
-        return exp(a);
-      case Map::Log:
-        return log(a);
-      default:
-        return sqrt(a);
+      case Map::Add: return a + b;
+      case Map::Sub: return a - b;
+      case Map::Mul: return a * b;
+      case Map::Div: return a / b;
+      case Map::Maximum: return std::isnan(b) || b > a ? b : a;
+      case Map::Minimum: return std::isnan(b) || b < a ? b : a;
+      case Map::Less: return a < b ? 1 : 0;
+      case Map::LessEqual: return a <= b ? 1 : 0;
+      case Map::Greater: return a > b ? 1 : 0;
+      case Map::GreaterEqual: return a >= b ? 1 : 0;
+      case Map::Equal: return a == b ? 1 : 0;
+      case Map::NotEqual: return a != b ? 1 : 0;
+      case Map::And: return a != 0 && b != 0 ? 1 : 0;
+      case Map::Or: return a != 0 || b != 0 ? 1 : 0;
+      case Map::KeepIf: return b != 0 ? a : 0;
+      case Map::KeepUnless: return b != 0 ? 0 : a;
+      case Map::Neg: return -a;
+      case Map::Abs: return fabs(a);
+      case Map::Exp: return exp(a);
+      case Map::Log: return log(a);
+      case Map::Tanh: return tanh(a);
+      case Map::Erf: return erf(a);
+      case Map::Round: return rint(a);
+      default: return sqrt(a);
     }
+    // clang-format on
   }
 };
 

@@ -8,7 +8,15 @@
 
 namespace vusim::reference {
 
-enum class Map : uint8_t { Add, Sub, Mul, Div, Neg, Abs, Exp, Log, Sqrt };
+// clang-format off
+enum class Map : uint8_t {
+  Add, Sub, Mul, Div, Maximum, Minimum,
+  Less, LessEqual, Greater, GreaterEqual, Equal, NotEqual, And, Or,
+  // Left if right is not 0, or else 0; and the reverse. Their sum chooses between two values.
+  KeepIf, KeepUnless,
+  Neg, Abs, Exp, Log, Tanh, Erf, Round, Sqrt,
+};
+// clang-format on
 enum class Fold : uint8_t { Sum, Mean, Max, Min, ArgMax, ArgMin };
 
 // A matrix by its steps: a step of 0 broadcasts, and swapping the steps transposes.

@@ -7,13 +7,16 @@
 namespace vusim::reference {
 namespace {
 
+// clang-format off
 constexpr Named<Map> kBinaryMaps[] = {
-    {"+", Map::Add}, {"-", Map::Sub}, {"*", Map::Mul}, {"/", Map::Div}};
-constexpr Named<Map> kUnaryMaps[] = {{"neg", Map::Neg},
-                                     {"abs", Map::Abs},
-                                     {"exp", Map::Exp},
-                                     {"log", Map::Log},
-                                     {"sqrt", Map::Sqrt}};
+    {"+", Map::Add}, {"-", Map::Sub}, {"*", Map::Mul}, {"/", Map::Div},
+    {"maximum", Map::Maximum}, {"minimum", Map::Minimum},
+    {"lt", Map::Less}, {"le", Map::LessEqual}, {"gt", Map::Greater}, {"ge", Map::GreaterEqual},
+    {"eq", Map::Equal}, {"ne", Map::NotEqual}, {"and", Map::And}, {"or", Map::Or}};
+constexpr Named<Map> kUnaryMaps[] = {
+    {"neg", Map::Neg}, {"abs", Map::Abs}, {"exp", Map::Exp}, {"log", Map::Log},
+    {"sqrt", Map::Sqrt}, {"tanh", Map::Tanh}, {"erf", Map::Erf}, {"round", Map::Round}};
+// clang-format on
 constexpr Named<Fold> kFolds[] = {{"sum", Fold::Sum},       {"mean", Fold::Mean},
                                   {"max", Fold::Max},       {"min", Fold::Min},
                                   {"argmax", Fold::ArgMax}, {"argmin", Fold::ArgMin}};
@@ -64,12 +67,28 @@ class FormulaEvaluator {
       return map_matrices(backend_, *map, operand, operand);
     }
     if (const std::optional<double> value = to_real(word)) return constant_matrix(backend_, *value);
+    if (word == "where") return choose(word);
     const size_t colon = word.find(':');
-    const Fold fold = parse_named(kFolds, word.substr(0, colon), "formula word");
+    const std::string_view name = word.substr(0, colon);
+    const Fold fold = name == "var" ? Fold::Mean : parse_named(kFolds, name, "formula word");
     std::optional<uint64_t> axis;
     if (colon != std::string_view::npos)
       axis = parse_unsigned(word.substr(colon + 1), 1, "an axis");
-    return fold_matrix(backend_, fold, pop(word), axis);
+    Matrix operand = pop(word);
+    if (name == "var") {
+      const Matrix mean = fold_matrix(backend_, Fold::Mean, operand, axis);
+      const Matrix deviation = map_matrices(backend_, Map::Sub, operand, mean);
+      operand = map_matrices(backend_, Map::Mul, deviation, deviation);
+    }
+    return fold_matrix(backend_, fold, operand, axis);
+  }
+
+  Matrix choose(std::string_view word) {
+    const Matrix otherwise = pop(word);
+    const Matrix chosen = pop(word);
+    const Matrix condition = pop(word);
+    return map_matrices(backend_, Map::Add, map_matrices(backend_, Map::KeepIf, chosen, condition),
+                        map_matrices(backend_, Map::KeepUnless, otherwise, condition));
   }
 
   Matrix pop(std::string_view word) {
