@@ -6,6 +6,7 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 PATH=$(cd "$1" && pwd):$PATH
 scratch=$(mktemp -d)
+export XDG_CACHE_HOME=$scratch/cache
 trap 'rm -rf "$scratch"' EXIT
 
 passed=0

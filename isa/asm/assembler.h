@@ -20,6 +20,7 @@ struct Source {
   std::string name;
   std::vector<std::string> param_names;  // all that a `.param` declares
   std::shared_ptr<const SyntaxTree> tree;
+  std::optional<Place> kernel_line;  // its first `.source`, if it runs C++
 };
 
 Expected<Source> parse_file(const std::string& path);

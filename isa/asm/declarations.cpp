@@ -198,7 +198,10 @@ BufferId Declarations::create(const Description& description) {
       memory.ahead.erase(memory.ahead.begin());
     }
     buffer.bytes = {memory.next, memory.next + size};
-    memory.next = align_up(buffer.bytes.end, kBlockBytes);
+    const bool is_allocation = context_.tree.has_kernels() && buffer.space == Space::Gm;
+    memory.next = is_allocation
+                      ? align_up(buffer.bytes.end, kAllocationSpacing) + kAllocationSpacing
+                      : align_up(buffer.bytes.end, kBlockBytes);
   }
   const BufferId id = context_.builder.add_buffer(std::move(buffer));
   if (id == BufferId::Raw) throw Halt{context_.builder.diagnostics().back()};

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "isa/asm/launch_parser.h"
 #include "isa/diagnostics/spelling.h"
 
 namespace vusim::vasm {
@@ -26,6 +27,8 @@ constexpr DirectiveRow kDirectives[] = {
     {Directive::Out, "out", "write .out NAME ub|gm TYPE[SHAPE] [pitch=N] [@ ADDRESS] [= DATA]"},
     {Directive::Buf, "buf", "write .buf NAME ub|gm TYPE[SHAPE] [pitch=N] [@ ADDRESS] [= DATA]"},
     {Directive::Expect, "expect", "write .expect NAME = FORMULA [, rtol=R] [, atol=A]"},
+    {Directive::Source, "source", R"(write .source "FILE" [, "OPTION"...])"},
+    {Directive::Launch, "launch", "write .launch FUNCTION(ARG, ...) [, key=EXPR]"},
     {Directive::Rept, "rept", "write .rept COUNT"},
     {Directive::For, "for", "write .for I = FROM, TO [, STEP]"},
     {Directive::While, "while", "write .while EXPR"},
@@ -220,6 +223,10 @@ Action parse_directive(Directive directive, ExpressionParser& parser, std::strin
       return parts.buffer(BufferKind::Scratch);
     case Directive::Expect:
       return parts.expect();
+    case Directive::Source:
+      return parse_source(parser, usage_of(directive));
+    case Directive::Launch:
+      return parse_launch(parser, usage_of(directive));
     case Directive::Rept:
       return ReptStatement{parser.expression()};
     case Directive::For:

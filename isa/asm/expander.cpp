@@ -52,8 +52,13 @@ void Expander::check_length() {
 Assembly Expander::expand() {
   Assembly assembly;
   try {
-    for (CoreIndex core = 0; core < context_.cores; ++core) run_core(core);
+    // Launching is the host's work, which is done once however many cores there are.
+    const CoreIndex passes = tree_.has_kernels() ? 1 : context_.cores;
+    for (CoreIndex core = 0; core < passes; ++core) run_core(core);
     assembly.program.trace = context_.builder.finish();
+    if (tree_.has_kernels()) {
+      assembly.program.launches = launches_.take(assembly.program.trace, errors_);
+    }
     assembly.program.data = declarations_.take_data();
     assembly.program.expectations = std::move(expectations_);
     append(errors_, context_.findings.diagnostics());

@@ -10,6 +10,7 @@
 #include "isa/asm/assembler.h"
 #include "isa/asm/declarations.h"
 #include "isa/asm/issuer.h"
+#include "isa/asm/launch_builder.h"
 #include "isa/asm/parameters.h"
 
 namespace vusim::vasm {
@@ -46,6 +47,8 @@ class Expander {
   void run(const DiscardStatement& discard, StatementIndex index);
   void run(const BufferStatement& buffer, StatementIndex index);
   void run(const ExpectStatement& expect, StatementIndex index);
+  void run(const SourceStatement& source, StatementIndex index);
+  void run(const LaunchStatement& launch, StatementIndex index);
   void run(const ReptStatement& loop, StatementIndex index);
   void run(const ForStatement& loop, StatementIndex index);
   void run(const WhileStatement& loop, StatementIndex index);
@@ -77,6 +80,7 @@ class Expander {
   Parameters parameters_;
   Issuer issuer_{context_};
   Declarations declarations_{context_};
+  LaunchBuilder launches_{context_};
   std::vector<Expectation> expectations_;
   std::map<StatementIndex, CoreIndex> expecting_cores_;
   std::vector<StatementIndex> macros_;  // the definition in force, for each

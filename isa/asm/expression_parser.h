@@ -30,6 +30,9 @@ class ExpressionParser {
   NodeId macro_argument();
   NodeId literal(Number number, int column);
 
+  // For other tokens of the same statement.
+  ExpressionParser reading(Tokens& tokens) const { return {tokens, tree_, names_, site_}; }
+
   Tokens& tokens() { return tokens_; }
   NameTable& names() { return names_; }
 

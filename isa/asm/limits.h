@@ -34,6 +34,7 @@ inline constexpr std::int64_t kStepsPerStoredTerm = 16;
 inline constexpr std::int64_t kLongProgram = 500'000;
 
 inline constexpr std::int64_t kMaxCores = 65535;
+inline constexpr std::size_t kMaxLaunches = 10'000;
 inline constexpr std::size_t kMaxExpectations = 1000;
 // For all initialised buffers together, and again for all outputs.
 inline constexpr Bytes kMaxDataBytes{std::int64_t{2} << 30};

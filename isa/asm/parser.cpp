@@ -10,6 +10,7 @@
 #include "isa/asm/directive_parser.h"
 #include "isa/asm/instruction_parser.h"
 #include "isa/asm/invariants.h"
+#include "isa/asm/launch_parser.h"
 #include "isa/asm/limits.h"
 #include "isa/asm/macro_table.h"
 #include "isa/io/files.h"
@@ -27,12 +28,39 @@ std::string path_beside(const std::string& includer, std::string_view file) {
   return includer.substr(0, includer.rfind('/') + 1).append(file);
 }
 
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(line.size() + 1, text.size()));
+  return line;
+}
+
+// Puts a statement that goes on in `rest` on one line, and counts the lines that this takes. A
+// bracket that is never closed takes no directive with it.
+std::string join_continuation(std::string_view first, std::string_view& rest, int& number) {
+  constexpr std::size_t kLongestContinued = std::size_t{1} << 16;
+  std::string joined(first);
+  while (!rest.empty() && joined.size() < kLongestContinued) {
+    const LexedLine so_far = lex(joined);
+    std::string_view ahead = rest;
+    std::string_view next = take_line(ahead);
+    next.remove_prefix(std::min(next.find_first_not_of(" \t"), next.size()));
+    if (!continues_on_next_line(so_far) || lex(next).tokens.front().is(".")) break;
+    joined.resize(joined.size() - so_far.comment.size());
+    joined.resize(joined.find_last_not_of(" \t") + 1);
+    joined.append(" ").append(next);
+    rest = ahead;
+    ++number;
+  }
+  return joined;
+}
+
 class Parser {
  public:
   Expected<Source> parse(std::string name, std::string_view text) {
     text_bytes_ = text.size();
     parse_lines(name, text);
     report_unknown_names();
+    refuse_instructions_beside_kernels();
     if (!errors_.empty()) {
       Diagnostics errors;
       for (auto& entry : errors_) errors.push_back(std::move(entry.second));
@@ -40,7 +68,9 @@ class Parser {
     }
     tree_->macros = macros_.definitions();
     number_invariants(*tree_);
-    return Source{std::move(name), param_names(), std::move(tree_)};
+    std::optional<Place> kernel_line;
+    if (tree_->has_kernels()) kernel_line = place_of((*tree_->sites)[tree_->first_kernel_line]);
+    return Source{std::move(name), param_names(), std::move(tree_), std::move(kernel_line)};
   }
 
  private:
@@ -59,6 +89,7 @@ class Parser {
 
   void report(const Fault& fault, SiteId site);
   void report_unknown_names();
+  void refuse_instructions_beside_kernels();
   [[nodiscard]] std::vector<std::string> param_names() const;
 
   std::shared_ptr<SyntaxTree> tree_ = std::make_shared<SyntaxTree>();
@@ -85,9 +116,13 @@ class Parser {
 void Parser::parse_lines(const std::string& file, std::string_view text) {
   const std::size_t outer_blocks = std::exchange(outer_blocks_, blocks_.size());
   for (int number = 1; !text.empty() && !stopped_; ++number) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-    parse_line(file, number, line);
+    const int first_number = number;
+    const std::string_view line = take_line(text);
+    if (tree_->has_kernels()) {
+      parse_line(file, first_number, join_continuation(line, text, number));
+    } else {
+      parse_line(file, first_number, line);
+    }
     if (const std::optional<Include> include = std::exchange(pending_include_, std::nullopt)) {
       ++include_depth_;
       parse_lines(include->path, include->text);
@@ -172,6 +207,9 @@ void Parser::parse_directive_line(Directive directive, ExpressionParser& parser,
     site.label = parser.tokens().peek().text;
   }
   if (directive == Directive::Cores) tree_->sets_cores = true;
+  if (directive == Directive::Source || directive == Directive::Launch) {
+    tree_->first_kernel_line = std::min(tree_->first_kernel_line, site_);
+  }
   tree_->statements[index].action = directive == Directive::Macro
                                         ? parse_macro(parser.tokens(), index)
                                         : parse_directive(directive, parser, site.text);
@@ -291,6 +329,19 @@ void Parser::report_unknown_names() {
   for (const NameTable::Use& use : names_.undeclared_uses()) {
     if (stopped_) return;
     if (!errors_.contains(use.site)) report(names_.undeclared(use), use.site);
+  }
+}
+
+void Parser::refuse_instructions_beside_kernels() {
+  if (!tree_->has_kernels()) return;
+  for (const Statement& statement : tree_->statements) {
+    const auto* instruction = std::get_if<InstructionStatement>(&statement.action);
+    const bool issues = (instruction != nullptr && instruction->row != nullptr) ||
+                        std::holds_alternative<DiscardStatement>(statement.action);
+    if (!issues) continue;
+    return report({Code::Syntax, 0, "a program has either launches or instructions, not both",
+                   "move the instructions into the kernel, or into a program of their own"},
+                  statement.site);
   }
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "isa/asm/formula.h"
+#include "isa/asm/launch.h"
 #include "isa/trace/tensor.h"
 #include "isa/trace/trace.h"
 
@@ -46,6 +47,7 @@ struct Program {
   Trace trace;
   std::vector<DataSpec> data;  // one for each initialised buffer
   std::vector<Expectation> expectations;
+  Launches launches;  // if it has any, its trace has no operations until it has run
 };
 
 }  // namespace vusim

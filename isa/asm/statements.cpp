@@ -57,6 +57,8 @@ void Expander::run(const CoresStatement& cores, StatementIndex /*index*/) {
   }
   if (pass_ == Pass::FindCores) {
     if (!found_cores_) found_cores_ = count;
+  } else if (tree_.has_kernels()) {
+    context_.values[NameId::Cores].value = count;  // for the launches below
   } else if (count != context_.cores) {
     fail(0, fmt::format("the program runs on {} cores, not {}", context_.cores, count),
          "write .cores once, without CORE or CORES");
@@ -81,6 +83,14 @@ void Expander::run(const ExpectStatement& expect, StatementIndex index) {
          "keep .expect out of loops");
   }
   expectations_.push_back(build_expectation(expect, context_));
+}
+
+void Expander::run(const SourceStatement& source, StatementIndex /*index*/) {
+  if (pass_ == Pass::Issue) launches_.add(source);
+}
+
+void Expander::run(const LaunchStatement& launch, StatementIndex /*index*/) {
+  if (pass_ == Pass::Issue) launches_.add(launch);
 }
 
 void Expander::run_iteration(StatementIndex loop, std::int64_t value) {

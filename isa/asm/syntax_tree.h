@@ -112,6 +112,34 @@ struct ExpectStatement {
   std::string text;
 };
 
+// Quoted text, in which each `{EXPR}` stands for its value.
+struct TextPiece {
+  std::string text;
+  NodeId value = NodeId::None;  // follows the text
+};
+using TextTemplate = std::vector<TextPiece>;
+
+struct SourceStatement {
+  std::vector<TextTemplate> words;  // the file, then the options
+};
+
+// An argument of a launch, or a field of one.
+struct ValueSyntax {
+  enum class Kind : std::uint8_t { Null, Expression, Fields };
+
+  Kind kind = Kind::Null;
+  std::string name;
+  int column = 0;
+  NodeId value = NodeId::None;
+  std::vector<ValueSyntax> fields;
+};
+
+struct LaunchStatement {
+  TextTemplate function;
+  std::vector<ValueSyntax> arguments;
+  NodeId key = NodeId::None;
+};
+
 struct ReptStatement {
   NodeId count = NodeId::None;
 };
@@ -144,10 +172,11 @@ struct CallStatement {
   std::vector<NodeId> arguments;
 };
 
-using Action = std::variant<InstructionStatement, ParamStatement, SetStatement, RequireStatement,
-                            CoresStatement, DiscardStatement, BufferStatement, ExpectStatement,
-                            ReptStatement, ForStatement, WhileStatement, BranchStatement,
-                            MacroStatement, CallStatement, RegionStatement>;
+using Action =
+    std::variant<InstructionStatement, ParamStatement, SetStatement, RequireStatement,
+                 CoresStatement, DiscardStatement, BufferStatement, ExpectStatement,
+                 SourceStatement, LaunchStatement, ReptStatement, ForStatement, WhileStatement,
+                 BranchStatement, MacroStatement, CallStatement, RegionStatement>;
 
 using StatementIndex = std::uint32_t;
 
@@ -170,6 +199,9 @@ struct SyntaxTree {
   std::vector<vasm::StatementIndex> macros;  // the first definition of each
   std::uint32_t invariant_count = 0;
   bool sets_cores = false;
+  SiteId first_kernel_line = SiteId::None;  // a `.source` or a `.launch`
+
+  [[nodiscard]] bool has_kernels() const { return first_kernel_line != SiteId::None; }
 
   const vasm::Name& operator[](vasm::NameId id) const {
     return names[static_cast<std::size_t>(id)];

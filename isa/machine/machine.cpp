@@ -97,25 +97,32 @@ ElementBits Machine::scalar_bits(OpRef ref) const {
 
 ElementBits Machine::last_read(CoreIndex core) const { return cores_[core].last_read; }
 
-void Machine::release(CoreIndex core) { cores_[core] = {}; }
+// An operation names a register's value by its place in the whole history, so that stays.
+void Machine::release(CoreIndex core) {
+  cores_[core] = {.register_history = std::move(cores_[core].register_history)};
+}
+
+std::optional<OpRef> Machine::take_next() {
+  cores_.resize(trace_.cores.size());  // a later launch may have more
+  for (; next_stretch_ < trace_.order.size(); ++next_stretch_, done_in_stretch_ = 0) {
+    const Stretch& stretch = trace_.order[next_stretch_];
+    if (stretch.begin + done_in_stretch_ < stretch.end) {
+      return OpRef{stretch.core, stretch.begin + done_in_stretch_++};
+    }
+    if (next_stretch_ + 1 == trace_.order.size()) break;  // the last stretch may still grow
+  }
+  return std::nullopt;
+}
 
 void Machine::run() {
-  while (next_stretch_ < trace_.order.size()) {
-    const Stretch stretch = trace_.order[next_stretch_];
-    while (stretch.begin + done_in_stretch_ < stretch.end) {
-      execute({stretch.core, stretch.begin + done_in_stretch_++});
-    }
-    // The last stretch may still grow.
-    if (next_stretch_ + 1 == trace_.order.size()) return;
-    ++next_stretch_;
-    done_in_stretch_ = 0;
-  }
+  while (const std::optional<OpRef> ref = take_next()) execute(*ref);
 }
 
 void Machine::execute(OpRef ref) {
   const Op& op = trace_[ref];
   if (is_vector(op.opcode) || is_transfer(op.opcode)) return run_kernel(ref, op);
   if (op.opcode >= Opcode::GetValue && op.opcode <= Opcode::Scalar) run_scalar(ref, op);
+  if (is_launch_boundary(op)) release(ref.core);
 }
 
 void Machine::run_kernel(OpRef ref, const Op& op) {

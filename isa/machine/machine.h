@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include <optional>
 #include "isa/diagnostics/findings.h"
 #include "isa/machine/global_memory.h"
 #include "isa/trace/tensor.h"
@@ -31,7 +32,8 @@ class Machine {
 
   // Executes what `Trace::order` has gained since the last call.
   void run();
-  // For callers that watch each step: call it for each operation of `Trace::for_each_op` instead.
+  // For callers that watch each step: the operation that `run` would execute next, which they do.
+  std::optional<OpRef> take_next();
   void execute(OpRef ref);
 
   GlobalMemory& gm() { return gm_; }

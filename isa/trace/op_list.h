@@ -30,6 +30,16 @@ class OpList {
     return true;
   }
 
+  // With `stored` and `stored_index`, these two copy a list without looking for repeats again.
+  void store(const Op& op) { stored_.push_back(op); }
+  void push_stored(std::uint32_t index) {
+    issues_.push_back({index, FrameId::None});
+    markers_ += is_marker(stored_[index]) ? 1 : 0;
+  }
+  [[nodiscard]] std::uint32_t stored_index(std::size_t index) const {
+    return issues_[index].stored;
+  }
+
   // Earlier issues of the same operation keep their site.
   void move_last_to(SiteId site) {
     Op moved = (*this)[size() - 1];

@@ -20,6 +20,8 @@ class Sequencer {
   // The operation at the head of each pipe that is held.
   [[nodiscard]] std::vector<std::uint32_t> blocked() const;
   [[nodiscard]] std::uint32_t phase() const { return phase_; }
+  // For a core that had no part in the SyncAlls of a launch.
+  void skip_to(std::uint32_t phase) { phase_ = phase; }
 
  private:
   struct Queue {

@@ -44,6 +44,10 @@ struct Stretch {
 // so the checker's rules and its advice differ.
 enum class FrontEnd : std::uint8_t { Assembly, Cpp };
 
+// In a trace of C++, what is read into this register goes on in the kernel's own variables, where
+// no operation follows it.
+inline constexpr std::uint8_t kCppRegister = kScalarRegisters - 1;
+
 struct Trace {
   std::shared_ptr<const SiteTable> sites;
   std::vector<Buffer> buffers;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <span>
 #include "isa/trace/deadlock.h"
 #include "isa/trace/describe.h"
 #include "isa/trace/encoding.h"
@@ -45,7 +46,7 @@ void follow_control(CoreState& state, const Op& op) {
 }  // namespace
 
 TraceBuilder::TraceBuilder(std::shared_ptr<const SiteTable> sites, CoreIndex cores)
-    : cores_(cores) {
+    : cores_(cores), blocks_(cores) {
   trace_.sites = std::move(sites);
   trace_.cores.resize(cores);
 }
@@ -125,27 +126,65 @@ bool TraceBuilder::issue(CoreIndex core, Op op, FrameId frame) {
   return true;
 }
 
-Trace TraceBuilder::finish() {
-  if (!std::ranges::is_sorted(trace_.order, {}, &Stretch::phase)) {
-    std::ranges::stable_sort(trace_.order, {}, &Stretch::phase);
+std::uint32_t TraceBuilder::common_phase() const {
+  std::uint32_t phase = UINT32_MAX;
+  for (const Core& core : std::span(cores_).first(blocks_)) {
+    phase = std::min(phase, core.sequencer.phase());
   }
-  std::uint32_t last_phase = UINT32_MAX;  // the last one that every core reaches
-  for (const Core& core : cores_) last_phase = std::min(last_phase, core.sequencer.phase());
+  return phase;
+}
 
+std::vector<OpRef> TraceBuilder::blocked_ops() const {
+  const std::uint32_t last_phase = common_phase();
   std::vector<OpRef> blocked;
-  for (CoreIndex core = 0; core < cores_.size(); ++core) {
+  for (CoreIndex core = 0; core < blocks_; ++core) {
     if (cores_[core].sequencer.phase() != last_phase) continue;
     for (const std::uint32_t index : cores_[core].sequencer.blocked()) {
       blocked.push_back({core, index});
     }
   }
-  std::erase_if(trace_.order, [&](const Stretch& stretch) { return stretch.phase > last_phase; });
-  for (const Stretch& stretch : trace_.order) {
+  for (const Stretch& stretch : std::span(trace_.order).subspan(launch_start_)) {
     const OpRef last{stretch.core, stretch.end - 1};
     if (stretch.phase == last_phase && trace_[last].opcode == Opcode::SyncAll) {
       blocked.push_back(last);
     }
   }
+  return blocked;
+}
+
+void TraceBuilder::issue_boundary(CoreIndex core, std::uint32_t phase) {
+  Core fresh{.register_writes = cores_[core].register_writes};
+  fresh.sequencer.skip_to(phase);
+  cores_[core] = std::move(fresh);
+  Op boundary = make_op(Opcode::SyncAll);
+  boundary.set_mode(SyncScope::Launch);
+  issue(core, boundary);
+}
+
+bool TraceBuilder::next_launch(CoreIndex blocks) {
+  if (!blocked_ops().empty()) return false;
+  const std::uint32_t phase = common_phase();
+  for (auto core = static_cast<CoreIndex>(cores_.size()); core < blocks; ++core) {
+    cores_.emplace_back();
+    trace_.cores.emplace_back();
+    for (const std::uint32_t earlier : boundaries_) issue_boundary(core, earlier);
+  }
+  if (blocks_ > 0) {
+    boundaries_.push_back(phase);
+    for (CoreIndex core = 0; core < cores_.size(); ++core) issue_boundary(core, phase);
+  }
+  blocks_ = blocks;
+  launch_start_ = trace_.order.size();
+  return true;
+}
+
+Trace TraceBuilder::finish() {
+  std::vector<OpRef> blocked = blocked_ops();
+  if (!std::ranges::is_sorted(trace_.order, {}, &Stretch::phase)) {
+    std::ranges::stable_sort(trace_.order, {}, &Stretch::phase);
+  }
+  const std::uint32_t last_phase = common_phase();
+  std::erase_if(trace_.order, [&](const Stretch& stretch) { return stretch.phase > last_phase; });
   if (!blocked.empty()) {
     findings_.report(Code::Deadlock, SiteId::None, SiteId::None,
                      [&] { return describe_deadlock(trace_, std::move(blocked)); });

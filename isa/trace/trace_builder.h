@@ -43,6 +43,10 @@ class TraceBuilder {
   Trace& trace() { return trace_; }
   [[nodiscard]] const Diagnostics& diagnostics() const { return findings_.diagnostics(); }
 
+  // Starts a launch on the first `blocks` cores, after any that is under way. False, with nothing
+  // changed, if that one has deadlocked.
+  [[nodiscard]] bool next_launch(CoreIndex blocks);
+
   // Sorts the order by phase and reports any `deadlock`. Nothing may be issued afterwards.
   Trace finish();
 
@@ -58,9 +62,16 @@ class TraceBuilder {
 
   static void stamp(Core& core, Op& op);
   bool is_legal(const IssuedOp& issued);
+  void issue_boundary(CoreIndex core, std::uint32_t phase);
+  // The last phase that every core of the launch reaches.
+  [[nodiscard]] std::uint32_t common_phase() const;
+  [[nodiscard]] std::vector<OpRef> blocked_ops() const;
 
   Trace trace_;
   std::vector<Core> cores_;
+  CoreIndex blocks_;                       // of the launch that is under way
+  std::vector<std::uint32_t> boundaries_;  // the last phase of each launch before it
+  std::size_t launch_start_ = 0;           // its first stretch
   Findings findings_;
   BoundsChecker bounds_;
 };

@@ -39,6 +39,7 @@ function(vusim_test target)
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${vusim_BINARY_DIR}/tests)
   vusim_optimise_lightly(${target})
   add_test(NAME ${target} COMMAND ${target} --gtest_brief=1)
+  set_tests_properties(${target} PROPERTIES ENVIRONMENT XDG_CACHE_HOME=${vusim_BINARY_DIR}/cache)
 endfunction()
 
 # vusim_embed(TARGET FUNCTION ROOT FILE...): compiles files into TARGET, which declares and calls

@@ -56,19 +56,26 @@ class Checker {
     if (stretch.begin == stretch.end) return;
     const OpList& ops = trace_.cores[stretch.core];
     std::unique_ptr<Core>& core = cores_[stretch.core];
-    if (!core) {
-      core = std::make_unique<Core>(Core{
-          {context_, stretch.core}, {trace_, findings_}, initialisation_.new_core(), ops.size()});
-    }
-    for (std::uint32_t index = stretch.begin; index < stretch.end; ++index) {
+    if (!core) core = new_core(stretch.core, ops.size());
+    const bool ends_launch = is_launch_boundary(ops[stretch.end - 1]);
+    for (std::uint32_t index = stretch.begin; index < stretch.end - (ends_launch ? 1 : 0);
+         ++index) {
       visit(*core, {stretch.core, index}, ops[index]);
     }
     core->ops_left -= stretch.end - stretch.begin;
-    if (core->ops_left > 0) return;
+    if (core->ops_left > 0 && !ends_launch) return;
     core->ordering.finish();
     core->mask.finish(statements_);
     if (stretch.core == 0) final_ub_ = std::move(core->undefined.ub);
-    core.reset();
+    const std::unique_ptr<Core> finished = std::move(core);
+    if (finished->ops_left == 0) return;
+    core = new_core(stretch.core, finished->ops_left);
+    core->undefined.register_writes = std::move(finished->undefined.register_writes);
+  }
+
+  std::unique_ptr<Core> new_core(CoreIndex index, std::size_t ops_left) {
+    return std::make_unique<Core>(
+        Core{{context_, index}, {trace_, findings_}, initialisation_.new_core(), ops_left});
   }
 
   void visit(Core& core, OpRef ref, const Op& op) {

@@ -17,4 +17,8 @@ struct CheckReport {
 
 CheckReport check_trace(const Trace& trace);
 
+// `first` is the address of the first of the `unwritten` bytes.
+Diagnostic describe_unwritten(const Trace& trace, const Buffer& output, Bytes unwritten,
+                              Bytes first);
+
 }  // namespace vusim

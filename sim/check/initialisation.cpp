@@ -6,6 +6,7 @@
 
 #include "isa/table/instruction_table.h"
 #include "isa/trace/describe.h"
+#include "sim/check/checker.h"
 
 namespace vusim::checking {
 namespace {
@@ -84,11 +85,12 @@ void Initialisation::discard(Core& core, const Op& op) {
 }
 
 void Initialisation::finish(const UndefinedBytes& ub) {
-  if (trace_.front_end == FrontEnd::Cpp) return check_left_in_gm();
   for (const Buffer& buffer : trace_.buffers) {
-    if (buffer.kind != BufferKind::Output) continue;
+    if (buffer.kind != BufferKind::Output || buffer.optional) continue;
     check_output(buffer, buffer.space == Space::Ub ? ub : gm_);
+    if (buffer.space == Space::Gm) buffer.for_each_run([&](ByteRange run) { gm_.erase(run); });
   }
+  if (trace_.front_end == FrontEnd::Cpp) check_left_in_gm();
 }
 
 UndefinedInputs Initialisation::find_undefined_inputs(Core& core, const Step& step) {
@@ -169,16 +171,11 @@ void Initialisation::check_output(const Buffer& buffer, const UndefinedBytes& me
   };
   buffer.for_each_run([&](ByteRange run) { memory.for_each(run, visit); });
   if (unwritten == Bytes{0}) return;
-  findings_.report(Code::Uninitialised, buffer.site, SiteId::None, [&] {
-    return diagnose(Code::Uninitialised, declaration,
-                    fmt::format("output {} is left with {} of {} unwritten, starting at {}",
-                                buffer.name, count_elements(unwritten, buffer.type),
-                                buffer.shape.elements(), buffer.element_name(first_unwritten)),
-                    "write every element: look at the masks, repeat counts and copy lengths");
-  });
+  findings_.report(Code::Uninitialised, buffer.site, SiteId::None,
+                   [&] { return describe_unwritten(trace_, buffer, unwritten, first_unwritten); });
 }
 
-// A C++ kernel does not say which bytes are its results, so these may be mere padding.
+// Nothing declares these bytes as results, so they may be mere padding.
 void Initialisation::check_left_in_gm() {
   std::set<Origin> counted;
   gm_.for_each(whole_memory(Space::Gm), [&](ByteRange part, Undefined value) {
@@ -225,3 +222,16 @@ void Initialisation::report_use(Origin origin, const Op& user, std::string_view 
 }
 
 }  // namespace vusim::checking
+
+namespace vusim {
+
+Diagnostic describe_unwritten(const Trace& trace, const Buffer& output, Bytes unwritten,
+                              Bytes first) {
+  return diagnose(Code::Uninitialised, trace[output.site],
+                  fmt::format("output {} is left with {} of {} unwritten, starting at {}",
+                              output.name, checking::count_elements(unwritten, output.type),
+                              output.shape.elements(), output.element_name(first)),
+                  "write every element: look at the masks, repeat counts and copy lengths");
+}
+
+}  // namespace vusim

@@ -124,7 +124,10 @@ class Auditor {
     const bool all_free = std::ranges::all_of(intent_.inputs(), is_free);
     if (cohort.is_lost() && !all_free) return;  // the formula, too, multiplies it by a given 0
     const Reduction* reduction = intent_.reduction();
-    if (reduction != nullptr && !cohort.strays && trace_.lane_choices.empty() && all_free) {
+    // C++ may branch on data, and may read it through a plain pointer.
+    const bool routes_are_fixed =
+        trace_.lane_choices.empty() && trace_.front_end == FrontEnd::Assembly;
+    if (reduction != nullptr && !cohort.strays && routes_are_fixed && all_free) {
       const std::optional<Weight> usual = usual_weight(cohort);
       if (usual && cohort.is_lost()) return convict(cohort, std::nullopt);
       if (usual && reduction->adds() && multiple_of(cohort.weight, *usual)) {

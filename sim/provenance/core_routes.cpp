@@ -51,6 +51,7 @@ void CoreRoutes::begin(CoreIndex core) {
   for (const Op& op : trace_.cores[core]) {
     for (const std::uint8_t index : op.result_registers) writes += index != kNoRegister ? 1 : 0;
   }
+  core_ = core;
   register_writes_.assign(writes, {});
   registers_ = {};
   accumulator_ = extreme_ = {};
@@ -171,6 +172,9 @@ Reach CoreRoutes::take_register(std::uint8_t index) {
   Reach reach = std::exchange(registers_[index], {});
   reach += register_writes_.back();
   register_writes_.pop_back();
+  if (trace_.front_end == FrontEnd::Cpp && index == kCppRegister) {
+    reach += factors_.of_value_in_cpp(register_writes_.size() * trace_.cores.size() + core_);
+  }
   return reach;
 }
 

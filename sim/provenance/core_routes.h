@@ -41,6 +41,7 @@ class CoreRoutes {
   const MaskedLanes& masked_;
   const Factors& factors_;
   Grain grain_;
+  CoreIndex core_ = 0;
   UbShadow ub_;
   std::array<Reach, kScalarRegisters> registers_;
   // By write, for the instructions that were issued with a register's value of that moment.

@@ -23,7 +23,8 @@ bool adds_nothing(const Op& op) {
 Factors::Factors(const Intent& intent)
     : add_(intent.adds() ? 1 : factor_of_kind(Opcode::Add)),
       max_(intent.seeks_max() ? 1 : factor_of_kind(Opcode::Max)),
-      min_(intent.seeks_min() ? 1 : factor_of_kind(Opcode::Min)) {}
+      min_(intent.seeks_min() ? 1 : factor_of_kind(Opcode::Min)),
+      only_picks_(intent.picks() && !intent.adds()) {}
 
 Weight Factors::of(const Op& op, Role role) const {
   if (is_sum(op.opcode)) return add_;
@@ -55,6 +56,13 @@ Weight Factors::of(Operator op, int position) const {
   if (op == Operator::Max) return max_;
   if (op == Operator::Min) return min_;
   return scatter(kOpcodeCount + static_cast<unsigned>(op));
+}
+
+// Exact data shows a partial sum that the C++ drops, so all of those can share one cohort. Only a
+// witness shows a dropped maximum, so each needs a cohort of its own.
+Reach Factors::of_value_in_cpp(std::uint64_t read) const {
+  constexpr std::uint64_t kUnknownRoute = std::uint64_t{1} << 63;
+  return {scatter(kUnknownRoute + (only_picks_ ? read : 0)), 0};
 }
 
 }  // namespace vusim::provenance

@@ -18,11 +18,15 @@ class Factors {
   [[nodiscard]] Weight of(const Op& op, Role role) const;
   // For an operand of a Scalar instruction's operator, counted from 0.
   [[nodiscard]] Weight of(Operator op, int position) const;
+  // The Reach of a value that goes on in a kernel's own C++, where no route follows it. `read`
+  // tells one such value from another.
+  [[nodiscard]] Reach of_value_in_cpp(std::uint64_t read) const;
 
  private:
   Weight add_;
   Weight max_;
   Weight min_;
+  bool only_picks_;
 };
 
 }  // namespace vusim::provenance

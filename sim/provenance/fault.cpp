@@ -21,17 +21,17 @@ std::string output_name(const Buffer& output, std::optional<std::int64_t> index)
 }
 
 // How often the elements enter their sum, if that is a whole number.
-std::optional<int> times_counted(const Fault& fault, const Intent& intent) {
-  if (fault.cohort.is_lost()) return 0;
+std::optional<int> times_counted(const Fault& fault, const Intent& intent, const Trace& trace) {
+  const std::optional<double> share = fault.testimony ? fault.testimony->share : std::nullopt;
+  // Routes miss what a kernel's own C++ does, so there the data has the last word.
+  const bool routes_decide = trace.front_end == FrontEnd::Assembly || !share;
+  if (routes_decide && fault.cohort.is_lost()) return 0;
   const Reduction* reduction = intent.reduction();
   if (reduction == nullptr || reduction->finds_index()) return std::nullopt;
-  const std::optional<double> share = fault.testimony ? fault.testimony->share : std::nullopt;
   if (share && std::abs(*share) < kNearWhole) return 0;
   if (!reduction->adds()) return std::nullopt;
-  if (const std::optional<int> k =
-          multiple_of(fault.cohort.weight, fault.usual_weight.value_or(1))) {
-    return k;
-  }
+  const std::optional<int> k = multiple_of(fault.cohort.weight, fault.usual_weight.value_or(1));
+  if (k && routes_decide) return k;
   if (share && *share > 1 + kNearWhole && *share <= kLargestMultiple &&
       std::abs(*share - std::round(*share)) < kNearWhole) {
     return static_cast<int>(std::lround(*share));
@@ -52,7 +52,7 @@ Wording choose_wording(const Fault& fault, const Intent& intent, const Trace& tr
             "check the strides and offsets: a stride counts 32-byte blocks, not elements"};
   }
   const std::string target = output_name(output, home);
-  const std::optional<int> times = times_counted(fault, intent);
+  const std::optional<int> times = times_counted(fault, intent, trace);
   if (times == 0) {
     return {"never reaches " + target, "never reach " + output.name,
             "check the mask, the repeat count and the copy's length where these are read, and "

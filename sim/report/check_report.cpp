@@ -83,7 +83,7 @@ std::string check_text(const SweepCheck& check, const Style& style) {
                         grouped(check.total(&ProgramTally::failed)),
                         grouped(check.total(&ProgramTally::skipped)));
   }
-  if (!check.complete) text += "Checking stopped at the first shape that passed a limit.\n";
+  if (!check.complete) text += "Checking stopped early: a shape passed a limit, or several hung.\n";
   return text;
 }
 

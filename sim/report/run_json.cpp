@@ -147,6 +147,9 @@ Json run_json(const Result& result, WithLines lines) {
     assumed.push(result.chip.parameters()[index].key);
   }
 
+  Json stand_ins = Json::array();
+  for (const std::string& name : result.stand_ins) stand_ins.push(name);
+
   const Verdict verdict = verdict_of(result);
   Json run = Json::document(result.ok());
   run.add("program", result.program.name)
@@ -167,6 +170,8 @@ Json run_json(const Result& result, WithLines lines) {
       .add("checks", checks)
       .add("inserted", insertions_json(result))
       .add("assumed", assumed)
+      .add("stand_ins", stand_ins)
+      .add("printed", result.printed)
       .add("diagnostics", diagnostics_json(result.diagnostics));
   return run;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <sstream>
 #include "isa/io/data_file.h"
 #include "sim/analysis/traffic.h"
 #include "sim/analysis/verdict.h"
@@ -177,11 +178,30 @@ std::string insertions_section(const Result& result, const Style& style) {
   return heading("Added by auto-sync, and included in the cycles", style) + table.text(style);
 }
 
+std::string printed_section(const Result& result) {
+  std::string text;
+  std::istringstream lines(result.printed);
+  for (std::string line; std::getline(lines, line);) text += printable(line) + "\n";
+  return text.empty() ? text : text + "\n";
+}
+
+std::string caveats_section(const Result& result) {
+  std::vector<std::string> sentences = result.caveats;
+  if (!result.stand_ins.empty()) {
+    sentences.push_back(fmt::format(
+        "Other instructions stand in for {}: the values are right, but the cycles of those lines "
+        "are not the chip's.",
+        join(result.stand_ins, ", ")));
+  }
+  return sentences.empty() ? "" : "\n" + wrap(join(sentences, " "));
+}
+
 }  // namespace
 
 std::string run_text_report(const Result& result, const Style& style) {
-  if (!result.ran) return {};
-  std::string text = run_summary(result, style) + wrap(verdict_of(result).sentence);
+  if (!result.ran) return printed_section(result);
+  std::string text =
+      printed_section(result) + run_summary(result, style) + wrap(verdict_of(result).sentence);
   text += wrap(traffic_sentence(result));
   for (const auto section : {outputs_section, checks_section, regions_section, lines_section,
                              pipes_section, insertions_section}) {
@@ -191,7 +211,7 @@ std::string run_text_report(const Result& result, const Style& style) {
   for (const std::size_t index : result.timing.assumptions) {
     assumed.push_back(result.chip.parameters()[index].key);
   }
-  return text + assumptions_text(assumed);
+  return text + assumptions_text(assumed) + caveats_section(result);
 }
 
 std::string traffic_sentence(const Result& result) {

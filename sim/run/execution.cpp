@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "isa/diagnostics/spelling.h"
 #include "isa/table/footprint.h"
+#include "sim/run/executor.h"
 #include "sim/run/step_recorder.h"
 
 namespace vusim {
@@ -38,27 +40,39 @@ bool stays_unchanged(const Trace& trace, const Buffer& buffer) {
   return true;
 }
 
-bool is_wanted(const Program& program, BufferId id, const SimOptions& options) {
-  const Buffer& buffer = program.trace[id];
-  return buffer.kind == BufferKind::Output ||
-         std::ranges::find(options.keep, buffer.name) != options.keep.end() ||
-         std::ranges::find(program.expectations, id, &Expectation::buffer) !=
-             program.expectations.end();
-}
-
-void check_expectations(Result& result, Diagnostics& found) {
-  const Trace& trace = result.program.trace;
-  for (const Expectation& expectation : result.program.expectations) {
-    const std::string& name = trace[expectation.buffer].name;
-    const Agreement agreement =
-        compare(*result.values_of(name), evaluate(expectation, trace, result.inputs));
-    result.checks.push_back({.buffer = name, .formula = expectation.text, .agreement = agreement});
-    if (!agreement.ok)
-      found.push_back(describe_mismatch(trace, expectation, agreement, expectation.text));
+class TraceExecutor final : public Executor {
+ public:
+  Diagnostics execute(Result& result, const SimOptions& options) const override {
+    Trace& trace = result.program.trace;
+    if (const std::vector<KernelSource>& sources = result.program.launches.sources;
+        !sources.empty()) {
+      result.ran = false;
+      return {diagnose(Code::Input, trace[sources.front().site], "C++ is not compiled or run here",
+                       "run this program with `vusim run`, and without --no-source")};
+    }
+    Machine machine(trace, options.arithmetic);
+    load_buffers(machine, trace, result.inputs);
+    StepRecorder recorder(machine, trace, options.step_budget);
+    recorder.run();
+    result.steps = recorder.take_steps();
+    for (const BufferId id : wanted_buffers(result.program, options)) {
+      result.buffers.push_back({id, machine.fetch(trace[id])});
+    }
+    return machine.diagnostics();
   }
-}
+
+  Expected<Tensor> rerun(Program& program, const InitialData& data, BufferId output,
+                         const SimOptions& options) const override {
+    return replay(program.trace, data, output, options.arithmetic);
+  }
+};
 
 }  // namespace
+
+const Executor& trace_executor() {
+  static const TraceExecutor executor;
+  return executor;
+}
 
 Expected<InitialData> initial_data(const Program& program, const SimOptions& options) {
   const Trace& trace = program.trace;
@@ -120,26 +134,47 @@ Diagnostic describe_mismatch(const Trace& trace, const Expectation& expectation,
   return diagnostic;
 }
 
-Diagnostics execute(Result& result, const SimOptions& options) {
-  Trace& trace = result.program.trace;
-  Machine machine(trace, options.arithmetic);
-  load_buffers(machine, trace, result.inputs);
-  if (options.step_budget > Bytes{0}) {
-    StepRecorder recorder(machine, trace, options.step_budget);
-    trace.for_each_op([&](OpRef ref, const Op&) { recorder.execute(ref); });
-    result.steps = recorder.take_steps();
-  } else {
-    machine.run();
-  }
-  for (std::size_t index = 0; index < trace.buffers.size(); ++index) {
+std::vector<BufferId> wanted_buffers(const Program& program, const SimOptions& options) {
+  std::vector<BufferId> wanted;
+  for (std::size_t index = 0; index < program.trace.buffers.size(); ++index) {
     const auto id = static_cast<BufferId>(index);
-    if (is_wanted(result.program, id, options)) {
-      result.buffers.push_back({id, machine.fetch(trace[id])});
+    const Buffer& buffer = program.trace[id];
+    if (buffer.kind == BufferKind::Output || std::ranges::count(options.keep, buffer.name) > 0 ||
+        std::ranges::count(program.expectations, id, &Expectation::buffer) > 0) {
+      wanted.push_back(id);
     }
   }
-  Diagnostics found = machine.diagnostics();
-  if (!has_errors(found)) check_expectations(result, found);
+  return wanted;
+}
+
+Diagnostics check_expectations(Result& result) {
+  const Trace& trace = result.program.trace;
+  Diagnostics found;
+  for (const Expectation& expectation : result.program.expectations) {
+    const std::string& name = trace[expectation.buffer].name;
+    const Agreement agreement =
+        compare(*result.values_of(name), evaluate(expectation, trace, result.inputs));
+    result.checks.push_back({.buffer = name, .formula = expectation.text, .agreement = agreement});
+    if (!agreement.ok)
+      found.push_back(describe_mismatch(trace, expectation, agreement, expectation.text));
+  }
   return found;
+}
+
+Expected<Tensor> replay(Trace& trace, const InitialData& data, BufferId output,
+                        Arithmetic arithmetic,
+                        const std::function<void(const Machine&, OpRef)>& watch) {
+  // The trace must go on describing the ordinary run.
+  auto choices = std::exchange(trace.lane_choices, {});
+  Machine machine(trace, arithmetic);
+  load_buffers(machine, trace, data);
+  trace.for_each_op([&](OpRef ref, const Op&) {
+    if (watch) watch(machine, ref);
+    machine.execute(ref);
+  });
+  trace.lane_choices = std::move(choices);
+  if (has_errors(machine.diagnostics())) return machine.diagnostics();
+  return machine.fetch(trace[output]);
 }
 
 }  // namespace vusim

@@ -17,8 +17,16 @@ void load_buffers(Machine& machine, const Trace& trace, const InitialData& data)
 Diagnostic describe_mismatch(const Trace& trace, const Expectation& expectation,
                              const Agreement& agreement, std::string_view reference);
 
-// Runs `result.program` on `result.inputs` and fills in its buffers, checks and steps. Gives what
-// the values show to be wrong.
-Diagnostics execute(Result& result, const SimOptions& options);
+// The buffers whose final values a run keeps.
+std::vector<BufferId> wanted_buffers(const Program& program, const SimOptions& options);
+
+// Fills in `result.checks`, and gives a finding for each that fails.
+Diagnostics check_expectations(Result& result);
+
+// A buffer's final contents when the trace's operations run on other data. `watch` is called before
+// each of them.
+Expected<Tensor> replay(Trace& trace, const InitialData& data, BufferId output,
+                        Arithmetic arithmetic,
+                        const std::function<void(const Machine&, OpRef)>& watch = {});
 
 }  // namespace vusim

@@ -47,6 +47,25 @@ Diagnostics InputFiles::bind(const Trace& trace, TensorsByName& inputs) {
   return found;
 }
 
+const InputFiles::File* InputFiles::find(const std::string& buffer) const {
+  const auto found =
+      std::ranges::find(files_, buffer, [](const File& file) { return file.name.buffer; });
+  return found != files_.end() ? &*found : nullptr;
+}
+
+Expected<Tensor> InputFiles::layout(const std::string& buffer, DataType raw_type) const {
+  const File& file = *find(buffer);
+  if (file.bytes.starts_with(kNpySignature)) return npy_layout(file.name.path, file.bytes);
+  const Expected<DataFormat> format = data_format_of(file.name.path);
+  if (!format) return format.errors();
+  if (*format != DataFormat::Raw) {
+    return usage_error(
+        fmt::format("{} does not tell the type and shape of {}", file.name.path, buffer),
+        fmt::format("add {}=TYPE[SHAPE]", buffer));
+  }
+  return Tensor{raw_type, {.columns = Bytes{std::ssize(file.bytes)} / size_of(raw_type)}};
+}
+
 std::optional<Diagnostic> check_buffer_name(const Trace& trace, std::string_view option,
                                             const std::string& name) {
   if (trace.find_buffer(name) != BufferId::Raw) return std::nullopt;

@@ -27,6 +27,12 @@ class InputFiles {
   // Adds the tensors for the trace's buffers. Gives errors, and warnings of changed values.
   [[nodiscard]] Diagnostics bind(const Trace& trace, TensorsByName& inputs);
 
+  [[nodiscard]] bool empty() const { return files_.empty(); }
+  [[nodiscard]] bool has(const std::string& buffer) const { return find(buffer) != nullptr; }
+  // The type and shape that the file of a buffer which nothing declares calls for, without its
+  // elements. A raw file's elements are of `raw_type`.
+  [[nodiscard]] Expected<Tensor> layout(const std::string& buffer, DataType raw_type) const;
+
  private:
   struct File {
     BufferFile name;
@@ -34,6 +40,8 @@ class InputFiles {
     std::shared_ptr<const Tensor> converted;  // for the last buffer that it fitted
     Diagnostics warnings;                     // of that conversion
   };
+
+  [[nodiscard]] const File* find(const std::string& buffer) const;
 
   std::vector<File> files_;
 };

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <chrono>
 #include "isa/asm/assembler.h"
 #include "isa/machine/machine.h"
 #include "sim/run/input_files.h"
@@ -27,6 +28,8 @@ struct SimOptions {
   bool warnings_as_errors = false;
   std::optional<Cycles> max_cycles;
   std::int64_t max_instructions = kDefaultMaxInstructions;
+  // The processor time for which a kernel may run without issuing an instruction.
+  std::chrono::seconds max_idle{10};
   bool timeline = false;
   bool waveform = false;
   Bytes step_budget;  // how many bytes of values `Result::steps` may hold

@@ -56,8 +56,12 @@ struct Result {
   std::vector<ValueCheck> checks;
   std::vector<Insertion> insertions;
   std::vector<StepValues> steps;
-  Diagnostics diagnostics;        // without the waived ones
-  std::vector<std::string> gaps;  // what validation could not establish exactly
+  Diagnostics diagnostics;             // without the waived ones
+  std::vector<std::string> gaps;       // what validation could not establish exactly
+  std::vector<std::string> stand_ins;  // calls that ran as other instructions than the chip's
+  std::vector<std::string> caveats;    // sentences on what else the cycles leave out
+  std::string printed;                 // by a kernel's printf, or by its host program
+  bool hung = false;                   // it was stopped after `SimOptions::max_idle`
 
   [[nodiscard]] bool ok() const { return !has_errors(diagnostics); }
   [[nodiscard]] double time_us() const {

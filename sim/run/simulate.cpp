@@ -15,20 +15,14 @@ bool is_allowed(Code code, const SimOptions& options) {
   return std::ranges::find(options.allowed, code) != options.allowed.end();
 }
 
-// An assembly program names its cores; a launch's blocks may queue, unless they must all meet.
+// A program's instructions are for cores that all exist at once; a launch's blocks may queue.
 Diagnostics check_core_count(const Program& program, const Chip& chip) {
   const Trace& trace = program.trace;
-  if (std::ssize(trace.cores) <= chip.cores()) return {};
-  const std::string message = fmt::format("{} cores are asked for, but the {} has {}",
-                                          trace.cores.size(), chip.name(), chip.cores());
-  const std::string fix = fmt::format("use at most {} cores", chip.cores());
-  if (trace.front_end == FrontEnd::Assembly)
-    return {diagnose(Code::Limit, Place{program.name}, message, fix)};
-  for (const Op& op : trace.cores.front().stored()) {
-    if (op.opcode != Opcode::SyncAll) continue;
-    return {diagnose(Code::Deadlock, trace[op.site], "SyncAll waits for ever: " + message, fix)};
-  }
-  return {};
+  if (!program.launches.calls.empty() || std::ssize(trace.cores) <= chip.cores()) return {};
+  return {diagnose(Code::Limit, Place{program.name},
+                   fmt::format("{} cores are asked for, but the {} has {}", trace.cores.size(),
+                               chip.name(), chip.cores()),
+                   fmt::format("use at most {} cores", chip.cores()))};
 }
 
 // Sets `ran` if the program can go on.
@@ -66,7 +60,7 @@ void check_and_time(Result& result, const SimOptions& options) {
 
 }  // namespace
 
-Result simulate(Assembly assembly, const SimOptions& options) {
+Result simulate(Assembly assembly, const SimOptions& options, const Executor& executor) {
   Result result = admit(std::move(assembly), options);
   if (!result.ran) return result;
   Expected<InitialData> inputs = initial_data(result.program, options);
@@ -79,7 +73,16 @@ Result simulate(Assembly assembly, const SimOptions& options) {
   for (std::size_t id = 0; id < result.inputs.size(); ++id) {
     result.program.trace.buffers[id].initialised = result.inputs[id] != nullptr;
   }
-  Diagnostics from_values = execute(result, options);
+  Diagnostics from_values = executor.execute(result, options);
+  if (!result.ran) {
+    // No waiver applies to what kept it from finishing.
+    const auto warnings = std::ranges::stable_partition(
+        from_values, [](const Diagnostic& found) { return found.severity == Severity::Error; });
+    add_diagnostics(result, {warnings.begin(), warnings.end()}, options);
+    result.diagnostics.insert(result.diagnostics.end(), from_values.begin(), warnings.begin());
+    return result;
+  }
+  if (!has_final_errors(from_values)) append(from_values, check_expectations(result));
   // A hazard is the likelier cause of a wrong value than its effect, so it is listed first.
   check_and_time(result, options);
   add_diagnostics(result, std::move(from_values), options);

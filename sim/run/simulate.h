@@ -2,15 +2,15 @@
 #pragma once
 
 #include "sim/check/checker.h"
-#include "sim/run/options.h"
+#include "sim/run/executor.h"
 
 namespace vusim {
 
 // An assembly with errors gives a result that has only those.
-Result simulate(Assembly assembly, const SimOptions& options = {});
+Result simulate(Assembly assembly, const SimOptions& options = {},
+                const Executor& executor = trace_executor());
 
-// For a front end that computed the values itself as it issued: checks and times its trace.
-// `assembly.diagnostics` holds what it found on the way.
+// Only checks and times the trace, without computing its values.
 Result analyse(Assembly assembly, const SimOptions& options);
 
 // Adds diagnostics found after the run, under the same waivers and `warnings_as_errors`.

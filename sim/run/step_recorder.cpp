@@ -19,9 +19,18 @@ std::vector<std::byte> StepRecorder::snapshot(CoreIndex core, Space space, Bytes
   return bytes;
 }
 
+void StepRecorder::run() {
+  while (budget_ > Bytes{0}) {
+    const std::optional<OpRef> ref = machine_.take_next();
+    if (!ref) return;
+    execute(*ref);
+  }
+  machine_.run();
+}
+
 void StepRecorder::execute(OpRef ref) {
   const Op& op = trace_[ref];
-  if (budget_ <= Bytes{0} || !touches_memory(op.opcode)) return machine_.execute(ref);
+  if (!touches_memory(op.opcode)) return machine_.execute(ref);
   StepValues& step = steps_.emplace_back(StepValues{ref, {}});
   for (const Role role : kRoles) {
     const ByteRange extent = footprint_of(op, role).extent();

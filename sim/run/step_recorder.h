@@ -13,10 +13,12 @@ class StepRecorder {
   StepRecorder(Machine& machine, const Trace& trace, Bytes budget)
       : machine_(machine), trace_(trace), budget_(budget) {}
 
-  void execute(OpRef ref);
+  // As `Machine::run`.
+  void run();
   std::vector<StepValues> take_steps() { return std::move(steps_); }
 
  private:
+  void execute(OpRef ref);
   std::vector<std::byte> snapshot(CoreIndex core, Space space, Bytes address, Bytes size);
 
   Machine& machine_;

@@ -9,19 +9,13 @@
 namespace vusim {
 namespace {
 
-std::optional<Tensor> rerun(Trace& trace, const InitialData& data, BufferId output,
-                            const provenance::Watcher& watch, Arithmetic arithmetic) {
-  // The trace must go on describing the ordinary run.
-  auto choices = std::exchange(trace.lane_choices, {});
-  Machine machine(trace, arithmetic);
-  load_buffers(machine, trace, data);
-  trace.for_each_op([&](OpRef ref, const Op&) {
-    if (watch) watch(machine, ref);
-    machine.execute(ref);
-  });
-  trace.lane_choices = std::move(choices);
-  if (has_errors(machine.diagnostics())) return std::nullopt;
-  return machine.fetch(trace[output]);
+// Other data may be illegal for a program, as an index out of range is. A hang, a trap or a crash
+// of the kernel's C++ on data that the program allows is the program's fault.
+std::optional<Diagnostic> fault_of_program(const Diagnostics& errors) {
+  for (const Diagnostic& error : errors) {
+    if (error.code == Code::Deadlock || error.code == Code::Mismatch) return error;
+  }
+  return std::nullopt;
 }
 
 // A finding that names the inputs at fault takes the place of the ordinary run's, which is its
@@ -54,7 +48,7 @@ Result validate(Assembly assembly, const SimOptions& options) {
   return result;
 }
 
-void audit_expectations(Result& result, const SimOptions& options) {
+void audit_expectations(Result& result, const SimOptions& options, const Executor& executor) {
   Program& program = result.program;
   if (!result.ran) return;
   if (program.expectations.empty()) {
@@ -62,9 +56,15 @@ void audit_expectations(Result& result, const SimOptions& options) {
   }
   if (result.checks.size() < program.expectations.size()) return;  // its run went wrong
 
+  std::optional<Diagnostic> failure;
   provenance::Subject subject{program, result.inputs, {}, options.seed};
   subject.run = [&](const InitialData& data, BufferId output, const provenance::Watcher& watch) {
-    return rerun(program.trace, data, output, watch, options.arithmetic);
+    if (failure) return std::optional<Tensor>();
+    Expected<Tensor> values = watch ? replay(program.trace, data, output, options.arithmetic, watch)
+                                    : executor.rerun(program, data, output, options);
+    if (values) return std::optional(std::move(*values));
+    failure = fault_of_program(values.errors());
+    return std::optional<Tensor>();
   };
   for (const auto& given : options.inputs) {
     subject.from_user.push_back(program.trace.find_buffer(given.first));
@@ -79,6 +79,11 @@ void audit_expectations(Result& result, const SimOptions& options) {
     }
     result.gaps.insert(result.gaps.end(), audit.gaps.begin(), audit.gaps.end());
     merge_audit(result, program.trace[expectation.site], std::move(audit), options);
+  }
+  if (failure) {
+    failure->notes.emplace_back(
+        "on other data than that of the ordinary run, made to expose faults");
+    result.diagnostics.push_back(std::move(*failure));
   }
 }
 

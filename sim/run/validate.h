@@ -10,7 +10,8 @@ namespace vusim {
 Result validate(Assembly assembly, const SimOptions& options = {});
 
 // The second half of `validate`, for a result that `simulate` gave under the same options.
-void audit_expectations(Result& result, const SimOptions& options);
+void audit_expectations(Result& result, const SimOptions& options,
+                        const Executor& executor = trace_executor());
 
 // A proof that costs no run: every `.expect` is a bare sum, maximum or minimum, and each input
 // reaches its own output as it should. If not, `validate` tells whether and how the program is

@@ -21,12 +21,16 @@ SimOptions bind_buffers(Assembly& assembly, SimOptions options) {
   return options;
 }
 
+const Executor& executor_of(const Workload& workload) {
+  return workload.executor ? *workload.executor : trace_executor();
+}
+
 }  // namespace
 
 Result Workload::run(const Params& params, const SimOptions& options) const {
   Assembly assembly = declare(params, options.max_instructions);
   const SimOptions bound = bind_buffers(assembly, options);
-  Result result = simulate(std::move(assembly), bound);
+  Result result = simulate(std::move(assembly), bound, executor_of(*this));
   if (bound.cross_check) bound.cross_check(result, bound);
   return result;
 }
@@ -34,17 +38,18 @@ Result Workload::run(const Params& params, const SimOptions& options) const {
 Result Workload::validate(const Params& params, const SimOptions& options) const {
   Assembly assembly = declare(params, options.max_instructions);
   const SimOptions bound = bind_buffers(assembly, options);
-  Result result = simulate(std::move(assembly), bound);
+  Result result = simulate(std::move(assembly), bound, executor_of(*this));
   if (bound.cross_check) bound.cross_check(result, bound);
-  audit_expectations(result, bound);
+  audit_expectations(result, bound, executor_of(*this));
   return result;
 }
 
-Workload workload_of(Source source) {
+Workload workload_of(Source source, std::shared_ptr<const Executor> kernels) {
   return {source.name, source.param_names,
           [source](const Params& params, std::int64_t max_instructions) {
             return assemble(source, params, max_instructions);
-          }};
+          },
+          source.kernel_line ? std::move(kernels) : nullptr};
 }
 
 }  // namespace vusim

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/run/options.h"
+#include "sim/run/executor.h"
 
 namespace vusim {
 
@@ -16,12 +16,14 @@ struct Workload {
   std::vector<std::string> param_names;
   // Its buffers, data and expectations at one point. Parameters that it lacks are ignored.
   std::function<Assembly(const Params& params, std::int64_t max_instructions)> declare;
+  std::shared_ptr<const Executor> executor;  // null if the declaration is its whole trace
 
   [[nodiscard]] Result run(const Params& params, const SimOptions& options) const;
   // A run, and then the search for the faults that rounding hides; see validate.h.
   [[nodiscard]] Result validate(const Params& params, const SimOptions& options) const;
 };
 
-Workload workload_of(Source source);
+// Without an executor for kernels, a program that launches them is refused when it runs.
+Workload workload_of(Source source, std::shared_ptr<const Executor> kernels = nullptr);
 
 }  // namespace vusim

@@ -8,7 +8,7 @@ namespace vusim {
 template <class Archive>
 void serialize(Archive& archive, CheckedShape& shape) {
   archive(shape.status, shape.input_elements, shape.cycles, shape.diagnostics, shape.gaps,
-          shape.json);
+          shape.json, shape.hung);
 }
 
 Expected<SweepCheck> check_sweep(const Study& study, CheckDepth depth, const RunWriter& write_run,

@@ -8,6 +8,8 @@ namespace vusim {
 namespace {
 
 constexpr std::size_t kNamedFailures = 6;
+// Each takes `SimOptions::max_idle`, so thousands would be a hang of our own.
+constexpr int kMostHangs = 3;
 
 bool is_smaller_shape(const CheckedShape& a, const CheckedShape& b) {
   if (a.input_elements != b.input_elements) return a.input_elements < b.input_elements;
@@ -33,8 +35,10 @@ bool has_code(const Diagnostics& diagnostics, Code code) {
 }  // namespace
 
 CheckedShape checked_shape(const Result& result) {
-  CheckedShape shape{
-      .cycles = result.timing.cycles, .diagnostics = result.diagnostics, .gaps = result.gaps};
+  CheckedShape shape{.cycles = result.timing.cycles,
+                     .diagnostics = result.diagnostics,
+                     .gaps = result.gaps,
+                     .hung = result.hung};
   if (!result.ok()) {
     shape.status =
         has_code(result.diagnostics, Code::Require) ? ShapeStatus::Skipped : ShapeStatus::Failed;
@@ -71,7 +75,8 @@ bool SweepTally::add(CheckedShape shape) {
   }
   for (const std::string& gap : shape.gaps) ++tally.gaps[gap];
   add_findings(shape);
-  const bool within_limits = !has_code(shape.diagnostics, Code::Limit);
+  hangs_ += shape.hung ? 1 : 0;
+  const bool within_limits = !has_code(shape.diagnostics, Code::Limit) && hangs_ < kMostHangs;
   check_.complete &= within_limits;
   if (shape.status == ShapeStatus::Failed) {
     ++tally.failed;

@@ -25,6 +25,7 @@ struct CheckedShape {
   Cycles cycles;
   Diagnostics diagnostics;
   std::vector<std::string> gaps;
+  bool hung = false;
   std::string json;  // of a failed run, if it is wanted
 };
 
@@ -77,6 +78,7 @@ class SweepTally {
   std::vector<std::vector<CheckedShape>> smallest_;  // by program
   std::map<FindingKey, Finding> findings_;
   Diagnostics first_refusal_;
+  int hangs_ = 0;
 };
 
 }  // namespace vusim

@@ -1,5 +1,8 @@
 add_subdirectory(driver)
+add_subdirectory(job)
 add_subdirectory(runtime)
+add_subdirectory(worker)
+add_subdirectory(workload)
 
 # `vusim cc` finds the headers beside its own `bin`, so the build folder gets the installed layout.
 set(include_dir ${vusim_BINARY_DIR}/include/vusim/ascendc)
@@ -36,4 +39,4 @@ vusim_header_aliases(kernel_operator.h
   utils/debug/asc_printf.h)
 
 install(DIRECTORY ${include_dir} DESTINATION include/vusim)
-install(TARGETS vusim_ascendc LIBRARY DESTINATION lib/vusim)
+install(TARGETS vusim_ascendc vusim-worker LIBRARY DESTINATION lib/vusim RUNTIME DESTINATION lib/vusim)

@@ -15,11 +15,6 @@
 namespace vusim {
 namespace {
 
-constexpr Option kCheckedPrograms{
-    .name = "PROGRAM",
-    .help = "A .vasm file, a folder of them, or a name that `vusim programs` lists",
-    .repeats = true,
-    .required = true};
 constexpr Option kFixOption{"--fix", "", "Add the missing barriers and flags; needs -o"};
 constexpr Option kFixedFileOption{"--output", "FILE", "Where --fix writes the program", "-o"};
 
@@ -68,8 +63,11 @@ Expected<Outcome> execute_fix(const Arguments& arguments, const Study& study) {
     return usage_error(fmt::format("--fix takes one program, not {}", study.workloads.size()),
                        "fix them one at a time");
   }
-  const Expected<std::vector<ProgramFile>> files =
-      find_programs(*arguments.value(kCheckedPrograms));
+  if (study.workloads.front().executor) {
+    return usage_error("--fix edits assembly, and this program runs C++",
+                       "add what `vusim check --no-auto-sync` reports to the kernel by hand");
+  }
+  const Expected<std::vector<ProgramFile>> files = find_programs(*arguments.value(kProgramsOption));
   if (!files) return files.errors();
   const std::string& path = files->front().path;
   const Expected<std::string> original = read_text_to_fix(path);
@@ -103,7 +101,7 @@ Expected<Outcome> execute_check(const Arguments& arguments) {
         arguments.has(kFixOption) ? "--fix needs a file to write" : "-o is only for --fix",
         "write it as in `vusim check sum.vasm --fix -o fixed.vasm`");
   }
-  const Expected<Study> study = read_study(arguments, arguments.values(kCheckedPrograms));
+  const Expected<Study> study = read_study(arguments, arguments.values(kProgramsOption));
   if (!study) return study.errors();
   if (arguments.has(kFixOption)) return execute_fix(arguments, *study);
 
@@ -125,13 +123,14 @@ Command check_command() {
                   "and runs on data made to expose faults, so an element that is lost or "
                   "counted twice is found even where rounding hides it. Shapes that a "
                   ".require refuses are skipped and counted.",
-       .groups = {{"Arguments", {kCheckedPrograms}},
+       .groups = {{"Arguments", {kProgramsOption}},
                   sweep_options(),
                   seed_options(),
                   input_options(),
                   chip_options(),
                   check_options(),
                   cuda_options(),
+                  kernel_options(),
                   sync_options(),
                   {"Repair", {kFixOption, kFixedFileOption}},
                   report_options()},

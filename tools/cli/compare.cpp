@@ -12,12 +12,6 @@
 namespace vusim {
 namespace {
 
-constexpr Option kComparedPrograms{
-    .name = "PROGRAM",
-    .help = "A .vasm file, a folder of them, or a name that `vusim programs` lists",
-    .repeats = true,
-    .required = true};
-
 Diagnostics write_comparison_reports(const Arguments& arguments, const ComparisonRuns& runs) {
   Diagnostics errors;
   if (const std::optional<std::string> path = arguments.value(kCsvOption)) {
@@ -41,7 +35,7 @@ std::string compared_run_json(const Result& result) {
 }
 
 Expected<Outcome> execute_compare(const Arguments& arguments) {
-  const Expected<Study> study = read_study(arguments, arguments.values(kComparedPrograms));
+  const Expected<Study> study = read_study(arguments, arguments.values(kProgramsOption));
   if (!study) return study.errors();
   const bool json = arguments.has(kJsonOption);
   Expected<ComparisonRuns> runs =
@@ -70,13 +64,14 @@ Command compare_command() {
        .details = "A wrong program is never the winner, and a program is skipped where its "
                   ".require does not hold. Cycles come from a model of the chip: a gap inside "
                   "its error is reported as too close to call.",
-       .groups = {{"Arguments", {kComparedPrograms}},
+       .groups = {{"Arguments", {kProgramsOption}},
                   sweep_options(),
                   seed_options(),
                   input_options(),
                   chip_options(),
                   check_options(),
                   cuda_options(),
+                  kernel_options(),
                   sync_options(),
                   report_options({kCsvOption, kHtmlOption})},
        .examples = {"vusim compare sum256",

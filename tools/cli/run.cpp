@@ -13,14 +13,11 @@
 namespace vusim {
 namespace {
 
-constexpr Option kRunProgram{.name = "PROGRAM",
-                             .help = "A .vasm file, or a name that `vusim programs` lists",
-                             .required = true};
-
 std::optional<Diagnostic> check_single_run(const Study& study) {
   if (study.workloads.size() > 1) {
     return usage_error(
-        fmt::format("`vusim run` takes one program, and the folder has {}", study.workloads.size()),
+        fmt::format("unexpected argument '{}': `vusim run` takes one program, not {}",
+                    study.workloads[1].name, study.workloads.size()),
         fmt::format("name one, such as {}, or use `vusim compare`", study.workloads.front().name));
   }
   for (const Axis& axis : study.sweep.axes) {
@@ -45,7 +42,7 @@ Expected<Outcome> execute_run(const Arguments& arguments) {
   Expected<RunSettings> settings = read_run_settings(arguments);
   if (!settings) return settings.errors();
   const TimelineReports reports = read_timeline_reports(arguments, settings->sim);
-  const Expected<Study> study = read_study(arguments, arguments.values(kRunProgram), *settings);
+  const Expected<Study> study = read_study(arguments, arguments.values(kProgramsOption), *settings);
   if (!study) return study.errors();
   if (std::optional<Diagnostic> error = check_single_run(*study)) return *error;
 
@@ -65,7 +62,7 @@ Command run_command() {
   return {{.name = "run",
            .summary = "Run one program: its values, its hazards, and its cycles line by line",
            .details = "Cycles come from a model of the chip; they are not measurements.",
-           .groups = {{"Arguments", {kRunProgram}},
+           .groups = {{"Arguments", {kProgramsOption}},
                       parameter_options(),
                       seed_options(),
                       input_options(),
@@ -73,6 +70,7 @@ Command run_command() {
                       chip_options(),
                       check_options(),
                       cuda_options(),
+                      kernel_options(),
                       sync_options(),
                       report_options({kCsvOption}),
                       timeline_options(),

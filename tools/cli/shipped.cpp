@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "isa/diagnostics/spelling.h"
+#include "tools/process/process.h"
 
 namespace vusim {
 namespace {
@@ -66,10 +67,8 @@ Diagnostic no_such_program(const std::string& argument) {
 }  // namespace
 
 std::string shipped_folder() {
-  std::error_code error;
-  const fs::path prefix = fs::read_symlink("/proc/self/exe", error).parent_path().parent_path();
-  const fs::path installed = prefix / "share/vusim/programs";
-  return !error && is_folder(installed) ? installed.string() : VUSIM_SOURCE_PROGRAMS;
+  const fs::path installed = install_prefix() / "share/vusim/programs";
+  return is_folder(installed) ? installed.string() : VUSIM_SOURCE_PROGRAMS;
 }
 
 std::vector<std::string> shipped_programs() {

@@ -1,6 +1,6 @@
 #include "tools/cli/study_options.h"
 
-#include "tools/cli/shipped.h"
+#include "tools/ascendc/workload/short_form.h"
 #include "tools/crosscheck/cuda_checker.h"
 
 namespace vusim {
@@ -9,41 +9,20 @@ namespace {
 constexpr Option kCudaOption{
     "--cuda", "", "Also check the values with the CUDA implementation, on a GPU if there is one"};
 
-Expected<std::vector<Workload>> parse_programs(const std::vector<std::string>& arguments) {
-  std::vector<Workload> workloads;
-  Diagnostics errors;
-  for (const std::string& argument : arguments) {
-    const Expected<std::vector<ProgramFile>> files = find_programs(argument);
-    if (!files) {
-      append(errors, files.errors());
-      continue;
-    }
-    for (const ProgramFile& file : *files) {
-      Expected<Source> source = parse_file(file.path);
-      if (source) {
-        source->name = file.name;
-        workloads.push_back(workload_of(std::move(*source)));
-      } else {
-        append(errors, source.errors());
-      }
-    }
-  }
-  if (!errors.empty()) return errors;
-  return workloads;
-}
-
 }  // namespace
 
+OptionGroup kernel_options() { return abi::kernel_options(); }
 OptionGroup cuda_options() { return {check_options().title, {kCudaOption}}; }
 
 Expected<Study> read_study(const Arguments& arguments, const std::vector<std::string>& programs,
                            const RunSettings& settings) {
-  Expected<std::vector<Workload>> workloads = parse_programs(programs);
+  Expected<InputFiles> inputs = InputFiles::load(settings.inputs);
+  if (!inputs) return inputs.errors();
+  Expected<std::vector<Workload>> workloads =
+      read_workloads(arguments, programs, settings, *inputs);
   if (!workloads) return workloads.errors();
   Diagnostics undeclared = check_declared(settings.sweep, *workloads);
   if (!undeclared.empty()) return undeclared;
-  Expected<InputFiles> inputs = InputFiles::load(settings.inputs);
-  if (!inputs) return inputs.errors();
 
   Study study{std::move(*workloads), settings.sweep, settings.sim, settings.jobs};
   study.sim.input_files = std::make_shared<InputFiles>(std::move(*inputs));

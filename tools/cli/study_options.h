@@ -5,11 +5,13 @@
 #include <vector>
 
 #include "sim/sweep/study.h"
+#include "tools/cli/workloads.h"
 #include "tools/options/run_options.h"
 
 namespace vusim {
 
-OptionGroup cuda_options();  // --cuda
+OptionGroup kernel_options();  // for Ascend C: --expect, --cores, --define, --no-source and so on
+OptionGroup cuda_options();    // --cuda
 
 // Parses each program once and loads the `--in` files.
 Expected<Study> read_study(const Arguments& arguments, const std::vector<std::string>& programs,

@@ -10,9 +10,6 @@
 namespace vusim {
 namespace {
 
-constexpr Option kTunedProgram{.name = "PROGRAM",
-                               .help = "A .vasm file, or a name that `vusim programs` lists",
-                               .required = true};
 constexpr Option kOverOption{
     .name = "--over",
     .value = "NAME=VALUES",
@@ -27,7 +24,7 @@ Expected<Study> read_tuned_study(const Arguments& arguments, const Sweep& over) 
   const Expected<Sweep> trials = product_of(settings->sweep, over);
   if (!trials) return trials.errors();
   const Sweep points = std::exchange(settings->sweep, *trials);
-  Expected<Study> study = read_study(arguments, arguments.values(kTunedProgram), *settings);
+  Expected<Study> study = read_study(arguments, arguments.values(kProgramsOption), *settings);
   if (study) study->sweep = points;
   return study;
 }
@@ -62,12 +59,13 @@ Command tune_command() {
            .details = "Every setting is tried at each -D point, and one that has an error or fails "
                       "a .require is dropped. The fastest must also pass `vusim check`. Cycles "
                       "come from a model of the chip: settings inside its error are named too.",
-           .groups = {{"Arguments", {kTunedProgram, kOverOption}},
+           .groups = {{"Arguments", {kProgramsOption, kOverOption}},
                       sweep_options(),
                       seed_options(),
                       input_options(),
                       chip_options(),
                       check_options(),
+                      kernel_options(),
                       sync_options(),
                       report_options({kCsvOption, kHtmlOption})},
            .examples =

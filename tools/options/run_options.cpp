@@ -28,6 +28,9 @@ constexpr Option kDefineSweepOption{
         "(64:4096:64); several lists form a product",
     .repeats = true};
 constexpr Option kJobsOption{"--jobs", "N", "Use this many host cores (default: all)", "-j"};
+constexpr Option kIdleOption{"--max-idle", "SECONDS",
+                             "The limit on a kernel's C++ between two instructions (default: 10)"};
+constexpr std::int64_t kMostIdleSeconds = 1'000'000;
 constexpr Option kSeedOption{"--seed", "N", "The seed of generated data (default: 0)"};
 constexpr Option kInOption{
     .name = "--in",
@@ -145,6 +148,8 @@ class SettingsReader {
     if (const std::optional<std::int64_t> cycles = integer(kMaxCyclesOption, 0)) {
       sim.max_cycles = Cycles{*cycles};
     }
+    sim.max_idle = std::chrono::seconds(
+        integer(kIdleOption, 1, kMostIdleSeconds).value_or(sim.max_idle.count()));
     sim.max_instructions =
         integer(kMaxInstructionsOption, 1, kHighestInstructionLimit).value_or(sim.max_instructions);
   }
@@ -194,7 +199,8 @@ OptionGroup waveform_options() { return {kReportTitle, {kVcdOption}}; }
 
 OptionGroup check_options() {
   return {kCheckTitle,
-          {kNoCheckOption, kAllowOption, kWerrorOption, kMaxCyclesOption, kMaxInstructionsOption}};
+          {kNoCheckOption, kAllowOption, kWerrorOption, kMaxCyclesOption, kMaxInstructionsOption,
+           kIdleOption}};
 }
 
 OptionGroup report_options(std::vector<Option> more) {

@@ -23,7 +23,7 @@ OptionGroup seed_options();       // --seed
 OptionGroup input_options();      // --in
 OptionGroup output_options();     // --out
 OptionGroup chip_options();       // --chip, --set
-OptionGroup check_options();      // --no-check, --allow, --werror, --max-cycles, --max-instructions
+OptionGroup check_options();      // --no-check, --allow, --werror and the limits
 OptionGroup sync_options();       // --auto-sync, --no-auto-sync
 OptionGroup waveform_options();   // --vcd
 // `--json`, followed by the command's own reports.

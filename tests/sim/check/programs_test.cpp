@@ -137,7 +137,8 @@ Strings library_programs() {
   for (const auto& entry :
        std::filesystem::recursive_directory_iterator(VUSIM_SOURCE_DIR "/programs")) {
     const std::filesystem::path folder = entry.path().parent_path().filename();
-    if (entry.path().extension() == ".vasm" && folder != "faults" && folder != "measured") {
+    if (entry.path().extension() == ".vasm" && folder != "faults" && folder != "measured" &&
+        entry.path().string().find("/programs/ascendc/") == std::string::npos) {
       paths.push_back(entry.path());
     }
   }

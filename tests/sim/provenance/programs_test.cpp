@@ -30,7 +30,8 @@ TEST(ValidateLibrary, EveryProgramPassesAtItsOwnShape) {
     const bool is_faulty = path.starts_with("faults/") && !path.ends_with("-fixed.vasm");
     const bool is_for_mending =
         path.ends_with("/exercise.vasm") || path.starts_with("lessons/9-bugs/");
-    if (!path.ends_with(".vasm") || is_faulty || path.starts_with("measured/") || is_for_mending) {
+    if (!path.ends_with(".vasm") || is_faulty || path.starts_with("measured/") ||
+        path.starts_with("ascendc/") || is_for_mending) {
       continue;
     }
     EXPECT_EQ(errors_of(validate(assemble_shipped(path))), "") << path;

@@ -70,7 +70,7 @@ TEST(Rewriter, OffersTheKernelsThatCanBeCalled) {
       "}\n"
       "struct S { int main(); };");
   EXPECT_FALSE(rewriter.defines_main());
-  EXPECT_EQ(rewriter.offer_all_kernels(), 1);
+  EXPECT_EQ(rewriter.offer_kernels().size(), 1);
   EXPECT_FALSE(rewriter.offer_function("declared"));
   EXPECT_TRUE(rewriter.offer_function("::generic<std::size_t>"));
   EXPECT_THAT(*rewriter.rewritten(),

@@ -41,7 +41,8 @@ TEST(Replay, EveryShippedProgramGivesEqualBits) {
   int programs = 0;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
     const std::string name = entry.path().lexically_relative(folder);
-    if (!name.ends_with(".vasm") || name.starts_with("faults/") || name.starts_with("measured/"))
+    if (!name.ends_with(".vasm") || name.starts_with("faults/") || name.starts_with("measured/") ||
+        name.starts_with("ascendc/"))
       continue;
     const Result result = simulate(assemble_shipped(name));
     const std::size_t expectations = result.program.expectations.size();

@@ -1,4 +1,4 @@
-vusim_library(vusim_cc vusim_io)
+vusim_library(vusim_cc vusim_options vusim_process)
 add_dependencies(vusim_cc vusim_ascendc)
 
 # A program can load a runtime built with sanitizers only if it has them too.

@@ -1,76 +1,32 @@
 #include "tools/ascendc/driver/compile.h"
 
 #include <fmt/core.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cstdlib>
-#include <cstring>
 #include <deque>
 #include <filesystem>
+#include <set>
 
 #include "isa/io/files.h"
+#include "tools/ascendc/driver/host_compiler.h"
 #include "tools/ascendc/driver/rewriter.h"
 #include "tools/ascendc/driver/tiling_structs.h"
+#include "tools/process/process.h"
 
 namespace vusim::cc {
 namespace {
 
 namespace fs = std::filesystem;
-using Words = std::vector<std::string>;
 
-// Kernels pun types, and narrow in braces, as the vendor's compiler lets them. Without optimisation
-// they compile quickly and a debugger sees every variable.
-constexpr std::string_view kLanguageFlags =
-    "-std=gnu++20 -g -fPIC -ffp-contract=off -fno-strict-aliasing -Wno-narrowing -Wno-attributes "
-    "-Wno-deprecated " VUSIM_SANITIZER_FLAGS;
+// With nothing else exported, a library is quick to load and is really gone when it is unloaded.
+constexpr std::string_view kLibraryExports = "{ global: main; local: *; };\n";
 constexpr std::string_view kGeneratedMain =
     "int main(int argc, char** argv) { return ::vusim::abi::run_from_command_line(argc, argv); }\n";
 constexpr Bytes kMaxPreprocessedBytes{std::int64_t{256} << 20};
 
 void extend(Words& words, const Words& more) {
   words.insert(words.end(), more.begin(), more.end());
-}
-
-Words split_at_spaces(std::string_view text) {
-  Words words;
-  while (!text.empty()) {
-    const std::string_view word = text.substr(0, text.find(' '));
-    if (!word.empty()) words.emplace_back(word);
-    text.remove_prefix(std::min(word.size() + 1, text.size()));
-  }
-  return words;
-}
-
-// $CXX may start with a launcher, as in `ccache g++`.
-Words host_compiler() {
-  const char* given = std::getenv("CXX");
-  if (given != nullptr && access(given, X_OK) == 0) return {given};
-  const Words words = split_at_spaces(given != nullptr ? given : "");
-  return words.empty() ? Words{"c++"} : words;
-}
-
-// Gives whether the compiler succeeded.
-Expected<bool> run_compiler(const Words& arguments) {
-  Words command = host_compiler();
-  extend(command, split_at_spaces(kLanguageFlags));
-  extend(command, arguments);
-  std::vector<char*> argv;
-  for (std::string& word : command) argv.push_back(word.data());
-  argv.push_back(nullptr);
-  pid_t child = 0;
-  if (const int error = posix_spawnp(&child, argv[0], nullptr, nullptr, argv.data(), environ)) {
-    return diagnose(
-        Code::Input, Place{},
-        fmt::format("cannot run the compiler '{}': {}", command[0], std::strerror(error)),
-        "install g++, or name a C++20 compiler in CXX");
-  }
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
-  return WIFEXITED(status) && WEXITSTATUS(status) == 0;
 }
 
 bool is_linker_input(const fs::path& path) {
@@ -82,17 +38,10 @@ std::string as_operand(const std::string& path) {
   return path.starts_with('-') || path.starts_with('@') ? "./" + path : path;
 }
 
-Diagnostic compiler_refused(const std::string& file) {
-  return diagnose(Code::Syntax, Place{.file = file}, "the compiler refused this program",
-                  "see its messages above; docs/ascend-c.md lists the interfaces that vusim has");
-}
-
 class Build {
  public:
   explicit Build(const CompileRequest& request) : request_(request) {
     std::error_code ignored;
-    prefix_ = fs::read_symlink("/proc/self/exe", ignored).parent_path().parent_path();
-    directory_ = fs::current_path(ignored);
     std::string pattern = fs::temp_directory_path(ignored) / "vusim-cc-XXXXXX";
     if (mkdtemp(pattern.data()) != nullptr) scratch_ = pattern;
   }
@@ -103,12 +52,13 @@ class Build {
   Build(const Build&) = delete;
   Build& operator=(const Build&) = delete;
 
-  Diagnostics run() {
+  Expected<Built> run() {
     for (const auto step : {&Build::check_paths, &Build::write_tiling_header, &Build::preprocess,
                             &Build::choose_main, &Build::translate, &Build::compile_and_link}) {
       if (Diagnostics errors = (this->*step)(); !errors.empty()) return errors;
     }
-    return {};
+    list_files();
+    return std::move(built_);
   }
 
  private:
@@ -121,6 +71,9 @@ class Build {
 
   [[nodiscard]] fs::path headers() const { return prefix_ / "include/vusim/ascendc"; }
   [[nodiscard]] fs::path libraries() const { return prefix_ / "lib/vusim"; }
+
+  [[nodiscard]] bool is_library() const { return request_.product == Product::Library; }
+  [[nodiscard]] std::string log() const { return is_library() ? scratch_ / "messages" : ""; }
 
   Diagnostics check_paths() {
     std::error_code ignored;
@@ -158,7 +111,12 @@ class Build {
       code += structs->code;
       if (chosen.empty()) chosen = structs->default_struct;
     }
-    if (!chosen.empty()) code += fmt::format("#define VUSIM_TILING_STRUCT {}\n", chosen);
+    if (!chosen.empty()) {
+      code += fmt::format(
+          "#define VUSIM_TILING_STRUCT {}\n[[maybe_unused]] static const bool vusim_chosen = "
+          "::vusim::abi::choose_tiling_struct({});\n",
+          chosen, literal(chosen));
+    }
     const std::optional<Diagnostic> error = write_file(scratch_ / "tiling.h", code);
     return error ? Diagnostics{*error} : Diagnostics{};
   }
@@ -175,9 +133,9 @@ class Build {
       extend(arguments, request_.compiler_flags);
       extend(arguments, request_.preprocessor_flags);
       extend(arguments, {"-x", "c++", as_operand(source), "-o", unit.path});
-      const Expected<bool> passed = run_compiler(arguments);
+      const Expected<bool> passed = run_compiler(arguments, log());
       if (!passed) return passed.errors();
-      if (!*passed) return {compiler_refused(source)};
+      if (!*passed) return {compiler_refused(source, log())};
       Expected<std::string> text = read_file(unit.path, kMaxPreprocessedBytes);
       if (!text) return text.errors();
       unit.text = std::move(*text);
@@ -189,6 +147,11 @@ class Build {
   Diagnostics choose_main() {
     const bool has_main =
         std::ranges::any_of(units_, [](const Unit& unit) { return unit.rewriter->defines_main(); });
+    if (is_library()) {
+      if (has_main) built_.functions.emplace_back("main");
+      for (Unit& unit : units_) offer_for_library(*unit.rewriter);
+      return {};
+    }
     if (has_main && !request_.kernels.empty()) {
       return {diagnose(Code::Input, Place{}, "--kernel is for sources without a main function",
                        "leave out --kernel, or the host program")};
@@ -203,34 +166,88 @@ class Build {
     }
     needs_main_ = !request_.kernels.empty();
     // An object file or a library among the inputs may hold the host program.
-    if (needs_main_ || has_main || request_.object_only || units_.size() < request_.inputs.size())
+    if (needs_main_ || has_main || request_.product == Product::Object ||
+        units_.size() < request_.inputs.size())
       return {};
-    for (Unit& unit : units_) needs_main_ |= unit.rewriter->offer_all_kernels() > 0;
+    for (Unit& unit : units_) needs_main_ |= !unit.rewriter->offer_kernels().empty();
     if (needs_main_) return {};
     return {diagnose(Code::Input, Place{.file = request_.inputs.front()},
                      "there is no main function, and no __global__ function that is not a template",
                      "name the function to run, as in --kernel 'sum<float>'")};
   }
 
+  void offer_for_library(Rewriter& rewriter) {
+    extend(built_.kernels, rewriter.kernel_names());
+    if (request_.kernels.empty()) extend(built_.functions, rewriter.offer_kernels());
+    for (const std::string& name : request_.kernels) {
+      if (std::ranges::count(built_.functions, name) > 0) continue;
+      if (!rewriter.offer_kernels(name).empty() || rewriter.offer_function(name)) {
+        built_.functions.push_back(name);
+      }
+    }
+  }
+
   Diagnostics translate() {
     for (const Unit& unit : units_) {
       Expected<std::string> text = unit.rewriter->rewritten();
       if (!text) return text.errors();
-      *text += fmt::format(
-          "\n# 1 \"<vusim cc>\"\n[[maybe_unused]] static const bool vusim_noted = "
-          "::vusim::abi::note_source_directory({});\n",
-          literal(directory_.string()));
+      // They are noted first, since a static object's constructor may already launch.
+      const std::string marker = text->substr(0, text->find('\n') + 1);
+      *text = marker + source_notes(*unit.rewriter) + *text + "\n# 1 \"<vusim cc>\"\n";
       if (needs_main_ && &unit == &units_.front()) *text += kGeneratedMain;
       if (const std::optional<Diagnostic> error = write_file(unit.path, *text)) return {*error};
     }
     return {};
   }
 
+  // Code that hands the runtime the text of each of the user's files.
+  [[nodiscard]] std::string source_notes(const Rewriter& rewriter) const {
+    std::string code = "namespace vusim::abi { bool note_source(const char*, const char*); }\n";
+    int count = 0;
+    for (const auto& [path, is_system] : rewriter.files()) {
+      if (is_system || path.starts_with(scratch_.string())) continue;
+      const Expected<std::string> text = read_text_file(path);
+      if (!text) continue;
+      code += fmt::format(
+          "[[maybe_unused]] static const bool vusim_noted_{} = ::vusim::abi::note_source({}, "
+          "{});\n",
+          ++count, literal(path), literal(*text));
+    }
+    return code;
+  }
+
+  void list_files() {
+    std::set<std::string> files(request_.inputs.begin(), request_.inputs.end());
+    files.insert(request_.tiling_headers.begin(), request_.tiling_headers.end());
+    std::set<fs::path> searched{headers()};
+    for (const std::string& flag : request_.preprocessor_flags) {
+      if (flag.starts_with("-I")) searched.insert(flag.substr(2));
+    }
+    for (const Unit& unit : units_) {
+      for (const auto& [path, is_system] : unit.rewriter->files()) {
+        if (path.starts_with(scratch_.string())) continue;
+        files.insert(path);
+        if (!is_system) searched.insert(fs::path(path).parent_path());
+      }
+    }
+    std::set<fs::path> names;  // by which an #include may have asked for one of the files
+    for (const fs::path& folder : searched) {
+      for (const std::string& file : files) {
+        const fs::path name = fs::path(file).lexically_relative(folder);
+        if (!name.empty() && *name.begin() != "..") names.insert(name);
+      }
+    }
+    for (const fs::path& folder : searched) {
+      for (const fs::path& name : names) files.insert(folder / name);
+    }
+    built_.files.assign(files.begin(), files.end());
+  }
+
   Diagnostics compile_and_link() {
     Words arguments = request_.compiler_flags;
     for (const Unit& unit : units_) arguments.push_back(unit.path);
     extend(arguments, {"-o", as_operand(request_.output)});
-    if (request_.object_only) {
+    if (request_.product == Product::Object) {
       arguments.emplace_back("-c");
     } else {
       for (const std::string& input : request_.inputs) {
@@ -240,25 +257,32 @@ class Build {
       extend(arguments, {libraries() / "libvusim_ascendc.so", "-Xlinker", "-rpath", "-Xlinker",
                          libraries(), "-pthread"});
     }
-    const Expected<bool> passed = run_compiler(arguments);
+    if (is_library()) {
+      const fs::path exports = scratch_ / "exports";
+      if (const std::optional<Diagnostic> error = write_file(exports, kLibraryExports))
+        return {*error};
+      extend(arguments, {"-shared", "-Wl,--no-undefined", "-Xlinker", "--version-script",
+                         "-Xlinker", exports});
+    }
+    const Expected<bool> passed = run_compiler(arguments, log());
     if (!passed) return passed.errors();
     if (*passed) return {};
     Diagnostics errors;
     for (const Unit& unit : units_) append(errors, unit.rewriter->missing_interfaces());
-    if (errors.empty()) errors.push_back(compiler_refused(request_.inputs.front()));
+    if (errors.empty()) errors.push_back(compiler_refused(request_.inputs.front(), log()));
     return errors;
   }
 
   const CompileRequest& request_;
-  fs::path prefix_;
-  fs::path directory_;
+  fs::path prefix_ = install_prefix();
   fs::path scratch_;
   std::deque<Unit> units_;  // a rewriter refers to its unit's text, so units must not move
   bool needs_main_ = false;
+  Built built_;
 };
 
 }  // namespace
 
-Diagnostics compile(const CompileRequest& request) { return Build(request).run(); }
+Expected<Built> compile(const CompileRequest& request) { return Build(request).run(); }
 
 }  // namespace vusim::cc

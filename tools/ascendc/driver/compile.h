@@ -8,10 +8,16 @@
 
 namespace vusim::cc {
 
+enum class Product : std::uint8_t {
+  App,
+  Object,
+  Library,  // for the worker to load; it has those of the `kernels` that the sources define
+};
+
 struct CompileRequest {
   std::vector<std::string> inputs;  // sources, object files and libraries
   std::string output;
-  bool object_only = false;
+  Product product = Product::App;
   std::vector<std::string> kernels;  // to run from the command line; by default every one
   std::vector<std::string> tiling_headers;
   std::string tiling_struct;
@@ -20,7 +26,14 @@ struct CompileRequest {
   std::vector<std::string> linker_flags;
 };
 
-// The compiler writes its own messages to standard error.
-Diagnostics compile(const CompileRequest& request);
+struct Built {
+  std::vector<std::string> functions;  // that can be launched, with any `main`
+  std::vector<std::string> kernels;    // every `__global__` function of the sources
+  // All that it was made from, and the missing files that would have been included instead.
+  std::vector<std::string> files;
+};
+
+// The compiler writes its messages to standard error; but those on a library are in the errors.
+Expected<Built> compile(const CompileRequest& request);
 
 }  // namespace vusim::cc

@@ -96,21 +96,32 @@ std::string Rewriter::offer_text(const std::string& function, std::size_t name) 
   const std::string parameters = tokens_.spelling(name + 2, *tokens_.partner(name + 1));
   return fmt::format(
       " [[maybe_unused]] static const bool vusim_offered_{0} = ::vusim::abi::offer_kernel<&{1}>("
-      "&{1}, {2}, {3}, ::vusim::abi::Caller::here({4}, {5}));",
-      offers_.size(), function, literal(function), literal(parameters),
-      literal(tokens_[name].place().file), tokens_[name].line);
+      "&{1}, {2}, {3});",
+      offers_.size(), function, literal(function), literal(parameters));
 }
 
-int Rewriter::offer_all_kernels() {
-  int offered = 0;
+std::vector<std::string> Rewriter::kernel_names() const {
+  std::vector<std::string> names;
+  for (std::size_t index = 0; index < tokens_.size(); ++index) {
+    if (!tokens_.is(index, kKernelMarker)) continue;
+    const std::size_t name = function_name(tokens_, index);
+    if (!definition_end(tokens_, name)) continue;
+    names.emplace_back(tokens_[name].text);
+    if (is_in_template_head(tokens_, index)) names.back() += "<...>";
+  }
+  return names;
+}
+
+std::vector<std::string> Rewriter::offer_kernels(std::string_view only) {
+  std::vector<std::string> offered;
   for (std::size_t index = 0; index < tokens_.size(); ++index) {
     if (!tokens_.is(index, kKernelMarker) || is_in_template_head(tokens_, index)) continue;
     const std::size_t name = function_name(tokens_, index);
     const std::optional<std::size_t> end = definition_end(tokens_, name);
-    if (!end) continue;
+    if (!end || (!only.empty() && !tokens_.is(name, only))) continue;
     // Right behind the definition, the name is in scope whatever its namespace.
     offers_.push_back({offset_of(*end) + 1, 0, offer_text(std::string(tokens_[name].text), name)});
-    ++offered;
+    offered.emplace_back(tokens_[name].text);
   }
   return offered;
 }
@@ -121,7 +132,8 @@ bool Rewriter::offer_function(const std::string& name) {
   for (std::size_t index = 0; index < tokens_.size(); ++index) {
     if (!tokens_.is(index, own) || tokens_[index].in_system_header) continue;
     if (!definition_end(tokens_, index)) continue;
-    offers_.push_back({source_.size(), 0, "\n# 1 \"--kernel\"\n" + offer_text(name, index) + "\n"});
+    offers_.push_back(
+        {source_.size(), 0, "\n# 1 \"the function to launch\"\n" + offer_text(name, index) + "\n"});
     return true;
   }
   return false;

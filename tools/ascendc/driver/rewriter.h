@@ -21,8 +21,11 @@ class Rewriter {
   explicit Rewriter(std::string_view source) : source_(source), tokens_(source) {}
 
   [[nodiscard]] bool defines_main() const;
-  // Offers every `__global__` function that is no template to the command line; gives how many.
-  int offer_all_kernels();
+  [[nodiscard]] const Tokens::Files& files() const { return tokens_.files(); }
+  // Of the `__global__` functions that it defines, templates too.
+  [[nodiscard]] std::vector<std::string> kernel_names() const;
+  // Offers those that are no templates to be launched, or `only` one of them. Gives their names.
+  std::vector<std::string> offer_kernels(std::string_view only = {});
   // Offers any function, such as `ns::sum<float, 8>`. False if this source does not define it.
   bool offer_function(const std::string& name);
 

@@ -53,16 +53,17 @@ std::size_t token_length(std::string_view text) {
 }
 
 // Follows `# 12 "file" 3`, which says where the next line comes from.
-void follow_marker(std::string_view directive, Token& position) {
-  if (!directive.starts_with("# ")) return;
+bool follow_marker(std::string_view directive, Token& position) {
+  if (!directive.starts_with("# ")) return false;
   const char* const end = directive.data() + directive.size();
   int line = 0;
   const std::from_chars_result number = std::from_chars(directive.data() + 2, end, line);
   const std::string_view rest(number.ptr, end - number.ptr);
-  if (number.ec != std::errc{} || !rest.starts_with(" \"")) return;
+  if (number.ec != std::errc{} || !rest.starts_with(" \"")) return false;
   position.line = line;
   position.file = rest.substr(1, quoted_length(rest.substr(1)));
   position.in_system_header = rest.find('3', position.file.size() + 1) != std::string_view::npos;
+  return true;
 }
 
 }  // namespace
@@ -96,7 +97,11 @@ Tokens::Tokens(std::string_view source) {
     }
     const std::string_view passed = source.substr(0, length);
     position.line += static_cast<int>(std::ranges::count(passed, '\n'));
-    follow_marker(passed, position);
+    if (follow_marker(passed, position) && !position.file.starts_with("\"<") &&
+        !position.file.ends_with("//\"")) {
+      // A system header's macro is marked as such within the user's file too.
+      files_.try_emplace(position.place().file, true).first->second &= position.in_system_header;
+    }
     source.remove_prefix(length);
   }
 }

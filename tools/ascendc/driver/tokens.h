@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include <map>
 #include "isa/diagnostics/diagnostic.h"
 
 namespace vusim::cc {
@@ -24,10 +25,14 @@ struct Token {
 
 class Tokens {
  public:
+  using Files = std::map<std::string, bool>;  // with whether each is a system header
+
   // Leaves out comments and directives. The source must outlive the tokens.
   explicit Tokens(std::string_view source);
 
   [[nodiscard]] std::size_t size() const { return tokens_.size(); }
+  // Those that its line markers name, whether or not a token comes from them.
+  [[nodiscard]] const Files& files() const { return files_; }
   // An empty token beyond either end.
   const Token& operator[](std::size_t index) const {
     return index < size() ? tokens_[index] : none_;
@@ -45,6 +50,7 @@ class Tokens {
 
  private:
   std::vector<Token> tokens_;
+  Files files_;
   Token none_;
 };
 

@@ -113,7 +113,7 @@ void Call::tolerate_surplus_read(Op& op, Role role) {
       read.begin < buffer.bytes.begin) {
     return;
   }
-  launch_.note(Code::OutOfBounds, site_, [&] {
+  recording().note(Code::OutOfBounds, site_, [&] {
     Diagnostic warning =
         finding(Code::OutOfBounds,
                 fmt::format("{} reads {} bytes past the end of {}, which is harmless only if "
@@ -204,7 +204,7 @@ void Call::flag_pair(Pipe from, Pipe to) {
 }
 
 void Call::begin_scalar_stand_in(const char* interface) {
-  launch_.note_stand_in(interface);
+  recording().note_stand_in(interface);
   allow(Code::Uninitialised);
   flag_pair(Pipe::V, Pipe::S);
 }
@@ -215,9 +215,9 @@ ElementBits Call::load(const Operand& element, Register into) {
   return issue(op) ? launch_.machine().last_read(launch_.core()) : 0;
 }
 
-ElementBits Call::load_accumulator(DataType type) {
+ElementBits Call::load_accumulator(DataType type, Register into) {
   Op op = vector_op(Opcode::GetAccVal, {}, {.type = type});
-  op.result_registers[0] = static_cast<std::uint8_t>(Register::Value);
+  op.result_registers[0] = static_cast<std::uint8_t>(into);
   return issue(op) ? launch_.machine().last_read(launch_.core()) : 0;
 }
 

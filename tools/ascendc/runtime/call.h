@@ -15,7 +15,7 @@ static_assert(static_cast<int>(Atomic::Min) == static_cast<int>(AtomicMode::Min)
 
 // The scalar registers through which values pass, so that a launch written out as `.vasm` still
 // computes its results from its inputs.
-enum class Register : std::uint8_t { Value, Other, Index };
+enum class Register : std::uint8_t { Value, Other, Index, Kernel = kCppRegister };
 
 inline std::int64_t lanes_in_block(const Operand& operand) {
   return kBlockBytes / size_of(operand.type);
@@ -46,6 +46,7 @@ class Call {
   Call(Launch& launch, Caller at);
 
   Launch& launch() { return launch_; }
+  Recording& recording() { return launch_.recording(); }
   BlockState& block() { return launch_.block(); }
   [[nodiscard]] SiteId site() const { return site_; }
 
@@ -85,7 +86,7 @@ class Call {
   void begin_scalar_stand_in(const char* interface);
 
   ElementBits load(const Operand& element, Register into = Register::Value);
-  ElementBits load_accumulator(DataType type);
+  ElementBits load_accumulator(DataType type, Register into = Register::Value);
   void store(const Operand& element, Register from = Register::Value);
   void store_bits(const Operand& element, ElementBits bits);
 
@@ -94,7 +95,7 @@ class Call {
   }
   // Reported once for the line; the kernel goes on.
   void note(Code code, const std::string& message, const std::string& fix) {
-    launch_.note(code, site_, [&] { return finding(code, message, fix); });
+    recording().note(code, site_, [&] { return finding(code, message, fix); });
   }
   [[noreturn]] void fail(Code code, std::string message, std::string fix) {
     launch_.fail(finding(code, std::move(message), std::move(fix)));

@@ -68,13 +68,15 @@ void set_deq_scale(std::uint16_t half_bits, Caller at) {
 }
 
 std::uint64_t read_accumulator(Type type, Caller at) {
-  return enter(at, [&](Call& call) { return call.load_accumulator(static_cast<DataType>(type)); });
+  return enter(at, [&](Call& call) {
+    return call.load_accumulator(static_cast<DataType>(type), Register::Kernel);
+  });
 }
 
 std::uint64_t read_extreme(Type type, std::uint64_t& index, Caller at) {
   return enter(at, [&](Call& call) -> ElementBits {
     Op op = vector_op(Opcode::GetReduceMaxMinCount, {}, {.type = static_cast<DataType>(type)});
-    op.result_registers = {static_cast<std::uint8_t>(Register::Value),
+    op.result_registers = {static_cast<std::uint8_t>(Register::Kernel),
                            static_cast<std::uint8_t>(Register::Index)};
     if (!call.issue(op)) return 0;
     const Machine& machine = call.launch().machine();
@@ -85,11 +87,11 @@ std::uint64_t read_extreme(Type type, std::uint64_t& index, Caller at) {
 }
 
 std::uint64_t get_value(const Local& element, Caller at) {
-  return enter(at, [&](Call& call) { return call.load(call.operand(element)); });
+  return enter(at, [&](Call& call) { return call.load(call.operand(element), Register::Kernel); });
 }
 
 std::uint64_t get_value(const Global& element, Caller at) {
-  return enter(at, [&](Call& call) { return call.load(call.operand(element)); });
+  return enter(at, [&](Call& call) { return call.load(call.operand(element), Register::Kernel); });
 }
 
 void set_value(const Local& element, std::uint64_t bits, Caller at) {
@@ -122,8 +124,8 @@ void wait_flag(Event event, std::int64_t id, Caller at) {
 
 void sync_all(Caller at) {
   enter(at, [&](Call& call) {
-    const Chip& chip = call.launch().settings().sim.chip;
-    const std::int64_t blocks = std::ssize(call.launch().trace().cores);
+    const Chip& chip = call.recording().options().chip;
+    const std::int64_t blocks = call.launch().block_count();
     if (blocks > chip.cores()) {
       call.fail(
           Code::Deadlock,

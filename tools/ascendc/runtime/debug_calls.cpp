@@ -66,7 +66,7 @@ Trace trace_so_far(const Trace& trace, CoreIndex core) {
 std::int64_t system_cycle(Caller at) {
   return enter(at, [&](Call& call) {
     Launch& launch = call.launch();
-    const SimOptions& options = launch.settings().sim;
+    const SimOptions& options = call.recording().options();
     launch.excuse_last_barrier();
     Trace alone = trace_so_far(launch.trace(), launch.core());
     launch.spend(std::ssize(alone.cores.front()), call.site());

@@ -34,7 +34,7 @@ Allocation* DeviceMemory::allocate(std::size_t bytes) {
     return nullptr;
   }
   const std::scoped_lock lock(mutex_);
-  return &(allocations_[start] = {start + kGuardBytes, bytes});
+  return &(allocations_[start] = {AllocationId{++made_}, start + kGuardBytes, bytes});
 }
 
 bool DeviceMemory::release(void* data) {

@@ -12,7 +12,11 @@ namespace vusim::abi {
 // The vendor's allocator rounds a size up to a block and adds one more, and programs count on it.
 constexpr Bytes padded_end(Bytes end) { return align_up(end, kBlockBytes) + kBlockBytes; }
 
+// An address may be given out again after it is freed, but this never is.
+enum class AllocationId : std::uint64_t {};
+
 struct Allocation {
+  AllocationId id{};
   std::byte* data = nullptr;
   std::size_t size = 0;
   bool written = false;  // the host or an earlier launch may have put data there
@@ -33,6 +37,7 @@ class DeviceMemory {
 
  private:
   std::mutex mutex_;
+  std::uint64_t made_ = 0;
   std::map<const std::byte*, Allocation> allocations_;  // by the start of the stretch before each
 };
 

@@ -115,7 +115,8 @@ aclError aclrtMemcpy(void* dst, size_t capacity, const void* src, size_t bytes,
 }
 
 aclError aclrtSynchronizeDevice() {
-  return Session::instance().take_device_fault() ? ACL_ERROR_RT_VECTOR_CORE_EXCEPTION : ACL_SUCCESS;
+  return std::exchange(Session::instance().device_fault, false) ? ACL_ERROR_RT_VECTOR_CORE_EXCEPTION
+                                                                : ACL_SUCCESS;
 }
 
 float aclFloat16ToFloat(aclFloat16 value) {

@@ -104,7 +104,7 @@ Local place_tensor(Type type, std::int64_t address, std::int64_t bytes, Caller a
   return enter(at, [&](Call& call) {
     const ByteRange range{Bytes{address}, align_up(Bytes{address + bytes}, kBlockBytes)};
     const BufferId id = call.launch().ub_buffer(name_at(call, "tensor"), range, call.site());
-    call.launch().give_type(id, static_cast<DataType>(type));
+    call.recording().give_type(id, static_cast<DataType>(type));
     call.block().placed_end = std::max(call.block().placed_end, range.end);
     return Local{address, bytes, static_cast<std::int32_t>(id), kNone, type};
   });
@@ -120,7 +120,7 @@ Local view_buffer(const Local& buffer, Type type, std::int64_t offset, std::int6
                   Caller at) {
   return enter(at, [&](Call& call) {
     if (buffer.buffer != kNone) {
-      call.launch().give_type(static_cast<BufferId>(buffer.buffer), static_cast<DataType>(type));
+      call.recording().give_type(static_cast<BufferId>(buffer.buffer), static_cast<DataType>(type));
     }
     return Local{buffer.address + offset, bytes, buffer.buffer, kNone, type};
   });

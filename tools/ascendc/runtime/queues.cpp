@@ -162,7 +162,7 @@ void settle_discards(Call& call, const Op& op) {
     if (!reaches(op, Role::Src0, discard) && !reaches(op, Role::Src1, discard) &&
         !reaches(op, Role::Bits, discard))
       return false;
-    call.launch().note(Code::Uninitialised, call.site(), [&] {
+    call.recording().note(Code::Uninitialised, call.site(), [&] {
       Diagnostic warning = call.finding(
           Code::Uninitialised,
           fmt::format("{} reads what the previous tensor left in {}, which AllocTensor does not "
@@ -214,7 +214,7 @@ Local allocate_tensor(std::int32_t id, Type type, Caller at) {
     check_position_has_room(call, queue);
     const bool same_as_last = queue.slots.size() == 1 && slot.changed != SiteId::None;
     const Local tensor = take_slot(call, slot, type);
-    call.launch().give_type(static_cast<BufferId>(tensor.buffer), static_cast<DataType>(type));
+    call.recording().give_type(static_cast<BufferId>(tensor.buffer), static_cast<DataType>(type));
     Op discard = vector_op(Opcode::Discard, call.operand(slot.memory), {});
     discard.scalar = tensor.bytes;
     if (same_as_last) {

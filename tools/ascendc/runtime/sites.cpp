@@ -4,40 +4,22 @@
 #include <cctype>
 
 #include "isa/asm/comments.h"
-#include "isa/io/files.h"
 
 namespace vusim::abi {
 namespace {
 
-std::vector<std::string>& source_directories() {
-  static std::vector<std::string> directories;
-  return directories;
+std::map<std::string_view, std::string_view>& source_texts() {
+  static std::map<std::string_view, std::string_view> texts;
+  return texts;
 }
 
-Expected<std::string> read_source(const std::string& path) {
-  for (const std::string& directory : source_directories()) {
-    if (path.starts_with('/')) break;
-    if (Expected<std::string> text = read_text_file(directory + "/" + path)) return text;
+std::string_view source_line(std::string_view path, int number) {
+  const auto found = source_texts().find(path);
+  std::string_view rest = found != source_texts().end() && number >= 1 ? found->second : "";
+  for (; number > 1 && !rest.empty(); --number) {
+    rest.remove_prefix(std::min(rest.find('\n'), rest.size() - 1) + 1);
   }
-  return read_text_file(path);
-}
-
-std::vector<std::string> read_lines(const std::string& path) {
-  std::vector<std::string> lines;
-  const Expected<std::string> text = read_source(path);
-  if (!text) return lines;
-  for (std::size_t begin = 0; begin < text->size();) {
-    const std::size_t end = std::min(text->find('\n', begin), text->size());
-    lines.push_back(text->substr(begin, end - begin));
-    begin = end + 1;
-  }
-  return lines;
-}
-
-const std::vector<std::string>& source_lines(const std::string& path) {
-  static std::map<std::string, std::vector<std::string>> files;
-  const auto known = files.find(path);
-  return known != files.end() ? known->second : files[path] = read_lines(path);
+  return rest.substr(0, rest.find('\n'));
 }
 
 bool is_name_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) || c == '_'; }
@@ -59,10 +41,11 @@ std::string last_name(std::string_view text) {
 
 }  // namespace
 
-bool note_source_directory(const char* directory) {
-  source_directories().emplace_back(directory);
-  return true;
+bool note_source(const char* path, const char* text) {
+  return source_texts().try_emplace(path, text).second;
 }
+
+void forget_sources() { source_texts().clear(); }
 
 SiteId Sites::find(Caller at) {
   const auto [cached, new_address] = by_address_.try_emplace({at.file(), at.line()});
@@ -84,9 +67,7 @@ SiteId Sites::allowing(SiteId id, Code code) {
 
 Site read_site(Caller at) {
   Site site{.file = at.file(), .line = at.line(), .function = at.function()};
-  const std::vector<std::string>& lines = source_lines(site.file);
-  if (site.line < 1 || site.line > std::ssize(lines)) return site;
-  site.text = lines[site.line - 1];
+  site.text = source_line(site.file, site.line);
   site.column = static_cast<int>(site.text.find_first_not_of(" \t") + 1);
   site.comment_at = site.text.find("//");
   const std::size_t comment = std::min(site.comment_at, site.text.find("/*"));

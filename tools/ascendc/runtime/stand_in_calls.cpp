@@ -64,7 +64,7 @@ std::int64_t compact_lanes(Call& call, const CompactCall& request) {
 }  // namespace
 
 void note_stand_in(const char* interface, Caller at) {
-  enter(at, [&](Call& call) { call.launch().note_stand_in(interface); });
+  enter(at, [&](Call& call) { call.recording().note_stand_in(interface); });
 }
 
 std::uint64_t compact(const CompactCall& request, Caller at) {

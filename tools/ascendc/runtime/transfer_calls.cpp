@@ -101,4 +101,26 @@ void set_atomic_type(Type type, Caller at) {
   enter(at, [&](Call& call) { call.block().atomic_type = static_cast<DataType>(type); });
 }
 
+const void* find_tiling(const void* tiling, StructType type, Caller at) {
+  if (Launch::current() == nullptr) return tiling;
+  return enter(at, [&](Call& call) {
+    Launch& launch = call.launch();
+    if (const void* found = launch.find_tiling ? launch.find_tiling(tiling, type) : nullptr) {
+      return found;
+    }
+    if (tiling == nullptr) {
+      call.fail(Code::OutOfBounds, "the tiling data is a null pointer",
+                "pass the kernel its tiling");
+    }
+    const Allocation* allocation = DeviceMemory::instance().find(tiling);
+    if (allocation != nullptr && allocation->data == tiling && allocation->size < type.size) {
+      call.fail(Code::Input,
+                fmt::format("the tiling data has {} bytes, but is read as a struct of {}",
+                            allocation->size, type.size),
+                "allocate and copy the whole struct");
+    }
+    return tiling;
+  });
+}
+
 }  // namespace vusim::abi

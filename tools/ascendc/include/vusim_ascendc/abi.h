@@ -283,18 +283,37 @@ struct LaunchCall {
 };
 
 void launch(const LaunchCall& call, Caller at);
-// Where the sources were compiled, so that reports find their text from any folder.
-bool note_source_directory(const char* directory);
+// A program carries the text of its sources, for its reports and its `allow` comments.
+bool note_source(const char* path, const char* text);
 void* allocate_shared(std::size_t bytes);
 void free_shared(void* memory);
 
-// A kernel that is run from the command line.
+// Its debug information names a type, so its address leads the runtime to that type's fields.
+template <class T>
+void layout_anchor() {
+  static volatile std::size_t size;  // its own, so that no optimiser merges two anchors
+  size = sizeof(T);
+}
+using Anchor = void (*)();
+
+struct StructType {
+  Anchor anchor = nullptr;
+  std::size_t size = 0;
+};
+
+bool register_tiling_struct(StructType type);
+bool choose_tiling_struct(const char* name);
+// Where tiling data is to be read as that struct. Data of another size ends the launch.
+const void* find_tiling(const void* tiling, StructType type, Caller at);
+
+// A kernel that a program or a command line launches.
 struct Parameter {
   enum class Kind : std::uint8_t { Pointer, Local, Global, Signed, Unsigned, Real, Struct };
 
   Kind kind = Kind::Struct;
   Type type = Type::U8;  // of a pointer's or a tensor's elements, or of a real
   std::size_t size = 0;
+  Anchor anchor = nullptr;  // of a struct, or of the one that a pointer is to
 };
 
 struct Argument {
@@ -311,7 +330,7 @@ struct KernelEntry {
   void (*run)(const Argument* arguments) = nullptr;
 };
 
-bool register_kernel(const KernelEntry& entry, Caller at);
+bool register_kernel(const KernelEntry& entry);
 int run_from_command_line(int argc, char** argv);
 
 }  // namespace vusim::abi

@@ -43,6 +43,19 @@ class Launcher {
   LaunchCall call_;
 };
 
+template <class T>
+concept Sized = !std::is_void_v<T> && requires {
+  sizeof(T);
+};
+
+template <class T>
+constexpr Anchor anchor_of() {
+  if constexpr (std::is_class_v<T> && type_of<T>() > Type::Bf16) {
+    return &layout_anchor<std::remove_cv_t<T>>;
+  }
+  return nullptr;
+}
+
 // How a kernel's parameter is described to the runtime, and made from what the runtime supplies.
 template <class T>
 struct ParameterTraits {
@@ -51,14 +64,15 @@ struct ParameterTraits {
     if (std::is_unsigned_v<T>) return Parameter::Kind::Unsigned;
     return std::is_class_v<T> ? Parameter::Kind::Struct : Parameter::Kind::Signed;
   }
-  static constexpr Parameter kDescription{kind(), type_of<T>(), sizeof(T)};
+  static constexpr Parameter kDescription{kind(), type_of<T>(), sizeof(T), anchor_of<T>()};
   static T make(const Argument& argument) { return *static_cast<const T*>(argument.data); }
 };
 
 template <class T>
 struct ParameterTraits<T*> {
-  using Element = std::conditional_t<std::is_void_v<T>, std::uint8_t, T>;
-  static constexpr Parameter kDescription{Parameter::Kind::Pointer, type_of<Element>()};
+  using Element = std::conditional_t<Sized<T>, T, std::uint8_t>;
+  static constexpr Parameter kDescription{Parameter::Kind::Pointer, type_of<Element>(),
+                                          sizeof(Element), anchor_of<Element>()};
   static T* make(const Argument& argument) { return static_cast<T*>(argument.data); }
 };
 
@@ -87,14 +101,13 @@ void call_kernel(void (*kernel)(Parameters...), [[maybe_unused]] const Argument*
 }
 
 template <auto kKernel, class... Parameters>
-bool offer_kernel(void (*)(Parameters...), const char* name, const char* parameter_names,
-                  VUSIM_CALLER) {
+bool offer_kernel(void (*)(Parameters...), const char* name, const char* parameter_names) {
   static constexpr Parameter kParameters[] = {
       ParameterTraits<std::decay_t<Parameters>>::kDescription..., {}};
   const auto run = [](const Argument* arguments) {
     call_kernel(kKernel, arguments, std::index_sequence_for<Parameters...>());
   };
-  return register_kernel({name, parameter_names, kParameters, sizeof...(Parameters), run}, at);
+  return register_kernel({name, parameter_names, kParameters, sizeof...(Parameters), run});
 }
 
 }  // namespace vusim::abi

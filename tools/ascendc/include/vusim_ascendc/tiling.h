@@ -8,9 +8,18 @@
 namespace vusim::abi {
 
 template <class T>
-T load_tiling(const void* tiling, std::size_t offset = 0) {
+inline const bool kIsTilingStruct = register_tiling_struct({&layout_anchor<T>, sizeof(T)});
+
+template <class T>
+const T* tiling_pointer(const void* tiling, VUSIM_CALLER) {
+  static_cast<void>(&kIsTilingStruct<T>);
+  return static_cast<const T*>(find_tiling(tiling, {&layout_anchor<T>, sizeof(T)}, at));
+}
+
+template <class T>
+T load_tiling(const void* tiling, VUSIM_CALLER) {
   T data;
-  __builtin_memcpy(static_cast<void*>(&data), static_cast<const char*>(tiling) + offset, sizeof(T));
+  __builtin_memcpy(static_cast<void*>(&data), tiling_pointer<T>(tiling, at), sizeof(T));
   return data;
 }
 
@@ -42,11 +51,11 @@ T load_tiling(const void* tiling, std::size_t offset = 0) {
 #endif
 #ifndef GET_TILING_DATA_MEMBER
 #define GET_TILING_DATA_MEMBER(Struct, member, name, tiling) \
-  auto name = ::vusim::abi::load_tiling<decltype(Struct::member)>(tiling, offsetof(Struct, member));
+  auto name = ::vusim::abi::load_tiling<Struct>(tiling).member;
 #endif
 #ifndef GET_TILING_DATA_PTR_WITH_STRUCT
 #define GET_TILING_DATA_PTR_WITH_STRUCT(Struct, name, tiling) \
-  const Struct* name = reinterpret_cast<const Struct*>(tiling);
+  const Struct* name = ::vusim::abi::tiling_pointer<Struct>(tiling);
 #endif
 
 // The vendor compiles a kernel once per key. `-DTILING_KEY_VAR=N` does that here; otherwise the key

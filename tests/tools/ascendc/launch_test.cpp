@@ -1,0 +1,247 @@
+// Programs that launch kernels, and the short form, as users run them.
+#include <gmock/gmock.h>
+
+#include <filesystem>
+
+#include "tests/tools/ascendc/compiled.h"
+
+namespace vusim {
+namespace {
+
+using nlohmann::json;
+using testing::HasSubstr;
+
+const std::string kPlanted = VUSIM_SOURCE_DIR "/tests/tools/ascendc/kernels/planted.asc";
+
+class Launching : public testing::Test {
+ protected:
+  // The general library is compiled first, so that every program of these tests finds it.
+  static void SetUpTestSuite() { json_of({"run", kPlanted}); }
+
+  static json json_of(Words words, Words environment = {}) {
+    words.emplace_back("--json");
+    environment.insert(environment.begin(), "CXX=" VUSIM_CXX);
+    const ProcessResult result = run_vusim(words, {.environment = environment});
+    json document = json::parse(result.out);
+    document["status"] = result.status;
+    return document;
+  }
+
+  json on_program(const std::string& text, Words words) {
+    words.push_back(folder_.write("p.vasm", ".source \"" + kPlanted + "\"\n" + text));
+    return json_of(words);
+  }
+
+  json check_sum(int fault, const std::string& lengths, const std::string& data = "") {
+    return on_program(
+        ".param N = 1\n.in x gm f32[N]" + data +
+            "\n.buf parts gm f32[16]\n.out z gm f32[1]\n.expect z = sum(x)\n.cores 2\n"
+            ".launch partial_sums(x, parts, N, " +
+            std::to_string(fault) + ")\n.cores 1\n.launch total(parts, z, 2)\n",
+        {"check", "-D", "N=" + lengths, "--max-idle", "1"});
+  }
+
+  static std::string first_error(const json& document) {
+    for (const json& found : document.at("diagnostics")) {
+      if (found.at("severity") != "error") continue;
+      return found.at("code").get<std::string>() + ": " + found.at("message").get<std::string>() +
+             "; " + found.at("fix").get<std::string>();
+    }
+    return "";
+  }
+
+  static void expect_smallest(const json& check, int length, const std::string& finding) {
+    ASSERT_EQ(check.at("status"), 1) << check.at("diagnostics");
+    EXPECT_EQ(check.at("failures").at(0).at("params").at("N"), length);
+    EXPECT_THAT(first_error(check), HasSubstr(finding));
+  }
+
+  TempDir folder_;
+};
+
+TEST_F(Launching, TheRightKernelPassesEveryShapeWithFreshStatics) {
+  const json check = check_sum(0, "1:4200:97");
+  EXPECT_EQ(check.at("status"), 0) << check.at("diagnostics");
+  EXPECT_EQ(check.at("checked"), 44);
+}
+
+TEST_F(Launching, CheckNamesTheElementAtTheSmallestShape) {
+  expect_smallest(check_sum(1, "1020:1030"), 1025, "x[1024] never reaches z");
+  expect_smallest(check_sum(2, "2045:2052"), 2049, "x[8] reaches z twice");
+  expect_smallest(check_sum(4, "508:516"), 513, "x[512] never reaches z");
+  expect_smallest(check_sum(6, "1020:1030"), 1025, "x[1024] reaches z twice");
+  expect_smallest(check_sum(7, "1020:1030"), 1025, "x[1024] never reaches z");
+}
+
+TEST_F(Launching, ACrashAHangOrAnExitIsOneShapesFinding) {
+  for (const auto& [fault, finding] :
+       {std::pair(3, "pointer"), std::pair(5, "kept running"), std::pair(8, "called exit")}) {
+    const json check = check_sum(fault, "775:780");
+    expect_smallest(check, 777, finding);
+    EXPECT_EQ(check.at("checked"), 6);
+    EXPECT_EQ(check.at("failed"), 1);
+  }
+}
+
+TEST_F(Launching, ExposingDataKeepsToTheDeclaredSign) {
+  EXPECT_EQ(check_sum(9, "100", " = random(0, 1)").at("status"), 0);
+}
+
+TEST_F(Launching, AnUnwrittenOutputIsAnErrorHoweverTheRestIsWritten) {
+  for (const std::string kernel : {"fill_tensor", "fill_pointer"}) {
+    const std::string head = ".out y gm f32[8]\n.launch " + kernel;
+    EXPECT_EQ(on_program(head + "(y, 8)\n", {"run"}).at("status"), 0);
+    const json run = on_program(head + "(y, 5)\n", {"run"});
+    EXPECT_THAT(first_error(run), HasSubstr("3 elements of 8 unwritten, starting at y[5]"));
+    EXPECT_EQ(run.at("printed"), kernel == "fill_tensor" ? "filled 5\n" : "");
+    EXPECT_EQ(json_of({"run", kPlanted, "--kernel", kernel, "y=f32[8]", "count=5"}).at("status"),
+              1);
+  }
+}
+
+TEST_F(Launching, LaunchesShareMemoryAndTheirCyclesAddUp) {
+  const auto run = [&](const std::string& launches) {
+    return on_program(".out y gm f32[64] = fill(0)\n" + launches, {"run"});
+  };
+  const std::string two = ".cores 2\n.launch meet(y)\n";
+  const std::string four = ".cores 4\n.launch meet(y)\n";
+  const json all = run(two + four + two);
+  ASSERT_EQ(all.at("status"), 0) << all.at("diagnostics");
+  EXPECT_EQ(all.at("outputs").at("y").at(0), 3);
+  EXPECT_EQ(all.at("outputs").at("y").at(48), 1);
+  // Later launches find the caches warm.
+  const int apart = 2 * run(two).at("cycles").get<int>() + run(four).at("cycles").get<int>();
+  EXPECT_LE(all.at("cycles"), apart);
+  EXPECT_GT(all.at("cycles"), run(two + four).at("cycles"));
+}
+
+TEST_F(Launching, FieldsAreLaidOutAsTheCompilerDid) {
+  for (const std::string kernel : {"by_value", "by_pointer", "by_macro"}) {
+    const json run = on_program(".launch " + kernel +
+                                    "({version=7, mask=0xFFFFFFFFFFFFFFFE,  ; a comment\n"
+                                    "  window={scale=0.25, begin=-3}, grid={{1, 2}, {3}},\n"
+                                    "  factor=1.5, on=true, bits=5})\n",
+                                {"run"});
+    EXPECT_EQ(run.at("printed"), "7 fffffffffffffffe -3 0.25 2,3,0 1.5 1 5\n") << first_error(run);
+  }
+  EXPECT_EQ(
+      on_program(".launch by_cast({epsilon=0.5, rows=3}), key=4 + 5\n", {"run"}).at("printed"),
+      "3 0.5 key 9\n");
+}
+
+TEST_F(Launching, WhatDoesNotSuitTheKernelIsAnInputErrorThatSaysWhatDoes) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"by_macro({versoin=1, mask=2})", "did you mean version?"},
+      {"by_value({version=256})", "mask (uint64_t), window (Window), grid (int32_t[2][2])"},
+      {"by_value({bits=8})", "tiling.bits (uint32_t) cannot hold 8"},
+      {"by_value({mask=-1})", "cannot hold -1"},
+      {"by_value({factor=1e9})", "cannot hold"},
+      {"by_value({version=1.5})", "cannot hold 1.5"},
+      {"by_value({grid={{1, 2, 3}}})", "no room for 3 values"},
+      {"by_value({on=1, on=0})", "given twice"},
+      {"by_value({window=1})", "has several values"},
+      {"by_value()", "takes 1 argument, not 0"},
+      {"by_macro(short)", "has 8 bytes, but the kernel reads it as RichTiling, which has 56"},
+      {"by_macro(long)", "has 60 bytes, but the kernel reads it as RichTiling"},
+      {"by_pointer(long)", "has 60 bytes"},
+      {"by_value(short)", "has 8 bytes"},
+      {"fill_tensor(short, 1)", "y is a tensor of f32, but is given u32"},
+      {"fill_pointer(1, 1)", "a gm buffer"},
+  };
+  for (const auto& [launch, expected] : cases) {
+    const json run = on_program(
+        std::string(".in short gm u32[2] = fill(0)\n.in long gm u32[15] = fill(0)\n.launch ") +
+            launch + "\n",
+        {"run"});
+    EXPECT_EQ(run.at("status"), 2) << launch;
+    EXPECT_THAT(first_error(run),
+                testing::AllOf(testing::StartsWith("input"), HasSubstr(expected)));
+  }
+}
+
+TEST_F(Launching, TheShortFormTakesParametersFieldsAndLists) {
+  const Words cast{"run", kPlanted, "--kernel", "by_cast", "-D", "R=6"};
+  for (const char* tiling : {"tiling={rows=R / 2, epsilon=0.5}", "tiling=u32:min(R, 3),f32:0.5"}) {
+    Words words = cast;
+    words.emplace_back(tiling);
+    EXPECT_EQ(json_of(words).at("printed"), "3 0.5 key 0\n");
+  }
+  EXPECT_THAT(first_error(json_of({"run", kPlanted, "--kernel", "by_cast", "tilling={}"})),
+              HasSubstr("no value"));
+  const json wrong = json_of({"check", kPlanted, "--kernel", "total", "parts=f32[N]", "z=f32[1]",
+                              "cores=1", "--expect", "z = sum(parts)", "-D", "N=1:3"});
+  expect_smallest(wrong, 2, "parts[1] never reaches z");
+}
+
+TEST_F(Launching, NoSourceRefusesBeforeAnythingIsCompiled) {
+  const std::string program = folder_.write("p.vasm", ".source \"none.asc\"\n.launch k()\n");
+  for (const std::string& word : {program, kPlanted}) {
+    const json run = json_of({"run", word, "--no-source"});
+    EXPECT_EQ(run.at("status"), 2);
+    EXPECT_THAT(first_error(run), HasSubstr("--no-source"));
+  }
+}
+
+TEST_F(Launching, ASourceIsCompiledAgainOnlyWhenWhatItWasBuiltFromChanges) {
+  const std::string compiler = folder_.write(
+      "cxx", "#!/bin/sh\necho >> " + folder_.path("calls") + "\nexec " VUSIM_CXX " \"$@\"\n");
+  std::filesystem::permissions(compiler, std::filesystem::perms::owner_all);
+  std::filesystem::create_directory(folder_.path("include"));
+  folder_.write("include/value.h", "#define VALUE 1\n");
+  folder_.write(
+      "k.asc",
+      "#include <cstdio>\n#include \"value.h\"\ntemplate <class T> __global__ void k() {\n"
+      "  std::printf(\"%d %zu\", VALUE + MORE, sizeof(T));\n}\n");
+  const std::string program =
+      folder_.write("p.vasm",
+                    ".param T = f16\n.source \"k.asc\", \"-Iinclude\", \"-DMORE={5 * 2}\"\n"
+                    ".launch \"k<{T}>\"()\n");
+  const auto run = [&] {
+    folder_.write("calls", "");
+    json result =
+        json_of({"run", program}, {"CXX=" + compiler, "XDG_CACHE_HOME=" + folder_.path("cache")});
+    result["compiled"] = !file_content(folder_.path("calls")).empty();
+    return result;
+  };
+  EXPECT_EQ(run().at("printed"), "11 2");
+  EXPECT_EQ(run().at("compiled"), false);
+  folder_.write("value.h", "#define VALUE 3\n");  // now found first
+  EXPECT_EQ(run().at("printed"), "13 2");
+  folder_.write("value.h", "#define VALUE 3\nint broken = nothing;\n");
+  const json refused = run();
+  EXPECT_THAT(first_error(refused),
+              testing::AllOf(testing::StartsWith("syntax"), HasSubstr("nothing")));
+  EXPECT_EQ(refused.at("diagnostics").at(0).at("line"), 2);
+}
+
+TEST_F(Launching, TheThreeSumsAreTheSameAsAssemblyAndAsLaunches) {
+  const json runs = json_of({"compare", "sum256", "ascendc/sums"}).at("points").at(0).at("runs");
+  ASSERT_EQ(runs.size(), 6);
+  for (std::size_t index = 0; index < 3; ++index) {
+    EXPECT_EQ(runs[index].at("cycles"), runs[index + 3].at("cycles"));
+    EXPECT_EQ(runs[index].at("outputs"), runs[index + 3].at("outputs"));
+  }
+}
+
+TEST_F(Launching, TheShippedKernelsMeetTheirExpectations) {
+  const json check = json_of({"check", "ascendc", "-D", "N=1,100,1000"});
+  EXPECT_EQ(check.at("status"), 0) << check.at("diagnostics");
+  EXPECT_EQ(check.at("checked"), 12);
+}
+
+TEST_F(Launching, ASourceWithAHostProgramRunsIt) {
+  const json run = json_of({"run", "ascendc/row_sum.asc"});
+  EXPECT_EQ(run.at("status"), 0);
+  EXPECT_EQ(run.at("printed"), "all row sums are right\n");
+  EXPECT_EQ(run.at("cores"), 8);
+}
+
+TEST_F(Launching, APlanIsRankedBesideAKernel) {
+  const json runs =
+      json_of({"compare", "ascendc/tiled_sum", "plan:sum f32 {N} --from gm", "-D", "N=2000"});
+  EXPECT_EQ(runs.at("status"), 0) << runs.at("diagnostics");
+  EXPECT_EQ(runs.at("points").at(0).at("ranking").size(), 2);
+}
+
+}  // namespace
+}  // namespace vusim

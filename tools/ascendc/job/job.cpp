@@ -1,0 +1,56 @@
+#include "tools/ascendc/job/job.h"
+
+#include "sim/run/execution.h"
+
+namespace vusim::abi {
+namespace {
+
+Job job_of(const Program& program, const InitialData& data, const SimOptions& options) {
+  Job job{.launches = program.launches, .inputs = data, .options = options};
+  job.inputs.resize(job.launches.buffers.size());
+  for (std::size_t id = 0; id < job.inputs.size(); ++id) {
+    Buffer& buffer = job.launches.buffers[id];
+    buffer.initialised = job.inputs[id] != nullptr;
+    if (options.inputs.contains(buffer.name)) job.from_files.push_back(static_cast<BufferId>(id));
+  }
+  return job;
+}
+
+}  // namespace
+
+Diagnostics JobExecutor::execute(Result& result, const SimOptions& options) const {
+  Job job = job_of(result.program, result.inputs, options);
+  job.wanted = wanted_buffers(result.program, options);
+  Recorded recorded = run_(job);
+  result.ran = recorded.finished;
+  result.hung = recorded.hung;
+  result.printed = std::move(recorded.printed);
+  result.stand_ins = std::move(recorded.stand_ins);
+  if (result.ran) {
+    result.program.trace = std::move(recorded.trace);
+    result.buffers = std::move(recorded.buffers);
+    result.steps = std::move(recorded.steps);
+    result.inputs.resize(result.program.trace.buffers.size());
+    for (BufferValues& made : recorded.tiling_data) {
+      result.inputs[static_cast<std::size_t>(made.buffer)] =
+          std::make_shared<Tensor>(std::move(made.values));
+    }
+    result.caveats.emplace_back(
+        "The kernel's own scalar C++ (loops, address arithmetic, scalar maths) is not timed.");
+  }
+  return std::move(recorded.findings);
+}
+
+// The kernels run again, since a replay of their trace would keep what their C++ computed before.
+Expected<Tensor> JobExecutor::rerun(Program& program, const InitialData& data, BufferId output,
+                                    const SimOptions& options) const {
+  Job job = job_of(program, data, options);
+  job.wanted = {output};
+  job.values_only = true;
+  job.options.step_budget = Bytes{0};
+  Recorded recorded = run_(job);
+  if (!recorded.finished) return std::move(recorded.findings);
+  return std::move(recorded.buffers.front().values);
+}
+
+}  // namespace vusim::abi

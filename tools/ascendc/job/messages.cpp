@@ -1,0 +1,222 @@
+#include "tools/ascendc/job/messages.h"
+
+#include <sys/socket.h>
+
+#include <cereal/types/map.hpp>
+#include <cereal/types/utility.hpp>
+#include <cereal/types/variant.hpp>
+#include <cerrno>
+
+#include "sim/run/packet.h"
+
+namespace vusim {
+
+using Writer = cereal::BinaryOutputArchive;
+using Reader = cereal::BinaryInputArchive;
+
+// Element by element, cereal would take a hundred times as long.
+struct RawBytes {
+  std::vector<std::byte>& bytes;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    std::uint64_t size = bytes.size();
+    archive(size);
+    bytes.resize(size);
+    archive(cereal::binary_data(bytes.data(), size));
+  }
+};
+
+VUSIM_PACK_BYTES(Op)
+VUSIM_PACK_BYTES(OpRef)
+VUSIM_PACK_BYTES(Stretch)
+VUSIM_PACK_BYTES(ByteRange)
+VUSIM_PACK_BYTES(Shape)
+VUSIM_PACK_FIELDS(Site, file, line, column, text, label, allowed, function, comment_at)
+VUSIM_PACK_FIELDS(Buffer, name, kind, space, type, shape, pitch, bytes, initialised, site, optional)
+VUSIM_PACK_FIELDS(BufferValues, buffer, values)
+VUSIM_PACK_FIELDS(StepValues, op, pieces)
+VUSIM_PACK_FIELDS(LaunchValue, kind, name, column, number, buffer, offset, fields)
+VUSIM_PACK_FIELDS(KernelLaunch, function, blocks, arguments, tiling_key, sources_above, site)
+
+template <class Archive>
+void serialize(Archive& archive, Tensor& tensor) {
+  archive(tensor.type, tensor.shape, RawBytes{tensor.bytes});
+}
+
+template <class Archive>
+void serialize(Archive& archive, StepValues::Piece& piece) {
+  archive(piece.role, piece.address, RawBytes{piece.before}, RawBytes{piece.after});
+}
+
+// A value that several owners share and none changes; it may be missing.
+template <class Value>
+struct Shared {
+  std::shared_ptr<const Value>& value;
+
+  void serialize(Writer& archive) {
+    archive(value != nullptr);
+    if (value) archive(*value);
+  }
+  void serialize(Reader& archive) {
+    bool present = false;
+    archive(present);
+    if (!present) return;
+    auto made = std::make_shared<Value>();
+    archive(*made);
+    value = std::move(made);
+  }
+};
+
+void save(Writer& archive, const SiteTable& sites) {
+  archive(sites.size());
+  for (std::size_t id = 0; id < sites.size(); ++id) archive(sites[static_cast<SiteId>(id)]);
+}
+
+void load(Reader& archive, SiteTable& sites) {
+  std::size_t count = 0;
+  for (archive(count); count > 0; --count) {
+    Site site;
+    archive(site);
+    sites.add(std::move(site));
+  }
+}
+
+void save(Writer& archive, const OpList& ops) {
+  std::vector<std::uint32_t> issues(ops.size());
+  for (std::size_t index = 0; index < ops.size(); ++index) issues[index] = ops.stored_index(index);
+  archive(ops.stored().size());
+  for (const Op& op : ops.stored()) archive(op);
+  archive(issues);
+}
+
+void load(Reader& archive, OpList& ops) {
+  std::size_t count = 0;
+  for (archive(count); count > 0; --count) {
+    Op op;
+    archive(op);
+    ops.store(op);
+  }
+  std::vector<std::uint32_t> issues;
+  archive(issues);
+  for (const std::uint32_t index : issues) ops.push_stored(index);
+}
+
+// Frames and expressions come only from assembly.
+template <class Archive>
+void serialize(Archive& archive, Trace& trace) {
+  auto& [sites, buffers, cores, frames, expressions, order, lane_choices, front_end] = trace;
+  archive(Shared<SiteTable>{sites}, buffers, cores, order, lane_choices, front_end);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Launches& launches) {
+  archive(launches.calls, launches.buffers, Shared<SiteTable>{launches.sites});
+}
+
+using ChipValues = std::pair<std::string, std::vector<double>>;
+
+void save(Writer& archive, const Chip& chip) {
+  ChipValues values{chip.base(), {}};
+  for (const ChipParameter& parameter : chip.parameters()) values.second.push_back(parameter.value);
+  archive(values);
+}
+
+// A sweep sends the same chip thousands of times, and making one takes longer than a small run.
+void load(Reader& archive, Chip& chip) {
+  static std::optional<std::pair<ChipValues, Chip>> latest;
+  ChipValues values;
+  archive(values);
+  if (!latest || latest->first != values) {
+    Chip made = *load_chip(values.first);
+    for (std::size_t index = 0; index < values.second.size(); ++index) {
+      const ChipParameter parameter = made.parameters()[index];
+      if (parameter.value == values.second[index]) continue;
+      if (Expected<Chip> changed = made.with(parameter.key, values.second[index])) made = *changed;
+    }
+    latest.emplace(std::move(values), made);
+  }
+  chip = latest->second;
+}
+
+// What the runtime reads of them; checking and timing stay with the caller.
+template <class Archive>
+void serialize(Archive& archive, SimOptions& options) {
+  archive(options.chip, options.auto_sync, options.max_instructions,
+          cereal::binary_data(&options.max_idle, sizeof options.max_idle), options.step_budget,
+          options.arithmetic);
+}
+
+namespace abi {
+
+VUSIM_PACK_FIELDS(KernelSignature, name, parameter_names, parameters)
+VUSIM_PACK_FIELDS(Recorded, trace, finished, hung, findings, buffers, tiling_data, steps, stand_ins,
+                  printed)
+VUSIM_PACK_FIELDS(WorkRequest, libraries, job)
+VUSIM_PACK_FIELDS(WorkReply, recorded, kernels, last)
+
+// Its anchor means nothing in another process.
+template <class Archive>
+void serialize(Archive& archive, Parameter& parameter) {
+  archive(parameter.kind, parameter.type, parameter.size);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Job& job) {
+  auto& [launches, inputs, from_files, wanted, values_only, options] = job;
+  archive(launches, from_files, wanted, values_only, options);
+  inputs.resize(launches.buffers.size());
+  for (std::shared_ptr<const Tensor>& input : inputs) archive(Shared<Tensor>{input});
+}
+
+namespace {
+
+// `move` is send or recv.
+template <class Move>
+bool move_whole(char* data, std::size_t size, const Move& move) {
+  while (size > 0) {
+    const ssize_t moved = move(data, size);
+    if (moved < 0 && errno == EINTR) continue;
+    if (moved <= 0) return false;
+    data += moved;
+    size -= moved;
+  }
+  return true;
+}
+
+// A message starts with its length, and goes in one piece so that the other side wakes once.
+template <class Message>
+bool send_packed(int socket, const Message& message) {
+  std::string bytes = pack(std::pair<std::uint64_t, const Message&>(0, message));
+  const std::uint64_t size = bytes.size() - sizeof size;
+  std::memcpy(bytes.data(), &size, sizeof size);
+  return move_whole(bytes.data(), bytes.size(), [&](char* data, std::size_t left) {
+    return send(socket, data, left, MSG_NOSIGNAL);
+  });
+}
+
+template <class Message>
+std::optional<Message> receive_packed(int socket) {
+  const auto take = [&](char* data, std::size_t left) { return recv(socket, data, left, 0); };
+  std::uint64_t size = 0;
+  if (!move_whole(reinterpret_cast<char*>(&size), sizeof size, take)) return std::nullopt;
+  try {
+    std::string bytes(size, '\0');
+    if (!move_whole(bytes.data(), size, take)) return std::nullopt;
+    return unpack<Message>(bytes);
+  } catch (const std::exception&) {
+    return std::nullopt;  // a stray write of a kernel has damaged it
+  }
+}
+
+}  // namespace
+
+bool send_message(int socket, const WorkRequest& request) { return send_packed(socket, request); }
+bool send_message(int socket, const WorkReply& reply) { return send_packed(socket, reply); }
+std::optional<WorkRequest> receive_request(int socket) {
+  return receive_packed<WorkRequest>(socket);
+}
+std::optional<WorkReply> receive_reply(int socket) { return receive_packed<WorkReply>(socket); }
+
+}  // namespace abi
+}  // namespace vusim

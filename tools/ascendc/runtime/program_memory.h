@@ -1,0 +1,37 @@
+// A program's buffers as device memory, which kernels reach through real pointers.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "tools/ascendc/runtime/recording.h"
+
+namespace vusim::abi {
+
+class ProgramMemory {
+ public:
+  // Declares the job's buffers in the recording, and loads their data. Throws std::bad_alloc.
+  ProgramMemory(const Job& job, Recording& recording);
+
+  // For a value that names a buffer.
+  Argument argument(const LaunchValue& value);
+  Argument add_tiling(const std::string& name, const std::vector<std::byte>& bytes, SiteId site);
+  std::vector<BufferValues> take_tiling_data() { return std::move(tiling_data_); }
+
+ private:
+  struct Release {
+    void operator()(Allocation* allocation) const {
+      DeviceMemory::instance().release(allocation->data);
+    }
+  };
+
+  const Allocation& allocate(Bytes size);
+
+  Recording& recording_;
+  std::vector<std::unique_ptr<Allocation, Release>> allocations_;
+  std::map<BufferId, std::byte*> starts_;
+  std::vector<BufferValues> tiling_data_;
+};
+
+}  // namespace vusim::abi

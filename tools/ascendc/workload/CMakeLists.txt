@@ -1,0 +1,3 @@
+vusim_library(vusim_kernels vusim_cc vusim_job vusim_process)
+add_dependencies(vusim_kernels vusim-worker)
+vusim_optimise_lightly(vusim_kernels)

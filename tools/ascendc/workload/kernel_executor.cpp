@@ -1,0 +1,126 @@
+#include "tools/ascendc/workload/kernel_executor.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "isa/diagnostics/spelling.h"
+#include "isa/diagnostics/wording.h"
+#include "tools/ascendc/driver/cache.h"
+#include "tools/ascendc/driver/options.h"
+#include "tools/ascendc/workload/worker.h"
+
+namespace vusim::abi {
+namespace {
+
+using Words = std::vector<std::string>;
+
+// A sweep asks for the same library thousands of times, and must not wait for one error as often.
+const Expected<cc::CachedLibrary>& library_of(const KernelSource& source, const Words& options,
+                                              const Words& functions) {
+  static std::map<std::vector<Words>, Expected<cc::CachedLibrary>> known;
+  std::vector<Words> key{{source.folder, source.file}, source.options, options, functions};
+  if (const auto found = known.find(key); found != known.end()) return found->second;
+  Words words = source.options;
+  words.insert(words.end(), options.begin(), options.end());
+  Expected<cc::CompileRequest> request =
+      cc::read_library_request(source.folder, source.file, words);
+  if (request) request->kernels = functions;
+  return known.emplace(std::move(key), request ? cc::cached_library(*request) : request.errors())
+      .first->second;
+}
+
+bool has_function(const cc::CachedLibrary& library, std::string_view name) {
+  return std::ranges::count(library.contents.functions, name) > 0;
+}
+
+Diagnostic no_such_function(const KernelLaunch& launch, const Site& site, const Words& kernels) {
+  std::string fix = kernels.empty() ? "name a function of the source, with any template arguments"
+                                    : "the kernels are " + join(kernels, ", ");
+  if (const std::optional<std::string> nearest = nearest_name(launch.function, kernels)) {
+    fix = fmt::format("did you mean {}?", *nearest);
+  }
+  return diagnose(Code::Input, site,
+                  fmt::format("no source above defines the function '{}'", launch.function), fix);
+}
+
+std::optional<Diagnostic> check_launch(const KernelLaunch& launch, const Launches& launches,
+                                       const std::vector<const cc::CachedLibrary*>& libraries) {
+  const Site& site = (*launches.sites)[launch.site];
+  const bool is_host = launch.function == kHostFunction;
+  if (is_host &&
+      (launches.calls.size() > 1 || !launches.buffers.empty() || !launch.arguments.empty())) {
+    return diagnose(Code::Input, site, "a host program has its own buffers and launches",
+                    "write .launch main() alone, or launch its kernels instead");
+  }
+  Words kernels;
+  for (std::size_t index = is_host ? launch.sources_above - 1 : 0; index < launch.sources_above;
+       ++index) {
+    if (has_function(*libraries[index], launch.function)) return std::nullopt;
+    const Words& own = libraries[index]->contents.kernels;
+    kernels.insert(kernels.end(), own.begin(), own.end());
+  }
+  return no_such_function(launch, site, kernels);
+}
+
+Expected<Words> library_paths(const Launches& launches, const Words& options) {
+  std::vector<const cc::CachedLibrary*> libraries;
+  Words paths;
+  for (const KernelSource& source : launches.sources) {
+    std::set<std::string> functions;
+    for (const KernelLaunch& launch : launches.calls) {
+      if (launch.sources_above > libraries.size()) functions.insert(launch.function);
+    }
+    const Expected<cc::CachedLibrary>& library =
+        library_of(source, options, {functions.begin(), functions.end()});
+    if (!library) {
+      Diagnostics errors = library.errors();
+      const Site& site = (*launches.sites)[source.site];
+      for (Diagnostic& error : errors) {
+        if (error.place.file.empty()) {
+          error.place = place_of(site);
+        } else if (error.place.line == 0) {
+          relate(error, site, "named here");
+        }
+      }
+      return errors;
+    }
+    libraries.push_back(&*library);
+    paths.push_back(library->path);
+  }
+  for (const KernelLaunch& launch : launches.calls) {
+    if (std::optional<Diagnostic> error = check_launch(launch, launches, libraries)) return *error;
+  }
+  return paths;
+}
+
+}  // namespace
+
+std::shared_ptr<const Executor> kernel_executor(Words options) {
+  return std::make_shared<JobExecutor>([options = std::move(options)](const Job& job) {
+    const Expected<Words> libraries = library_paths(job.launches, options);
+    if (!libraries) return Recorded{.findings = libraries.errors()};
+    const Place place = place_of((*job.launches.sites)[job.launches.calls.front().site]);
+    return ask_worker({*libraries, job}, place).recorded;
+  });
+}
+
+Expected<SourceContents> describe_source(KernelSource source, const Words& options,
+                                         const Words& functions) {
+  const Expected<cc::CachedLibrary>& library = library_of(source, options, functions);
+  if (!library) return library.errors();
+  for (const std::string& function : functions) {
+    if (has_function(*library, function)) continue;
+    Diagnostic error =
+        no_such_function({.function = function}, {.file = source.file}, library->contents.kernels);
+    error.message = fmt::format("there is no function '{}'", function);
+    return error;
+  }
+  WorkReply reply = ask_worker({{library->path}}, Place{.file = std::move(source.file)});
+  if (has_errors(reply.recorded.findings)) return reply.recorded.findings;
+  return SourceContents{std::move(reply.kernels), has_function(*library, kHostFunction)};
+}
+
+}  // namespace vusim::abi

@@ -1,0 +1,2 @@
+vusim_library(vusim_process fmt::fmt)
+vusim_optimise_lightly(vusim_process)
