@@ -2,10 +2,7 @@
 #pragma once
 
 #include <benchmark/benchmark.h>
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -15,6 +12,7 @@
 #include <vector>
 
 #include "isa/io/files.h"
+#include "tools/process/process.h"
 
 namespace vusim::bench {
 
@@ -37,19 +35,11 @@ class ScratchFile {
   std::string path_;
 };
 
-inline void run_command(benchmark::State& state, CommandLine words) {
-  std::vector<char*> argv;
-  for (std::string& word : words) argv.push_back(word.data());
-  argv.push_back(nullptr);
-  posix_spawn_file_actions_t quiet;
-  posix_spawn_file_actions_init(&quiet);
-  posix_spawn_file_actions_addopen(&quiet, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-  pid_t child = 0;
-  int status = -1;
-  if (posix_spawnp(&child, argv[0], &quiet, nullptr, argv.data(), environ) == 0)
-    waitpid(child, &status, 0);
-  posix_spawn_file_actions_destroy(&quiet);
-  if (status != 0) state.SkipWithError((words.front() + " failed").c_str());
+inline void run_command(benchmark::State& state, const CommandLine& words) {
+  const Child child = start_process(words, {{Redirect::kNullDevice, STDOUT_FILENO}});
+  if (child.error != 0 || !wait_for(child).ok) {
+    state.SkipWithError((words.front() + " failed").c_str());
+  }
 }
 
 }  // namespace vusim::bench

@@ -1,5 +1,6 @@
 #include "tools/cli/study_options.h"
 
+#include <algorithm>
 #include "tools/ascendc/workload/short_form.h"
 #include "tools/crosscheck/cuda_checker.h"
 
@@ -22,6 +23,10 @@ Expected<Study> read_study(const Arguments& arguments, const std::vector<std::st
       read_workloads(arguments, programs, settings, *inputs);
   if (!workloads) return workloads.errors();
   Diagnostics undeclared = check_declared(settings.sweep, *workloads);
+  if (std::ranges::any_of(*workloads,
+                          [](const Workload& one) { return one.executor != nullptr; })) {
+    for (Diagnostic& error : undeclared) error.notes.emplace_back("--define sets a C++ macro");
+  }
   if (!undeclared.empty()) return undeclared;
 
   Study study{std::move(*workloads), settings.sweep, settings.sim, settings.jobs};

@@ -1,2 +1,2 @@
-vusim_library(vusim_crosscheck vusim_run)
+vusim_library(vusim_crosscheck vusim_process vusim_run)
 vusim_optimise_lightly(vusim_crosscheck)

@@ -1,9 +1,7 @@
 #include "tools/crosscheck/connection.h"
 
 #include <fmt/core.h>
-#include <spawn.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
@@ -56,14 +54,9 @@ void Connection::start() {
   std::array<int, 2> ends{};
   int error = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0 ? 0 : errno;
   if (error == 0) {
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    std::string command = "serve";
-    const std::array<char*, 3> words{program_.data(), command.data(), nullptr};
-    error = posix_spawnp(&process_, words[0], &actions, nullptr, words.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
+    process_ =
+        start_process({program_, "serve"}, {{ends[1], STDIN_FILENO}, {ends[1], STDOUT_FILENO}});
+    error = process_.error;
     close(ends[1]);
     if (error != 0) close(ends[0]);
   }
@@ -77,10 +70,7 @@ void Connection::start() {
 std::string Connection::stop() {
   std::fclose(socket_);
   socket_ = nullptr;
-  int status = 0;
-  while (waitpid(process_, &status, 0) < 0 && errno == EINTR) continue;
-  if (WIFSIGNALED(status)) return strsignal(WTERMSIG(status));
-  return fmt::format("exit status {}", WEXITSTATUS(status));
+  return wait_for(process_).text;
 }
 
 bool Connection::send(std::string_view bytes) {

@@ -1,14 +1,13 @@
 // One running `vusim-cuda serve`, spoken to as tools/cuda/PROTOCOL.md says.
 #pragma once
 
-#include <sys/types.h>
-
 #include <cstdint>
 #include <cstdio>
 #include <map>
 #include <span>
 #include <string>
 #include <vector>
+#include "tools/process/process.h"
 
 namespace vusim::crosscheck {
 
@@ -65,7 +64,7 @@ class Connection {
   std::string stop();
 
   std::string program_;
-  pid_t process_ = 0;
+  Child process_;
   std::FILE* socket_ = nullptr;
   std::string failure_;
 };

@@ -2,8 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -14,6 +12,7 @@
 #include <nlohmann/json.hpp>
 
 #include "sim/report/text.h"
+#include "tools/process/process.h"
 
 namespace vusim::learn {
 namespace {
@@ -37,21 +36,13 @@ std::string read_survey_output(int descriptor) {
 int capture_output(std::vector<std::string> words, std::string& output) {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) return errno;
-  std::vector<char*> argv;
-  for (std::string& word : words) argv.push_back(word.data());
-  argv.push_back(nullptr);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, argv[0], &actions, nullptr, argv.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
+  const Child child = start_process(
+      std::move(words), {{Redirect::kNullDevice, STDIN_FILENO}, {ends[1], STDOUT_FILENO}});
   close(ends[1]);
-  if (error == 0) output = read_survey_output(ends[0]);
+  if (child.error == 0) output = read_survey_output(ends[0]);
   close(ends[0]);
-  while (error == 0 && waitpid(child, nullptr, 0) < 0 && errno == EINTR) continue;
-  return error;
+  if (child.error == 0) wait_for(child);
+  return child.error;
 }
 
 CudaSurvey parse_survey(const nlohmann::json& document) {

@@ -99,6 +99,14 @@ TEST_F(Launching, AnUnwrittenOutputIsAnErrorHoweverTheRestIsWritten) {
   }
 }
 
+TEST_F(Launching, AResultThatDependsOnUnsetMemoryIsAnError) {
+  const std::string rest = "\n.out z gm f32[1]\n.launch total(parts, z, 2)\n";
+  EXPECT_THAT(first_error(on_program(".buf parts gm f32[16]" + rest, {"run"})),
+              HasSubstr("GetValue reads parts[0], which nothing wrote, and z depends on it"));
+  const std::string filled = ".buf parts gm f32[16]\n.launch fill_pointer(parts, 9)";
+  EXPECT_EQ(on_program(filled + rest, {"run"}).at("diagnostics").size(), 0);
+}
+
 TEST_F(Launching, LaunchesShareMemoryAndTheirCyclesAddUp) {
   const auto run = [&](const std::string& launches) {
     return on_program(".out y gm f32[64] = fill(0)\n" + launches, {"run"});

@@ -96,8 +96,9 @@ std::string Rewriter::offer_text(const std::string& function, std::size_t name) 
   const std::string parameters = tokens_.spelling(name + 2, *tokens_.partner(name + 1));
   return fmt::format(
       " [[maybe_unused]] static const bool vusim_offered_{0} = ::vusim::abi::offer_kernel<&{1}>("
-      "&{1}, {2}, {3});",
-      offers_.size(), function, literal(function), literal(parameters));
+      "&{1}, {2}, {3}, ::vusim::abi::Caller::here({4}, {5}));",
+      offers_.size(), function, literal(function), literal(parameters),
+      literal(tokens_[name].place().file), tokens_[name].line);
 }
 
 std::vector<std::string> Rewriter::kernel_names() const {

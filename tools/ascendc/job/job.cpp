@@ -31,7 +31,7 @@ Diagnostics JobExecutor::execute(Result& result, const SimOptions& options) cons
     result.buffers = std::move(recorded.buffers);
     result.steps = std::move(recorded.steps);
     result.inputs.resize(result.program.trace.buffers.size());
-    for (BufferValues& made : recorded.tiling_data) {
+    for (BufferValues& made : recorded.further_inputs) {
       result.inputs[static_cast<std::size_t>(made.buffer)] =
           std::make_shared<Tensor>(std::move(made.values));
     }

@@ -34,7 +34,7 @@ struct Recorded {
   bool hung = false;
   Diagnostics findings;
   std::vector<BufferValues> buffers;
-  std::vector<BufferValues> tiling_data;  // the buffers that were made of fields
+  std::vector<BufferValues> further_inputs;  // tiling data, and a host program's buffers
   std::vector<StepValues> steps;
   std::vector<std::string> stand_ins;
   std::string printed;

@@ -98,7 +98,8 @@ class ProgramWriter {
 
   // What the text cannot say.
   std::map<std::string, std::string> true_names;
-  std::vector<std::size_t> packed;  // the arguments that are lists of typed values
+  std::map<std::string, std::string> declared_by;  // the argument behind each buffer's line
+  std::vector<std::size_t> packed;                 // the arguments that are lists of typed values
 
  private:
   [[nodiscard]] std::string source_line() const {
@@ -149,7 +150,14 @@ class ProgramWriter {
                       fmt::format("add {}=VALUE: {}", name, expected_value(parameter))));
       return {};
     }
-    if (!starts_with(kTypedValue)) return as_expression(*value);
+    if (!starts_with(kTypedValue)) {
+      if (value->find(',') < value->find_first_of("({[")) {
+        errors_.push_back(usage_error(
+            fmt::format("{}={}: the first value has no known type before it", name, *value),
+            fmt::format("give {} {}", name, expected_value(parameter))));
+      }
+      return as_expression(*value);
+    }
     packed.push_back(index);
     return typed_fields(*value);
   }
@@ -177,6 +185,7 @@ class ProgramWriter {
     const bool is_local = kernel_.parameters[index].kind == ParameterKind::Local;
     lines_.push_back(fmt::format(".{} {} {} {}", is_input || has_data ? "in" : "out", name,
                                  is_local ? "ub" : "gm", declaration));
+    declared_by[lines_.back()] = fmt::format("{}={}", own, declaration);
     return name;
   }
 
@@ -189,9 +198,12 @@ class ProgramWriter {
 };
 
 // The user wrote arguments, and no program whose syntax could be at fault.
-Diagnostics as_input_errors(Diagnostics errors) {
+Diagnostics as_input_errors(Diagnostics errors,
+                            const std::map<std::string, std::string>& declared_by) {
   for (Diagnostic& error : errors) {
     if (error.code == Code::Syntax) error.code = Code::Input;
+    const auto argument = declared_by.find(error.place.text);
+    if (argument != declared_by.end()) error.message.insert(0, argument->second + ": ");
   }
   return errors;
 }
@@ -267,13 +279,14 @@ Expected<Workload> workload_of(const KernelCall& call, const KernelSignature& ke
   const Expected<std::string> text = writer.text();
   if (!text) return text.errors();
   Expected<Source> source = parse_text(kProgramName, *text);
-  if (!source) return as_input_errors(source.errors());
+  if (!source) return as_input_errors(source.errors(), writer.declared_by);
   source->name = call.name;
   Workload workload = vusim::workload_of(std::move(*source), std::move(executor));
   workload.declare = [declare = workload.declare, call, true_names = writer.true_names,
+                      declared_by = writer.declared_by,
                       packed = writer.packed](const Params& params, std::int64_t max_instructions) {
     Assembly assembly = declare(params, max_instructions);
-    assembly.diagnostics = as_input_errors(std::move(assembly.diagnostics));
+    assembly.diagnostics = as_input_errors(std::move(assembly.diagnostics), declared_by);
     Program& program = assembly.program;
     for (std::size_t id = 0; id < program.trace.buffers.size(); ++id) {
       Buffer& buffer = program.trace.buffers[id];

@@ -150,8 +150,8 @@ void serialize(Archive& archive, SimOptions& options) {
 namespace abi {
 
 VUSIM_PACK_FIELDS(KernelSignature, name, parameter_names, parameters)
-VUSIM_PACK_FIELDS(Recorded, trace, finished, hung, findings, buffers, tiling_data, steps, stand_ins,
-                  printed)
+VUSIM_PACK_FIELDS(Recorded, trace, finished, hung, findings, buffers, further_inputs, steps,
+                  stand_ins, printed)
 VUSIM_PACK_FIELDS(WorkRequest, libraries, job)
 VUSIM_PACK_FIELDS(WorkReply, recorded, kernels, last)
 

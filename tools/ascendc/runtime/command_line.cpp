@@ -54,16 +54,14 @@ Diagnostics check_names(const KernelSignature& kernel, const KernelCall& call,
   return errors;
 }
 
-// An app's command line may give a buffer more room than the kernel fills, unless it is expected.
+// An app's command line may give buffers that the kernel does not fill, unless they are expected.
 void excuse_spare_room(const Job& job, Recorded& recorded) {
   for (const Buffer& buffer : job.launches.buffers) {
     const Site& declaration = (*job.launches.sites)[buffer.site];
-    for (Diagnostic& finding : recorded.findings) {
-      const bool is_about_it = finding.code == Code::Uninitialised &&
-                               finding.place.line == declaration.line &&
-                               finding.place.file == declaration.file;
-      if (buffer.optional && is_about_it) finding.severity = Severity::Warning;
-    }
+    std::erase_if(recorded.findings, [&](const Diagnostic& finding) {
+      return buffer.optional && finding.code == Code::Uninitialised &&
+             finding.place.line == declaration.line && finding.place.file == declaration.file;
+    });
   }
 }
 

@@ -24,7 +24,7 @@ LaunchArguments::LaunchArguments(const Job& job, const KernelLaunch& launch, con
 
 void LaunchArguments::run() {
   Session::instance().tiling_key = launch_.tiling_key;
-  Launch launch(recording_, launch_.blocks, launch_.site);
+  Launch launch(recording_, launch_.blocks, recording_.sites().find(kernel_.declared));
   launch.find_tiling = [&](const void* tiling, StructType type) {
     const auto data = std::ranges::find(by_pointer_, tiling, &TilingData::start);
     if (data == by_pointer_.end()) return static_cast<const void*>(nullptr);

@@ -18,7 +18,7 @@ Library& loading_library() {
 
 Library take_library() { return std::exchange(loading_library(), {}); }
 
-bool register_kernel(const KernelEntry& entry) {
+bool register_kernel(const KernelEntry& entry, Caller at) {
   std::vector<std::string> names = names_in_list(entry.parameter_names);
   names.resize(entry.parameter_count);
   for (std::size_t i = 0; i < names.size(); ++i) {
@@ -28,7 +28,8 @@ bool register_kernel(const KernelEntry& entry) {
   }
   loading_library().kernels.push_back(
       {{entry.name, std::move(names), {entry.parameters, entry.parameters + entry.parameter_count}},
-       entry.run});
+       entry.run,
+       at});
   return true;
 }
 

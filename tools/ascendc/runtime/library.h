@@ -10,7 +10,8 @@ namespace vusim::abi {
 
 struct Kernel {
   KernelSignature signature;
-  void (*run)(const Argument* arguments) = nullptr;
+  void (*run)(const Argument* arguments);
+  Caller declared;
 };
 
 struct Library {

@@ -49,11 +49,8 @@ Argument ProgramMemory::add_tiling(const std::string& name, const std::vector<st
                                    SiteId site) {
   const Allocation& allocation = allocate(Bytes{std::ssize(bytes)});
   std::ranges::copy(bytes, allocation.data);
-  const BufferId id = recording_.add_global(
-      allocation, {.name = name, .type = DataType::U8, .initialised = true, .site = site});
-  if (id != BufferId::Raw) {
-    tiling_data_.push_back({id, {DataType::U8, recording_.trace()[id].shape, bytes}});
-  }
+  recording_.add_global(allocation,
+                        {.name = name, .type = DataType::U8, .initialised = true, .site = site});
   return {allocation.data, std::ssize(bytes)};
 }
 

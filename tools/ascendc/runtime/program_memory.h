@@ -17,7 +17,6 @@ class ProgramMemory {
   // For a value that names a buffer.
   Argument argument(const LaunchValue& value);
   Argument add_tiling(const std::string& name, const std::vector<std::byte>& bytes, SiteId site);
-  std::vector<BufferValues> take_tiling_data() { return std::move(tiling_data_); }
 
  private:
   struct Release {
@@ -31,7 +30,6 @@ class ProgramMemory {
   Recording& recording_;
   std::vector<std::unique_ptr<Allocation, Release>> allocations_;
   std::map<BufferId, std::byte*> starts_;
-  std::vector<BufferValues> tiling_data_;
 };
 
 }  // namespace vusim::abi

@@ -4,6 +4,7 @@ namespace vusim::abi {
 
 Recording::Recording(const SimOptions& options, const SiteTable& program)
     : options_(options),
+      is_of_program_(program.size() > 0),
       sites_(program),
       builder_(sites_.table(), 0),
       machine_(builder_.trace(), options.arithmetic),
@@ -44,6 +45,7 @@ Recorded Recording::finish(const std::vector<BufferId>& wanted) {
   if (!recorded.finished) return recorded;
   for (const BufferId id : wanted) recorded.buffers.push_back({id, machine_.fetch(whole[id])});
   recorded.trace = std::move(whole);
+  recorded.further_inputs = std::move(further_inputs_);
   recorded.steps = steps_.take_steps();
   return recorded;
 }

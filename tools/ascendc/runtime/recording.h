@@ -75,6 +75,7 @@ class Recording {
   BufferId add_buffer(Buffer buffer);
 
   const SimOptions& options_;
+  bool is_of_program_;  // an app has no use for a copy of its inputs
   Sites sites_;
   TraceBuilder builder_;
   Machine machine_;
@@ -92,6 +93,7 @@ class Recording {
   std::vector<bool> typed_;  // by buffer
   std::map<std::string, int> name_uses_;
   std::vector<std::pair<BufferId, const Tensor*>> ub_data_;
+  std::vector<BufferValues> further_inputs_;
   Bytes gm_end_;
   Bytes ub_floor_;
 };

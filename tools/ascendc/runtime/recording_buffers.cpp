@@ -54,6 +54,9 @@ BufferId Recording::add_global(const Allocation& allocation, Buffer buffer) {
   fit_elements(buffer, buffer.type);
   const BufferId id = add_buffer(std::move(buffer));
   attach(allocation, bytes, {id});
+  if (is_of_program_ && id != BufferId::Raw && trace()[id].initialised) {
+    further_inputs_.push_back({id, machine_.fetch(trace()[id])});
+  }
   return id;
 }
 

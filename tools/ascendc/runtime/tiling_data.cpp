@@ -147,7 +147,7 @@ std::optional<Misfit> TilingData::check_before() const {
 }
 
 std::optional<Misfit> TilingData::check_after() const {
-  if (laid_out_as_ || largest_read_.size == 0) return std::nullopt;
+  if (laid_out_as_ || largest_read_.size == 0 || largest_read_.size > size_) return std::nullopt;
   const auto suits = [&](StructType type) {
     if (!has_size_of(type.size)) return false;
     if (type.size == largest_read_.size) return true;

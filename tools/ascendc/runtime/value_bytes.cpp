@@ -118,7 +118,10 @@ class ValueWriter {
         type.kind == Layout::Kind::Real ? real_bits(value, type)
                                         : integer_bits(value, type.kind == Layout::Kind::Signed,
                                                        type.kind == Layout::Kind::Bool ? 1 : width);
-    if (!bits) throw refuse("cannot hold " + number_text(value), "give a value of its type");
+    if (!bits) {
+      throw refuse("cannot hold " + number_text(value),
+                   fmt::format("'{}' is no value of its type: give another", number_text(value)));
+    }
     put(*bits, place.bit_offset, width);
   }
 

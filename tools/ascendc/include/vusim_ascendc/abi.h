@@ -330,7 +330,7 @@ struct KernelEntry {
   void (*run)(const Argument* arguments) = nullptr;
 };
 
-bool register_kernel(const KernelEntry& entry);
+bool register_kernel(const KernelEntry& entry, Caller at);
 int run_from_command_line(int argc, char** argv);
 
 }  // namespace vusim::abi

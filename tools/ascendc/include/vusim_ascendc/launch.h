@@ -101,13 +101,14 @@ void call_kernel(void (*kernel)(Parameters...), [[maybe_unused]] const Argument*
 }
 
 template <auto kKernel, class... Parameters>
-bool offer_kernel(void (*)(Parameters...), const char* name, const char* parameter_names) {
+bool offer_kernel(void (*)(Parameters...), const char* name, const char* parameter_names,
+                  VUSIM_CALLER) {
   static constexpr Parameter kParameters[] = {
       ParameterTraits<std::decay_t<Parameters>>::kDescription..., {}};
   const auto run = [](const Argument* arguments) {
     call_kernel(kKernel, arguments, std::index_sequence_for<Parameters...>());
   };
-  return register_kernel({name, parameter_names, kParameters, sizeof...(Parameters), run});
+  return register_kernel({name, parameter_names, kParameters, sizeof...(Parameters), run}, at);
 }
 
 }  // namespace vusim::abi
