@@ -19,7 +19,7 @@ enum class Code : std::uint8_t {
   Syntax, Input, Require, Limit,
   Range, Misaligned, OutOfBounds, UbOverflow, Overlap, Uninitialised,
   MissingBarrier, MissingFlag, CoreRace, Deadlock, FlagMisuse, QueueMisuse, Mismatch, Budget,
-  MaskLeak, RedundantBarrier, BankConflict, Overflow,
+  MaskLeak, RedundantBarrier, BankConflict, ShortBursts, UnalignedRows, ContendedLine, Overflow,
   SelfOverwrite, IgnoredRepeat, ReservedUb, DroppedRemainder, Lossy,
 };
 // clang-format on

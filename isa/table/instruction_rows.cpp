@@ -31,6 +31,7 @@ constexpr std::string_view kRoundings[] = {"none",  "rint",  "floor", "ceil",
 constexpr std::string_view kComparisons[] = {"lt", "gt", "eq", "le", "ge", "ne"};
 constexpr std::string_view kBitUses[] = {"advance", "reuse"};
 constexpr std::string_view kAtomics[] = {"none", "add", "max", "min"};
+constexpr std::string_view kCacheUses[] = {"on", "off"};
 
 constexpr std::int64_t k8Bits = 0xFF;
 constexpr std::int64_t k12Bits = 0xFFF;
@@ -53,6 +54,7 @@ constexpr std::array<Key, kSize + 1> with(const std::array<Key, kSize>& keys, Ke
 
 constexpr Key kRepeat{"repeat", Field::Repeat, 1, kMaxRepeats, "repeats"};
 constexpr Key kBursts{"bursts", Field::Repeat, 1, k12Bits, "bursts"};
+constexpr Key kCache{"cache", Field::Cache, 0, 1, "", kCacheUses};
 
 constexpr std::array<Key, 5> one_source_keys(std::int64_t max_repeat_stride) {
   return {{kRepeat,
@@ -91,17 +93,19 @@ constexpr std::array<Key, 4> kGatherKeys{{kRepeat,
                                           {"dst_blk", Field::DstBlock, 1, k16Bits, "blocks"},
                                           {"dst_rep", Field::DstRepeat, 8, k16Bits, "blocks"},
                                           {"base", Field::Base, 0, k32Bits, "bytes"}}};
-constexpr std::array<Key, 5> kDataCopyKeys{
+constexpr std::array<Key, 6> kDataCopyKeys{
     {{"bytes", Field::BurstBytes, 0, kMostBlockBytes, "bytes", {}, true},
      kBursts,
      {"src_gap", Field::SrcGap, 0, kMostBlockBytes, "bytes"},
      {"dst_gap", Field::DstGap, 0, kMostBlockBytes, "bytes"},
+     kCache,
      choice("atomic", kAtomics)}};
-constexpr std::array<Key, 8> kDataCopyPadKeys{
+constexpr std::array<Key, 9> kDataCopyPadKeys{
     {{"bytes", Field::BurstBytes, 0, k21Bits, "bytes", {}, true},
      kBursts,
      {"src_gap", Field::SrcGap, 0, k32Bits, "bytes"},
      {"dst_gap", Field::DstGap, 0, k32Bits, "bytes"},
+     kCache,
      choice("atomic", kAtomics),
      {"left", Field::LeftPad, 0, kBlockBytes.count(), "elements"},
      {"right", Field::RightPad, 0, kBlockBytes.count(), "elements"},

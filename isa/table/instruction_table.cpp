@@ -54,6 +54,7 @@ void visit_field(AnyOp& op, Field field, Use&& use) {
     case Field::DstGap: return use(op.burst.dst_gap);
     case Field::LeftPad: return use(op.burst.left);
     case Field::RightPad: return use(op.burst.right);
+    case Field::Cache: return use(op.burst.cache);
   }
   // clang-format on
 }

@@ -33,7 +33,7 @@ enum class Argument : std::uint8_t {
 enum class Field : std::uint8_t {
   Repeat, Mode, Base,
   DstBlock, Src0Block, Src1Block, DstRepeat, Src0Repeat, Src1Repeat,
-  BurstBytes, SrcGap, DstGap, LeftPad, RightPad,
+  BurstBytes, SrcGap, DstGap, Cache, LeftPad, RightPad,
   PadValue,  // a SCALAR rather than an integer; giving it sets `Burst::has_pad_value`
 };
 // clang-format on

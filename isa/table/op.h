@@ -41,6 +41,7 @@ enum class SumTarget : std::uint8_t { Memory, Accumulator };
 enum class CompareMode : std::uint8_t { Lt, Gt, Eq, Le, Ge, Ne };
 enum class SelectBits : std::uint8_t { Advance, Reuse };
 enum class ShiftRounding : std::uint8_t { Off, On };
+enum class CacheUse : std::uint8_t { On, Off };  // whether a transfer goes through the L2 cache
 enum class AtomicMode : std::uint8_t { None, Add, Max, Min };
 // A SyncAll of `Launch` scope is no instruction. Every core has one between two launches of a
 // trace: it costs nothing, and the cores start afresh behind it.
@@ -60,9 +61,19 @@ struct Burst {
   std::uint8_t left = 0;  // pads, in elements
   std::uint8_t right = 0;
   bool has_pad_value = false;  // in `Op::scalar`; without one the pads are uninitialised
-  std::uint8_t spare = 0;      // so that an `Op` has no padding
+  CacheUse cache = CacheUse::On;
 
   bool operator==(const Burst&) const = default;
+};
+
+// What S runs of a C++ kernel between the previous operation and this one.
+struct ScalarWork {
+  std::uint32_t steps = 0;       // of the kernel's own code; docs/timing.md says what one is
+  std::uint16_t views = 0;       // made with a LocalTensor's `[]`
+  std::uint8_t queue_calls = 0;  // AllocTensor, EnQue, DeQue, FreeTensor and InitBuffer
+  std::uint8_t set_ups = 0;      // TPipes made
+
+  bool operator==(const ScalarWork&) const = default;
 };
 
 struct Op {
@@ -89,6 +100,7 @@ struct Op {
   Burst burst;
   SiteId site = SiteId::None;
   SiteId mask_site = SiteId::None;  // the last mask or mode write; set by the builder
+  ScalarWork lead_in;
 
   bool operator==(const Op& other) const { return std::memcmp(this, &other, sizeof(Op)) == 0; }
 

@@ -56,7 +56,7 @@ Bytes ub_peak_of(const Trace& trace) {
 Traffic traffic_of(const Result& result) {
   if (!result.ran) return {};
   const Trace& trace = result.program.trace;
-  Traffic traffic{.ub_peak = ub_peak_of(trace)};
+  Traffic traffic{.l2_hit_share = result.timing.l2_hit_share, .ub_peak = ub_peak_of(trace)};
   trace.for_each_op([&](OpRef, const Op& op) {
     if (is_vector(op.opcode) || !touches_memory(op.opcode)) return;
     traffic.read += bytes_in_gm(op, Role::Src0);

@@ -9,8 +9,9 @@ struct Traffic {
   // By copies and scalar accesses of all the cores. A byte that is moved twice counts twice.
   Bytes read;
   Bytes written;
-  double gb_per_s = 0;  // of both together, over the run's time
-  Bytes ub_peak;        // what buffers own or instructions reach, in one core's UB
+  double gb_per_s = 0;      // of both together, over the run's time
+  double l2_hit_share = 0;  // of what the L2 cache was asked to read
+  Bytes ub_peak;            // what buffers own or instructions reach, in one core's UB
 };
 
 // All zero if the program did not run.

@@ -1,16 +1,17 @@
-// What bounds a run, in one sentence: the largest share of the time of the pipe that is busy
-// longest.
+// What bounds a run, in one sentence: the mechanism that decides most of its cycles.
 #pragma once
 
 #include <cstdint>
 #include <string>
 #include <string_view>
 
+#include <optional>
 #include "sim/run/result.h"
 
 namespace vusim {
 
-enum class Bound : std::uint8_t {
+// A closer look than `Limit` gives.
+enum class Cause : std::uint8_t {
   Nothing,  // the program did not run, or took no time
   Throughput,
   Latency,
@@ -23,10 +24,11 @@ enum class Bound : std::uint8_t {
 };
 
 // As the JSON has it: `bank-conflicts`.
-std::string_view name_of(Bound bound);
+std::string_view name_of(Cause cause);
 
 struct Verdict {
-  Bound bound = Bound::Nothing;
+  std::optional<Limit> limit;  // none if the cause is `Nothing`
+  Cause cause = Cause::Nothing;
   Pipe pipe = Pipe::V;
   // "Bound by latency: V works for 11 of 71 cycles and waits 45 for results, most at line 14."
   std::string sentence;

@@ -52,8 +52,11 @@ Result simulate_parsed(const Expected<Source>& source, const Options& options) {
   if (!chip) return {.diagnostics = chip.errors()};
 
   Assembly assembly = assemble(*source, *params);
-  SimOptions sim{
-      .chip = *chip, .seed = options.seed, .check = options.check, .auto_sync = options.auto_sync};
+  SimOptions sim{.chip = *chip,
+                 .warm = options.warm,
+                 .seed = options.seed,
+                 .check = options.check,
+                 .auto_sync = options.auto_sync};
   for (const auto& [name, values] : options.inputs) {
     sim.inputs[name] = to_tensor(assembly.program.trace, name, values);
   }

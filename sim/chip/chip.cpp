@@ -30,6 +30,7 @@ namespace {
 
 constexpr std::string_view kDefaultChipName = "910b";
 constexpr std::string_view kProfileSuffix = ".toml";
+constexpr std::string_view kDataCacheKey = "scalar.data_cache";
 constexpr Bytes kMaxProfileBytes{std::int64_t{1} << 20};
 
 struct UnitRange {
@@ -44,6 +45,13 @@ constexpr std::array kUnitRanges{
     UnitRange{"cycles/repeat", {1, 500}},
     UnitRange{"lanes/cycle", {1, 128}},
     UnitRange{"bytes/cycle", {0.01, 1'000'000, false}},
+    UnitRange{"cycles/burst", {0, 10'000, false}},
+    UnitRange{"cycles/step", {0, 1000, false}},
+    UnitRange{"bytes/byte", {0.01, 100, false}},
+    UnitRange{"KiB", {0, 1 << 20}},
+    UnitRange{"MiB", {0, 1 << 14, false}},
+    UnitRange{"slices", {1, 64}},
+    UnitRange{"us", {0, 1'000'000, false}},
     UnitRange{"instructions", {0, 1'000'000}},
     UnitRange{"cores", {1, 256}},
     UnitRange{"MHz", {1, 100'000, false}},
@@ -131,6 +139,20 @@ std::string built_in_chip_list() {
   return list;
 }
 
+// A profile that gives the cost of a scalar access to global memory, and knows of no data cache,
+// means that cost for hits and misses alike.
+void keep_flat_scalar_costs(ProfileFile& profile) {
+  const auto sets = [&](std::string_view key) {
+    return std::ranges::any_of(
+        profile.entries, [&](const ProfileEntry& entry) { return entry.parameter.key == key; });
+  };
+  if (sets(kDataCacheKey) || !(sets("scalar.read_gm") || sets("scalar.write_gm"))) return;
+  profile.entries.push_back({{.key = std::string(kDataCacheKey),
+                              .tag = Tag::User,
+                              .source = "the profile gives one cost for hits and misses"},
+                             Place{}});
+}
+
 Expected<Chip> read_chip_file(const std::string& path) {
   const Expected<std::string> text = read_text_file(path, kMaxProfileBytes);
   if (!text && path.find_first_of("./") == std::string::npos) {
@@ -138,8 +160,9 @@ Expected<Chip> read_chip_file(const std::string& path) {
                     fmt::format("name one of {}, or a TOML file", built_in_chip_list()));
   }
   if (!text) return text.errors();
-  const Expected<ProfileFile> profile = parse_profile(path, *text);
+  Expected<ProfileFile> profile = parse_profile(path, *text);
   if (!profile) return profile.errors();
+  keep_flat_scalar_costs(*profile);
   const std::optional<Chip> base =
       profile->base.empty() ? default_chip() : built_in_chip(profile->base);
   if (!base) {
@@ -230,12 +253,26 @@ Expected<Chip> load_chip(const std::string& name_or_path,
   return chip;
 }
 
+Chip with_changes_of(const Chip& chip, const Chip& other) {
+  const Chip base = built_in_chip(other.base()).value();
+  std::vector<ChipParameter> parameters(chip.parameters().begin(), chip.parameters().end());
+  for (std::size_t index = 0; index < parameters.size(); ++index) {
+    const ChipParameter& changed = other.parameters()[index];
+    if (changed.value != base.parameters()[index].value) parameters[index] = changed;
+  }
+  return make_chip(chip.name(), chip.base(), std::move(parameters));
+}
+
 std::string format_profile(const Chip& chip, const std::string& name) {
   const Chip base = built_in_chip(chip.base()).value();
   ProfileFile profile{.name = name, .base = base.name()};
+  const auto differs = [&](std::string_view key) {
+    const ChipParameter& parameter = *chip.find(key);
+    return parameter.value != base.find(key)->value || parameter.source != base.find(key)->source;
+  };
+  const bool would_read_as_flat = differs("scalar.read_gm") || differs("scalar.write_gm");
   for (const ChipParameter& parameter : chip.parameters()) {
-    const ChipParameter& original = *base.find(parameter.key);
-    if (parameter.value != original.value || parameter.source != original.source) {
+    if (differs(parameter.key) || (parameter.key == kDataCacheKey && would_read_as_flat)) {
       profile.entries.push_back({parameter, Place{}});
     }
   }

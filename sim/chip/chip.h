@@ -68,6 +68,8 @@ std::vector<std::string> built_in_chip_names();
 // A built-in profile's name or a TOML file's path, then each `KEY=VALUE` of `settings`.
 Expected<Chip> load_chip(const std::string& name_or_path,
                          const std::vector<std::string>& settings = {});
+// `chip`, with every parameter that `other` changes in its own base.
+Chip with_changes_of(const Chip& chip, const Chip& other);
 // A profile called `name` that states what `chip` changes in its base; `load_chip` reads it.
 std::string format_profile(const Chip& chip, const std::string& name);
 

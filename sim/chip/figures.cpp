@@ -62,6 +62,26 @@ void read_latencies(const FigureReader& read, ChipFigures& figures) {
   }
 }
 
+void read_memory(const FigureReader& read, ChipFigures& figures) {
+  read(figures.gm.read_rate, "gm.read_rate");
+  read(figures.gm.write_rate, "gm.write_rate");
+  read(figures.gm.read_latency, "gm.read_latency");
+  read(figures.gm.write_latency, "gm.write_latency");
+  read(figures.gm.bandwidth, "gm.bandwidth");
+  read(figures.gm.first_read, "gm.first_read");
+  read(figures.gm.write_back_cost, "gm.write_back_cost");
+  read(figures.gm.instruction, "gm.instruction");
+  read(figures.gm.burst, "gm.burst");
+  read(figures.gm.in_flight, "gm.in_flight");
+  read(figures.l2.size, "l2.size");
+  read(figures.l2.read_rate, "l2.read_rate");
+  read(figures.l2.read_latency, "l2.read_latency");
+  read(figures.l2.bandwidth, "l2.bandwidth");
+  read(figures.l2.read_turn, "l2.read_turn");
+  read(figures.l2.write_turn, "l2.write_turn");
+  read(figures.l2.slices, "l2.slices");
+}
+
 }  // namespace
 
 ChipFigures figures_from(std::span<const ChipParameter> parameters) {
@@ -82,6 +102,11 @@ ChipFigures figures_from(std::span<const ChipParameter> parameters) {
   read(figures.scalar.write_gm, "scalar.write_gm");
   read(figures.scalar.read_register, "scalar.read_register");
   read(figures.scalar.sync_all, "scalar.sync_all");
+  read(figures.scalar.set_up, "scalar.set_up");
+  read(figures.scalar.queue_call, "scalar.queue_call");
+  read(figures.scalar.view, "scalar.view");
+  read(figures.scalar.step, "scalar.step");
+  read(figures.scalar.data_cache, "scalar.data_cache");
   read(figures.vector.mask_delay, "vector.mask_delay");
   read(figures.vector.elementwise_interval, "vector.elementwise_interval");
   read(figures.vector.reduction_interval, "vector.reduction_interval");
@@ -96,12 +121,9 @@ ChipFigures figures_from(std::span<const ChipParameter> parameters) {
   read(figures.rate.transcendental, "rate.transcendental");
   read(figures.rate.gather, "rate.gather");
   read(figures.rate.ub_copy, "rate.ub_copy");
-  read(figures.gm.read_rate, "gm.read_rate");
-  read(figures.gm.write_rate, "gm.write_rate");
-  read(figures.gm.read_latency, "gm.read_latency");
-  read(figures.gm.write_latency, "gm.write_latency");
-  read(figures.gm.bandwidth, "gm.bandwidth");
-  read(figures.gm.first_read, "gm.first_read");
+  read_memory(read, figures);
+  read(figures.launch.base, "launch.base");
+  read(figures.launch.per_block, "launch.per_block");
   read_latencies(read, figures);
   return figures;
 }

@@ -17,10 +17,12 @@ inline constexpr std::size_t kMaxChipParameters = 128;
 // Indices in `Chip::parameters()`.
 using ParameterSet = std::bitset<kMaxChipParameters>;
 
+using ParameterIndex = std::uint8_t;
+
 template <class T>
 struct Figure {
   T value{};
-  std::uint8_t parameter = 0;
+  ParameterIndex parameter = 0;
 
   // The value, noting that a result now rests on it.
   T use(ParameterSet& used) const {
@@ -29,12 +31,24 @@ struct Figure {
   }
 };
 
+// A stretch of time, with the parameter that decides its length.
+struct Charge {
+  Cycles cycles;
+  ParameterIndex parameter = 0;
+};
+
+inline Charge charge_of(const Figure<Cycles>& figure, ParameterSet& used) {
+  return {figure.use(used), figure.parameter};
+}
+
 // Each member is the parameter of the same name: `gm.read_rate`.
 struct ChipFigures {
   struct Scalar {
     Figure<Cycles> dispatch, head, mask_head, operation, sync_all;
     Figure<Cycles> read_ub, write_ub, read_gm, write_gm, read_register;
-    Figure<std::int64_t> queue_depth;
+    Figure<Cycles> set_up, queue_call, view;
+    Figure<double> step;
+    Figure<std::int64_t> queue_depth, data_cache;
   };
   struct Vector {
     Figure<Cycles> mask_delay, elementwise_interval, reduction_interval, write_lead;
@@ -50,8 +64,17 @@ struct ChipFigures {
     Figure<Cycles> f16, other;
   };
   struct Gm {
-    Figure<double> read_rate, write_rate, bandwidth;
-    Figure<Cycles> read_latency, write_latency, first_read;
+    Figure<double> read_rate, write_rate, bandwidth, write_back_cost, burst;
+    Figure<Cycles> read_latency, write_latency, first_read, instruction;
+    Figure<std::int64_t> in_flight;
+  };
+  struct L2 {
+    Figure<double> size, read_rate, bandwidth;
+    Figure<Cycles> read_latency, read_turn, write_turn;
+    Figure<std::int64_t> slices;
+  };
+  struct Launch {
+    Figure<double> base, per_block;
   };
 
   Figure<std::int64_t> cores;
@@ -61,6 +84,8 @@ struct ChipFigures {
   Rate rate;
   std::array<Latency, kOpcodeCount> latency;  // of what runs on V
   Gm gm;
+  L2 l2;
+  Launch launch;
   std::uint64_t serial = 0;  // differs between any two sets of figures, so that it can key a cache
 };
 

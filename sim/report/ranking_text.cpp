@@ -276,7 +276,7 @@ std::string winner_explanation(const Comparison& comparison, const ComparisonPoi
 }
 
 std::string too_close_rule() {
-  return fmt::format("A gap of up to {:.0f}% is within the model's error.", 100 * kTooCloseMargin);
+  return "The model's error on what they differ in could close the gap.";
 }
 
 std::string ranking_text(const Comparison& comparison, const std::vector<Result>& results,

@@ -35,7 +35,7 @@ Json pipes_json(const Timing& timing) {
 }
 
 Json site_cost_json(Json object, const SiteCost& cost) {
-  object.add("count", cost.count).add("working", cost.split.working);
+  object.add("count", cost.count).add("working", cost.split.working).add("lead_in", cost.lead_in);
   return object.add("stalls", stalls_json(cost.split));
 }
 
@@ -64,11 +64,17 @@ Json regions_json(const Timing& timing) {
   return regions;
 }
 
+Json uncertainty_json(const Result& result) {
+  const Estimate estimate = estimate_of(result.timing, result.chip);
+  return Json::object().add("low", estimate.low()).add("high", estimate.high());
+}
+
 Json traffic_json(const Traffic& traffic) {
   return Json::object()
       .add("read_bytes", traffic.read)
       .add("written_bytes", traffic.written)
       .add("gb_per_s", traffic.gb_per_s)
+      .add("l2_hit_share", traffic.l2_hit_share)
       .add("ub_peak_bytes", traffic.ub_peak);
 }
 
@@ -157,9 +163,13 @@ Json run_json(const Result& result, WithLines lines) {
       .add("params", params_json(result.program.params))
       .add("cycles", result.ran ? Json(result.timing.cycles) : Json())
       .add("time_us", result.ran ? Json(result.time_us()) : Json())
+      .add("uncertainty", result.ran ? uncertainty_json(result) : Json())
+      .add("launch_us", result.ran ? Json(result.timing.launch_us) : Json())
+      .add("warm", result.timing.warm)
       .add("instructions", result.instructions)
       .add("cores", result.program.trace.cores.size())
-      .add("bound", name_of(verdict.bound))
+      .add("bound", verdict.limit ? name_of(*verdict.limit) : name_of(verdict.cause))
+      .add("cause", name_of(verdict.cause))
       .add("verdict", verdict.sentence)
       .add("pipes", pipes_json(result.timing))
       .add("regions", regions_json(result.timing))

@@ -37,6 +37,7 @@ std::string line_label(const Site& site, bool with_file) {
 
 std::string run_summary(const Result& result, const Style& style) {
   std::string setting = " on " + result.chip.name();
+  if (result.timing.warm) setting += " (warm)";
   if (!result.program.params.empty()) setting += " with " + params_text(result.program.params);
   return fmt::format("{}{}\n{} (modelled), {:.4g} us at {} MHz; {} on {}\n",
                      style.paint(Tone::Strong, result.program.name), printable(setting),
@@ -44,6 +45,14 @@ std::string run_summary(const Result& result, const Style& style) {
                      result.time_us(), result.chip.clock_mhz(),
                      counted(result.instructions, "instruction"),
                      counted(std::ssize(result.program.trace.cores), "core"));
+}
+
+std::string doubt_text(const Result& result) {
+  if (result.timing.cycles == Cycles{}) return "";
+  const Estimate estimate = estimate_of(result.timing, result.chip);
+  return wrap(fmt::format("Expect {} to {} cycles on a device, and about {:.1f} us for the launch.",
+                          grouped(estimate.low().count()), grouped(estimate.high().count()),
+                          result.timing.launch_us));
 }
 
 std::string outputs_section(const Result& result, const Style& style) {
@@ -124,6 +133,8 @@ std::string lines_section(const Result& result, const Style& style) {
   const SplitColumns split_columns(splits, kMostReasonsBesideLines);
   std::vector<Column> columns{
       {"line", Align::Right}, {.heading = "instruction", .elastic = true}, {"count", Align::Right}};
+  const bool with_cpp = trace.front_end == FrontEnd::Cpp;
+  if (with_cpp) columns.push_back({"C++ on S", Align::Right});
   split_columns.add_columns(columns);
   Table table(columns);
   const bool with_file = spans_files(trace, sites);
@@ -132,6 +143,7 @@ std::string lines_section(const Result& result, const Style& style) {
     std::vector<Cell> cells{{line_label(trace[site], with_file), Tone::Faint},
                             statement_of(trace[site]),
                             grouped(cost.count)};
+    if (with_cpp) cells.emplace_back(grouped(cost.lead_in.count()));
     split_columns.add_cells(cells, cost.split);
     table.add_row(std::move(cells));
   }
@@ -200,8 +212,8 @@ std::string caveats_section(const Result& result) {
 
 std::string run_text_report(const Result& result, const Style& style) {
   if (!result.ran) return printed_section(result);
-  std::string text =
-      printed_section(result) + run_summary(result, style) + wrap(verdict_of(result).sentence);
+  std::string text = printed_section(result) + run_summary(result, style) +
+                     wrap(verdict_of(result).sentence) + doubt_text(result);
   text += wrap(traffic_sentence(result));
   for (const auto section : {outputs_section, checks_section, regions_section, lines_section,
                              pipes_section, insertions_section}) {
@@ -219,9 +231,11 @@ std::string traffic_sentence(const Result& result) {
   const std::string moved =
       traffic.read + traffic.written == Bytes{}
           ? "It does not touch global memory"
-          : fmt::format("It reads {} of global memory and writes {}, at {:.4g} GB/s in all",
-                        counted(traffic.read.count(), "byte"), grouped(traffic.written.count()),
-                        traffic.gb_per_s);
+          : fmt::format(
+                "It reads {} of global memory ({:.0f}% from L2) and writes {}, at {:.4g} GB/s in "
+                "all",
+                counted(traffic.read.count(), "byte"), 100 * traffic.l2_hit_share,
+                grouped(traffic.written.count()), traffic.gb_per_s);
 
   return fmt::format("{}. It uses {} of the UB ({}%).", moved,
                      counted(traffic.ub_peak.count(), "byte"), traffic.ub_peak * 100 / kUbBytes);

@@ -17,6 +17,7 @@ namespace vusim {
 
 struct SimOptions {
   Chip chip = default_chip();
+  bool warm = false;  // time the second of two runs, which finds the L2 cache as the first left it
   std::uint64_t seed = 0;
   // By buffer name, instead of generated data. Each has its buffer's type and size.
   TensorsByName inputs;

@@ -12,6 +12,7 @@
 
 #include "isa/diagnostics/diagnostic.h"
 #include "isa/numbers/units.h"
+#include "sim/chip/uncertainty.h"
 
 // Lets a struct travel field by field. The binding does not compile unless it names them all.
 #define VUSIM_PACK_FIELDS(Type, ...)              \
@@ -33,6 +34,8 @@ namespace vusim {
 
 VUSIM_PACK_BYTES(Bytes)
 VUSIM_PACK_BYTES(Cycles)
+VUSIM_PACK_BYTES(Doubt)
+VUSIM_PACK_FIELDS(Estimate, cycles, doubts)
 VUSIM_PACK_FIELDS(Place, file, line, column, text)
 VUSIM_PACK_FIELDS(Diagnostic, code, severity, place, message, fix, related, related_label, notes,
                   count, waived_in_source)

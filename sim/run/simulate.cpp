@@ -43,8 +43,9 @@ void check_and_time(Result& result, const SimOptions& options) {
     follow_insertions(result.steps, trace);
   }
   result.instructions = trace.instruction_count();
-  result.timing =
-      time_trace(trace, result.chip, {.timeline = options.timeline, .waveform = options.waveform});
+  result.timing = time_trace(
+      trace, result.chip,
+      {.timeline = options.timeline, .waveform = options.waveform, .warm = options.warm});
   Diagnostics found;
   if (options.check) {
     CheckReport report = check_trace(trace);
@@ -54,6 +55,9 @@ void check_and_time(Result& result, const SimOptions& options) {
     }
   }
   append(found, find_bank_conflicts(result));
+  for (const Waste waste : kWastes) {
+    if (!is_allowed(code_of(waste), options)) append(found, price_waste(result, waste));
+  }
   if (options.max_cycles) append(found, check_budget(result, *options.max_cycles));
   add_diagnostics(result, std::move(found), options);
 }

@@ -129,7 +129,8 @@ Standing standing_of(const Result& result) {
           .instructions = result.instructions,
           .combination = instruction_combination(result.program.trace),
           .checked_by = checkers_of(result),
-          .breakdown = breakdown_of(result.timing)};
+          .breakdown = breakdown_of(result.timing),
+          .estimate = estimate_of(result.timing, result.chip)};
 }
 
 ComparisonPoint rank_standings(Params params, std::vector<Standing> runs) {
@@ -140,7 +141,7 @@ ComparisonPoint rank_standings(Params params, std::vector<Standing> runs) {
   std::ranges::stable_sort(ranking, {}, [&](std::size_t index) { return runs[index].cycles; });
   for (std::size_t place = 1; place < ranking.size(); ++place) {
     Standing& run = runs[ranking[place]];
-    run.too_close = too_close_to_call(runs[ranking[place - 1]].cycles, run.cycles);
+    run.too_close = too_close_to_call(runs[ranking[place - 1]].estimate, run.estimate);
   }
   return {std::move(params), std::move(runs), std::move(ranking)};
 }

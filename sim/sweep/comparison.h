@@ -28,6 +28,7 @@ struct Standing {
   std::string combination;  // "BlockReduceSum + WholeReduceSum", "3 x BlockReduceSum"
   std::string checked_by;   // "exact, CUDA library (host)"; empty if nothing checked the values
   Breakdown breakdown;
+  Estimate estimate;
   bool too_close = false;  // its gap to the right program ranked before it is within the error
   std::optional<std::size_t> disagrees_with;  // an earlier program whose outputs differ
 

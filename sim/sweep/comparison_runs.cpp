@@ -14,7 +14,7 @@ namespace vusim {
 
 VUSIM_PACK_BYTES(Breakdown)
 VUSIM_PACK_FIELDS(Standing, status, cycles, instructions, combination, checked_by, breakdown,
-                  too_close, disagrees_with)
+                  estimate, too_close, disagrees_with)
 
 namespace {
 

@@ -15,16 +15,16 @@ namespace {
 
 // What a tuning keeps of a Result.
 struct TrialDigest {
-  Cycles cycles;
+  Estimate estimate;
   Diagnostics diagnostics;
   std::vector<std::size_t> assumptions;
   bool values_checked = false;
 };
 
-VUSIM_PACK_FIELDS(TrialDigest, cycles, diagnostics, assumptions, values_checked)
+VUSIM_PACK_FIELDS(TrialDigest, estimate, diagnostics, assumptions, values_checked)
 
 TrialDigest trial_digest_of(const Result& result) {
-  return {result.timing.cycles, result.diagnostics, result.timing.assumptions,
+  return {estimate_of(result.timing, result.chip), result.diagnostics, result.timing.assumptions,
           !result.checks.empty()};
 }
 
@@ -49,7 +49,8 @@ class Tuner {
     const auto collect = [&](std::size_t trial, std::string_view bytes) {
       const auto digest = unpack<TrialDigest>(bytes);
       TunedPoint& point = tuning_.points[trial / settings_];
-      point.trials[trial % settings_].cycles = digest.cycles;
+      point.trials[trial % settings_].cycles = digest.estimate.cycles;
+      point.trials[trial % settings_].estimate = digest.estimate;
       if (!drop_if_wrong(trial, digest)) point.ranking.push_back(trial % settings_);
       return true;
     };
@@ -166,7 +167,7 @@ class Tuner {
 
 bool TunedPoint::is_close(std::size_t setting) const {
   return !trials[setting].dropped_for &&
-         too_close_to_call(trials[ranking.front()].cycles, trials[setting].cycles);
+         too_close_to_call(trials[ranking.front()].estimate, trials[setting].estimate);
 }
 
 std::vector<std::size_t> TunedPoint::close() const {

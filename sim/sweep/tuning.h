@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/chip/uncertainty.h"
 #include "sim/sweep/study.h"
 
 namespace vusim {
@@ -13,6 +14,7 @@ namespace vusim {
 struct Trial {
   Cycles cycles;                    // if it was not dropped
   std::optional<Code> dropped_for;  // its first error
+  Estimate estimate;
 };
 
 struct TunedPoint {

@@ -1,96 +1,98 @@
-// MTE2 or MTE3. A transfer holds the engine until both the engine's own rate and the shared link
-// have moved it, and completes a fixed latency later.
+// MTE2 or MTE3. A transfer holds the engine until both the engine's own rate and the memory have
+// moved it, and completes a latency later.
 #pragma once
 
+#include <algorithm>
 #include <optional>
-#include <systemc>
-#include <tlm>
 
 #include "sim/chip/cost.h"
-#include "sim/timing/memory_link.h"
 #include "sim/timing/queued_pipe.h"
+#include "sim/timing/sockets.h"
 
 namespace vusim::timing {
 
-class CopyEngine final : public QueuedPipe, private tlm::tlm_bw_transport_if<> {
+class CopyEngine final : public QueuedPipe {
  public:
   CopyEngine(const sc_core::sc_module_name& name, Recorder& recorder, std::size_t chip_core,
-             Pipe pipe, MemoryLink& memory)
-      : QueuedPipe(name, recorder, chip_core, pipe), reads_(pipe == Pipe::Mte2), cold_(reads_) {
-    socket_.bind(*static_cast<tlm::tlm_bw_transport_if<>*>(this));
-    tag_.initiator = memory.attach(socket_);
-    transfer_.set_command(reads_ ? tlm::TLM_READ_COMMAND : tlm::TLM_WRITE_COMMAND);
-    transfer_.set_extension(&tag_);
-  }
-  ~CopyEngine() override { transfer_.clear_extension(&tag_); }
-  CopyEngine(const CopyEngine&) = delete;
-  CopyEngine& operator=(const CopyEngine&) = delete;
+             Pipe pipe, Target& memory)
+      : QueuedPipe(name, recorder, chip_core, pipe), pipe_(pipe), memory_(memory, chip_core) {}
 
  private:
   bool execute(const Ticket& ticket) override {
-    const Op& op = op_of(ticket);
     const Job& job = ticket.job;
-    if (carried_) return finish(op, job);
+    if (const std::optional<sc_core::sc_time> carried = memory_.take_answer()) {
+      finish(job, recorder().clock().cycle_at(*carried));
+      return true;
+    }
+    const Op& op = op_of(ticket);
     if (bytes_moved(op) == Bytes{0}) {
       recorder().note_run(job.ref, lane().now(), lane().now());
       return true;
     }
-    if (!started_) begin(job);
-    if (kernel_reached(lane().now())) request(op, job);
+    if (recorder().clock().reached(lane().now())) ask(op, job);
     return false;
   }
 
-  void start_afresh() override { cold_ = reads_; }
+  void start_afresh() override { first_of_launch_ = true; }
 
-  void begin(const Job& job) {
-    started_ = lane().now();
+  [[nodiscard]] bool is_spared(Waste waste, const Job& job) {
+    return recorder().options().without_waste == LineWaste{job.site, waste};
+  }
+
+  void ask(const Op& op, const Job& job) {
     lane().take_up(job.ref);
-    if (!cold_) return;
-    cold_ = false;
-    const Cycles start_up = use(recorder().figures().gm.first_read);
-    lane().stall_until(lane().now() + start_up, StallReason::Memory, job);
+    const Bursts bursts = gm_bursts(op);
+    Bytes carried = carried_bytes(bursts);
+    if (is_spared(Waste::Misalignment, job)) carried = aligned_bytes(bursts);
+    if (is_spared(Waste::ShortBursts, job)) carried -= aligned_bytes(bursts) - bursts.bytes();
+    const bool first = std::exchange(first_of_launch_, false);
+    memory_.ask({job.ref, pipe_, bursts, carried, op.burst.cache,
+                 first && pipe_ == Pipe::Mte2 && !recorder().options().warm,
+                 !is_spared(Waste::Turns, job)});
   }
 
-  void request(const Op& op, const Job& job) {
-    use(recorder().figures().gm.bandwidth);
-    tag_.op = job.ref;
-    const Bytes address = op[reads_ ? Role::Src0 : Role::Dst].address;
-    transfer_.set_address(static_cast<std::uint64_t>(address.count()));
-    transfer_.set_data_length(static_cast<unsigned>(bytes_moved(op).count()));
-    transfer_.set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
-    tlm::tlm_phase phase = tlm::BEGIN_REQ;
-    sc_core::sc_time delay = sc_core::SC_ZERO_TIME;
-    socket_->nb_transport_fw(transfer_, phase, delay);
-    next_trigger(answered_);
+  void finish(const Job& job, Cycles carried) {
+    const Request& request = memory_.request();
+    const Reply& reply = memory_.reply();
+    const ChipFigures& figures = recorder().figures();
+    const EngineLoad load{request.reads(), request.bursts.count, request.carried, reply.missed};
+    const Charge streaming = streaming_time(load, figures, recorder().parameters_used());
+    const Charge work = is_spared(Waste::ShortBursts, job)
+                            ? streaming
+                            : engine_time(load, figures, recorder().parameters_used());
+    const Cycles started = lane().now();
+    lane().hold({reply.start_up, figures.gm.first_read.parameter}, StallReason::Memory, job);
+    lane().hold(reply.turn, StallReason::Memory, job);
+    const Cycles moving_since = lane().now();
+    // Where something shared holds the transfer up, a faster engine would gain nothing.
+    ParameterIndex decider = work.parameter;
+    if (reply.turn.cycles * 2 >= work.cycles) decider = reply.turn.parameter;
+    if (carried > moving_since + work.cycles) decider = reply.slowest_link;
+    lane().work(job, {work.cycles, decider});
+    lane().hold_for({carried, reply.queued_behind}, reply.slowest_link, StallReason::Memory, job);
+    note_waste(job, lane().now() - moving_since, work.cycles - streaming.cycles);
+    complete_after(reply.latency, job, started, started);
   }
 
-  bool finish(const Op& op, const Job& job) {
-    const OpCost cost = peak_cost_of(op, recorder().figures());
-    recorder().parameters_used() |= cost.parameters;
-    lane().work(job, cost.working);
-    lane().wait_for({*carried_, tag_.queued_behind}, StallReason::Memory, job);
-    complete_after(cost.latency, job, *started_, *started_);
-    started_.reset();
-    carried_.reset();
-    return true;
+  // Only estimates: the price of a waste is found by timing the trace without it.
+  void note_waste(const Job& job, Cycles moving, Cycles beyond_streaming) {
+    const Request& request = memory_.request();
+    const auto time_of = [&](Bytes part) {
+      return moving * part.count() / request.carried.count();
+    };
+    const Bytes aligned = std::min(aligned_bytes(request.bursts), request.carried);
+    SiteCost& cost = lane().cost_of(job);
+    cost[Waste::ShortBursts] += beyond_streaming + time_of(aligned - request.bursts.bytes());
+    cost[Waste::Misalignment] += time_of(request.carried - aligned);
+    // Atomics are there to share a line.
+    if (recorder().trace()[job.ref].mode_as<AtomicMode>() == AtomicMode::None) {
+      cost[Waste::Turns] += memory_.reply().turn.cycles;
+    }
   }
 
-  tlm::tlm_sync_enum nb_transport_bw(tlm::tlm_generic_payload& /*transfer*/,
-                                     tlm::tlm_phase& /*phase*/, sc_core::sc_time& delay) override {
-    carried_ = cycle_at(sc_core::sc_time_stamp() + delay);
-    answered_.notify();
-    return tlm::TLM_COMPLETED;
-  }
-  void invalidate_direct_mem_ptr(sc_dt::uint64 /*first*/, sc_dt::uint64 /*last*/) override {}
-
-  tlm::tlm_initiator_socket<kBusBits> socket_{"socket"};
-  bool reads_;
-  bool cold_;  // the first read is still to come
-  TransferTag tag_;
-  tlm::tlm_generic_payload transfer_;
-  sc_core::sc_event answered_;
-  std::optional<Cycles> started_;
-  std::optional<Cycles> carried_;  // when the link is done with it, once the memory has answered
+  Pipe pipe_;
+  Requester memory_;
+  bool first_of_launch_ = true;
 };
 
 }  // namespace vusim::timing

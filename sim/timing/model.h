@@ -1,8 +1,9 @@
 // The chip in SystemC. Each core is
 //
 //   scalar unit ─┬─ queue ─► vector pipe ─► Unified Buffer
-//                ├─ queue ─► MTE2 ─┬─ TLM-2.0 ─► global memory, shared by all cores
-//                └─ queue ─► MTE3 ─┘
+//                ├─ queue ─► MTE2 ─┬─ TLM-2.0 ─► interconnect ─► L2 cache ─► HBM
+//                ├─ queue ─► MTE3 ─┤             (shared by all cores)
+//                └─► data cache ───┘
 //
 // with event flags between its four pipes. docs/timing.md has the rules and what they leave out.
 #pragma once

@@ -9,7 +9,6 @@
 
 #include "sim/timing/event_flags.h"
 #include "sim/timing/instruction_queue.h"
-#include "sim/timing/kernel.h"
 
 namespace vusim::timing {
 
@@ -45,15 +44,11 @@ class QueuedPipe : public sc_core::sc_module {
   Recorder& recorder() { return recorder_; }
   const Op& op_of(const Ticket& ticket) const { return recorder_.trace()[ticket.job.ref]; }
   Lane& lane() { return lane_; }
-  template <class T>
-  T use(const Figure<T>& figure) {
-    return figure.use(recorder_.parameters_used());
-  }
 
   // `job` has let go of the pipe, and completes `latency` from now.
-  void complete_after(Cycles latency, const Job& job, Cycles in_flight_since, Cycles started) {
-    const Cycles completed = lane_.now() + latency;
-    lane_.in_flight(in_flight_since, completed);
+  void complete_after(Charge latency, const Job& job, Cycles in_flight_since, Cycles started) {
+    const Cycles completed = lane_.now() + latency.cycles;
+    lane_.in_flight(in_flight_since, completed, latency.parameter);
     recorder_.note_run(job.ref, started, completed);
     if (completed < all_complete_) return;
     all_complete_ = completed;
@@ -87,12 +82,13 @@ class QueuedPipe : public sc_core::sc_module {
   void await_arrival(const Ticket& ticket) {
     const Cycles dispatched = ticket.dispatched;
     const ChipFigures::Scalar& scalar = recorder_.figures().scalar;
-    const Cycles arrival =
-        dispatched + use(is_mask_write(ticket.opcode) ? scalar.mask_head : scalar.head);
+    const Charge head =
+        recorder_.charge(is_mask_write(ticket.opcode) ? scalar.mask_head : scalar.head);
+    const Cycles arrival = dispatched + head.cycles;
     if (arrival <= lane_.now()) return;
     drain_until(std::min(dispatched, all_complete_));
     lane_.idle_until(dispatched);
-    lane_.stall_until(arrival, StallReason::Issue, ticket.job);
+    lane_.await(arrival, head.parameter, ticket.job);
     lane_.set_cause(ticket.job.ref);
   }
 

@@ -2,15 +2,17 @@
 
 namespace vusim::timing {
 
-Recorder::Recorder(const Trace& trace, const Chip& chip, const TimingOptions& options)
+Recorder::Recorder(const Trace& trace, const Chip& chip, const TimingOptions& options, Clock clock)
     : trace_(trace),
       chip_(chip),
       figures_(chip.figures()),
       options_(options),
+      clock_(clock),
       chip_cores_(
           std::clamp<std::size_t>(trace.cores.size(), 1, options.only_core ? 1 : chip.cores())),
       regions_(trace, chip_cores_) {
   totals_.resize(chip_cores_);
+  ledgers_.resize(chip_cores_);
   timing_.sites.resize(trace.sites ? trace.sites->size() : 0);
   site_pages_.resize((timing_.sites.size() / kSitesPerPage + 1) * chip_cores_);
   if (!options.timeline && !options.waveform) return;
@@ -35,6 +37,14 @@ Timing Recorder::finish(Cycles kernel_time) {
       timing_.assumptions.push_back(index);
     }
   }
+  apportion(timing_, ledgers_);
+  timing_.warm = options_.warm;
+  if (l2_read_ > Bytes{0}) {
+    timing_.l2_hit_share = static_cast<double>((l2_read_ - l2_missed_).count()) /
+                           static_cast<double>(l2_read_.count());
+  }
+  timing_.launch_us = static_cast<double>(launches_) * figures_.launch.base.value +
+                      static_cast<double>(blocks_) * figures_.launch.per_block.value;
   gather_sites();
   timing_.regions = regions_.finish();
   if (timing_.timeline) mark_critical_path();
@@ -78,8 +88,7 @@ void Recorder::gather_sites() {
     const std::size_t end = std::min(first + kSitesPerPage, timing_.sites.size());
     for (std::size_t index = first; index < end; ++index) {
       const SiteCost& cost = (*site_pages_[page])[index - first];
-      timing_.sites[index].count += cost.count;
-      timing_.sites[index].split += cost.split;
+      timing_.sites[index] += cost;
       if (page % chip_cores_ == timing_.last_core) timing_.last_core_sites[index] = cost;
     }
   }

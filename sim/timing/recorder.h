@@ -8,7 +8,9 @@
 #include <vector>
 
 #include "sim/chip/figures.h"
+#include "sim/timing/clock.h"
 #include "sim/timing/region_clock.h"
+#include "sim/timing/shares.h"
 #include "sim/timing/timing.h"
 
 namespace vusim::timing {
@@ -22,15 +24,23 @@ struct LaneTotals {
 
 class Recorder {
  public:
-  Recorder(const Trace& trace, const Chip& chip, const TimingOptions& options);
+  Recorder(const Trace& trace, const Chip& chip, const TimingOptions& options,
+           Clock clock = Clock());
 
   [[nodiscard]] const Trace& trace() const { return trace_; }
   [[nodiscard]] const ChipFigures& figures() const { return figures_; }
   [[nodiscard]] const TimingOptions& options() const { return options_; }
+  [[nodiscard]] const Clock& clock() const { return clock_; }
   // How many of the chip's cores the run occupies.
   [[nodiscard]] std::size_t chip_cores() const { return chip_cores_; }
 
   ParameterSet& parameters_used() { return parameters_used_; }
+  template <class T>
+  T use(const Figure<T>& figure) {
+    return figure.use(parameters_used_);
+  }
+  Charge charge(const Figure<Cycles>& figure) { return charge_of(figure, parameters_used_); }
+  Ledger& ledger(std::size_t chip_core, Pipe pipe) { return ledgers_[chip_core][index_of(pipe)]; }
   LaneTotals& totals(std::size_t chip_core, Pipe pipe) {
     return totals_[chip_core][index_of(pipe)];
   }
@@ -49,6 +59,13 @@ class Recorder {
     if (op.inserted) return;
     ++site(chip_core, op.site).count;
     if (regions_.has_regions()) regions_.note_issue(ref);
+  }
+
+  void note_block() { ++blocks_; }
+  void note_launch() { ++launches_; }
+  void note_l2_read(Bytes read, Bytes missed) {
+    l2_read_ += read;
+    l2_missed_ += missed;
   }
 
   // Null unless a timeline is kept; the notes below then do nothing either.
@@ -94,6 +111,7 @@ class Recorder {
   const Chip& chip_;
   const ChipFigures& figures_;
   const TimingOptions& options_;
+  Clock clock_;
   std::size_t chip_cores_;
   RegionClock regions_;
   Timing timing_;
@@ -101,6 +119,11 @@ class Recorder {
   SiteCost no_site_;
   ParameterSet parameters_used_;
   std::vector<std::array<LaneTotals, kPipeCount>> totals_;
+  std::vector<CoreLedgers> ledgers_;
+  std::int64_t blocks_ = 0;
+  std::int64_t launches_ = 1;
+  Bytes l2_read_;
+  Bytes l2_missed_;
   std::vector<std::vector<Causes>> causes_;
   std::optional<OpRef> last_op_;
 };

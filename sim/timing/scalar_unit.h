@@ -9,10 +9,12 @@
 #include <variant>
 #include <vector>
 
+#include <cmath>
+#include <utility>
 #include "sim/chip/cost.h"
+#include "sim/timing/data_cache.h"
 #include "sim/timing/event_flags.h"
 #include "sim/timing/instruction_queue.h"
-#include "sim/timing/kernel.h"
 #include "sim/timing/launcher.h"
 
 namespace vusim::timing {
@@ -24,6 +26,7 @@ class ScalarUnit final : public sc_core::sc_module {
  public:
   OptionalPort<InstructionQueue, kPipeCount - 1> queues{"queues"};
   OptionalPort<EventFlags> flags{"flags"};
+  OptionalPort<DataCache> data_cache{"data_cache"};
   sc_core::sc_port<Launcher> launcher{"launcher"};
 
   SC_HAS_PROCESS(ScalarUnit);
@@ -49,7 +52,10 @@ class ScalarUnit final : public sc_core::sc_module {
   void start_block(OpRef first) {
     next_ = first;
     if (flags.size() != 0) flags->clear();
+    if (data_cache.size() != 0) data_cache->clear();
     recorder_.note_start(chip_core_, first.core);
+    const OpList& ops = recorder_.trace().cores[first.core];
+    if (first.index < ops.size() && !is_launch_boundary(ops[first.index])) recorder_.note_block();
     if (figures_.scalar.queue_depth.value != 0) flag_balance_.assign(kFlagSlots, 0);
     early_waits_ = 0;
   }
@@ -74,6 +80,7 @@ class ScalarUnit final : public sc_core::sc_module {
     if (launched->cause) lane_.set_cause(*launched->cause);
     lane_.idle_until(launched->time);
     between_launches_ = false;
+    if (chip_core_ == 0) recorder_.note_launch();
     start_block(launcher->first_block(chip_core_));
     return true;
   }
@@ -89,6 +96,7 @@ class ScalarUnit final : public sc_core::sc_module {
         launcher->suspend({next_.core, next_.index + 1});
         break;
       }
+      if (op.lead_in != ScalarWork{} && std::exchange(led_in_, next_) != next_) run_lead_in(op);
       if (is_left_out(op)) {
         recorder_.note_dispatch(next_, lane_.now());
         continue;
@@ -106,7 +114,7 @@ class ScalarUnit final : public sc_core::sc_module {
     if (!drained) return false;
     if (drained->time > lane_.now()) lane_.set_cause(*drained->cause);
     lane_.idle_until(drained->time);
-    return kernel_reached(lane_.now());
+    return recorder_.clock().reached(lane_.now());
   }
 
   [[nodiscard]] bool is_left_out(const Op& op) const {
@@ -130,7 +138,7 @@ class ScalarUnit final : public sc_core::sc_module {
     recorder_.note_dispatch(next_, lane_.now());
     recorder_.note_cause(next_, lane_.cause());
     queue.push({lane_.now(), {next_, op.site}, op.opcode, flag_slot(op), launch_});
-    work({next_, SiteId::None}, figures_.scalar.dispatch.value);
+    work({next_, SiteId::None}, dispatch_time());
     return true;
   }
 
@@ -141,27 +149,76 @@ class ScalarUnit final : public sc_core::sc_module {
       count_flag(op);
       recorder_.note_dispatch(job.ref, lane_.now());
       lane_.take_up(job.ref);
-      work(job, std::max(own_work(op), figures_.scalar.dispatch.value));
+      work(job, std::ranges::max(own_work(op), dispatch_time(), {}, &Charge::cycles));
+      missed_ = is_scalar_gm_access(op) && recorder_.use(figures_.scalar.data_cache) != 0 &&
+                !data_cache->hits(data_cache_line(op).address);
     }
+    if (missed_ && !fetch_line(op, job)) return false;
     if (is_sync(op.opcode) && !synchronise(op, job)) return false;
     recorder_.note_run(job.ref, *started_, lane_.now());
     started_.reset();
     return true;
   }
 
-  void work(const Job& job, Cycles length) {
-    lane_.in_flight(lane_.now(), lane_.now() + length);
-    lane_.work(job, length);
+  void work(const Job& job, Charge charge) {
+    if (charge.cycles == Cycles{0}) return;
+    lane_.in_flight(lane_.now(), lane_.now() + charge.cycles);
+    lane_.work(job, charge);
   }
 
-  Cycles own_work(const Op& op) {
+  // Every run uses it, so it is not noted among the run's assumptions.
+  [[nodiscard]] Charge dispatch_time() const {
+    return {figures_.scalar.dispatch.value, figures_.scalar.dispatch.parameter};
+  }
+
+  Charge own_work(const Op& op) {
     const OpCost cost = peak_cost_of(op, figures_);
     recorder_.parameters_used() |= cost.parameters;
-    if (op.opcode != Opcode::Scalar) return cost.working;
+    if (op.opcode != Opcode::Scalar) return {cost.working, cost.working_parameter};
     const auto operators = std::ranges::count_if(
         recorder_.trace().expressions[op.scalar],
         [](const ScalarStep& step) { return std::holds_alternative<Operator>(step); });
-    return cost.working * operators;
+    return {cost.working * operators, cost.working_parameter};
+  }
+
+  void run_lead_in(const Op& op) {
+    const ChipFigures::Scalar& scalar = figures_.scalar;
+    const Job unbilled{next_, SiteId::None};
+    const auto repeat = [&](const Figure<Cycles>& figure, std::int64_t count) {
+      if (count != 0) work(unbilled, {recorder_.use(figure) * count, figure.parameter});
+    };
+    repeat(scalar.set_up, op.lead_in.set_ups);
+    const Cycles start = lane_.now();
+    repeat(scalar.queue_call, op.lead_in.queue_calls);
+    const bool is_access = op.opcode == Opcode::GetValue || op.opcode == Opcode::SetValue;
+    if (!is_access) repeat(scalar.view, op.lead_in.views);
+    // The last step ends in the call, whose instructions are charged as they come.
+    const std::uint32_t steps = std::max(op.lead_in.steps, 1U) - 1;
+    Cycles code{std::llround(recorder_.use(scalar.step) * steps)};
+    // S goes on with its arithmetic while an element is on its way.
+    if (is_access) code -= std::min(code, own_work(op).cycles);
+    work(unbilled, {code, scalar.step.parameter});
+    lane_.cost_of({next_, op.site}).lead_in += lane_.now() - start;
+  }
+
+  bool fetch_line(const Op& op, const Job& job) {
+    Requester& memory = data_cache->memory();
+    const std::optional<sc_core::sc_time> carried = memory.take_answer();
+    if (!carried) {
+      if (recorder_.clock().reached(lane_.now())) {
+        memory.ask({job.ref, Pipe::S, data_cache_line(op), kSectorBytes});
+      }
+      return false;
+    }
+    const Reply& reply = memory.reply();
+    const Cycles asked = lane_.now();
+    lane_.hold(reply.turn, StallReason::Memory, job);
+    lane_.hold_for({recorder_.clock().cycle_at(*carried), reply.queued_behind}, reply.slowest_link,
+                   StallReason::Memory, job);
+    lane_.hold(reply.latency, StallReason::Memory, job);
+    lane_.in_flight(asked, lane_.now());
+    missed_ = false;
+    return true;
   }
 
   bool synchronise(const Op& op, const Job& job) {
@@ -184,7 +241,7 @@ class ScalarUnit final : public sc_core::sc_module {
       sync_round_ = launcher->arrive({lane_.now(), job.ref});
     }
     if (!wait_for(launcher->all_arrived(*sync_round_), StallReason::Sync, job)) return false;
-    lane_.stall_until(lane_.now() + figures_.scalar.sync_all.value, StallReason::Sync, job);
+    lane_.hold(recorder_.charge(figures_.scalar.sync_all), StallReason::Sync, job);
     sync_round_.reset();
     return true;
   }
@@ -224,6 +281,8 @@ class ScalarUnit final : public sc_core::sc_module {
   bool between_launches_ = false;
   OpRef next_;
   std::optional<Cycles> started_;  // if `next_` has begun and now waits
+  std::optional<OpRef> led_in_;    // the last operation whose C++ has run
+  bool missed_ = false;            // `next_` waits for a line of the data cache
   std::optional<std::uint64_t> sync_round_;
   // Sets less waits dispatched, by flag; kept only if the queues' depth is limited.
   std::vector<std::int64_t> flag_balance_;

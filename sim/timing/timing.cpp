@@ -12,6 +12,12 @@ std::string_view name_of(StallReason reason) {
   return kNames[static_cast<std::size_t>(reason)];
 }
 
+Estimate estimate_of(const Timing& timing, const Chip& chip) {
+  Estimate estimate{timing.cycles};
+  for (const Share& share : timing.shares) estimate.add(chip, share.parameter, share.cycles);
+  return estimate;
+}
+
 Timing time_trace(const Trace& trace, const Chip& chip, const TimingOptions& options) {
   timing::Recorder recorder(trace, chip, options);
   Timing result = recorder.finish(timing::run_model(recorder));

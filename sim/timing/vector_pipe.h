@@ -40,8 +40,8 @@ class VectorPipe final : public QueuedPipe {
       return true;
     }
     lane().take_up(job.ref);
-    lane().stall_until(next_start_, StallReason::Issue, job);
-    if (!kernel_reached(lane().now())) return false;
+    lane().hold({next_start_ - lane().now(), interval_parameter_}, StallReason::Issue, job);
+    if (!recorder().clock().reached(lane().now())) return false;
 
     const Cycles in_flight_since = lane().now();
     pay_for_mask_writes(job);
@@ -52,10 +52,11 @@ class VectorPipe final : public QueuedPipe {
       fresh.conflicts = buffer->serve(op);
     });
     recorder().parameters_used() |= cost.parameters;
-    lane().work(job, cost.working);
-    lane().stall_until(lane().now() + cost.conflicts, StallReason::BankConflict, job);
+    lane().work(job, {cost.working, cost.working_parameter});
+    lane().hold({cost.conflicts, cost.working_parameter}, StallReason::BankConflict, job);
     next_start_ = started + cost.start_interval;
-    complete_after(cost.latency, job, in_flight_since, started);
+    interval_parameter_ = cost.interval_parameter;
+    complete_after({cost.latency, cost.latency_parameter}, job, in_flight_since, started);
     return true;
   }
 
@@ -67,8 +68,8 @@ class VectorPipe final : public QueuedPipe {
   // A run of writes costs one delay, which the last of them bears.
   void pay_for_mask_writes(const Job& job) {
     if (!mask_write_) return;
-    const Cycles delay = use(recorder().figures().vector.mask_delay);
-    if (lane().stall_until(lane().now() + delay, StallReason::Mask, *mask_write_)) {
+    const Charge delay = recorder().charge(recorder().figures().vector.mask_delay);
+    if (lane().hold(delay, StallReason::Mask, *mask_write_)) {
       recorder().note_mask_delay(job.ref, mask_write_->ref);
     }
     mask_write_.reset();
@@ -76,7 +77,8 @@ class VectorPipe final : public QueuedPipe {
 
   OpMemo<OpCost> costs_;
   Cycles next_start_;
-  std::optional<Job> mask_write_;  // the last since the previous instruction
+  ParameterIndex interval_parameter_ = 0;  // that decides it
+  std::optional<Job> mask_write_;          // the last since the previous instruction
 };
 
 }  // namespace vusim::timing

@@ -33,10 +33,12 @@ TEST(Verdict, NamesWhatBoundsTheRun) {
       {".rept 99\nDataCopy.f32 ub+0, gm+0, bytes=32\nSetFlag MTE2_V, 0\nWaitFlag MTE2_V, 0\n"
        "SetFlag V_MTE2, 0\nWaitFlag V_MTE2, 0\n.end",
        "memory"},
-      {".rept 99\nDataCopy.f32 ub+0, gm+0, bytes=8192\nSetFlag MTE2_V, 0\nWaitFlag MTE2_V, 0\n"
+      {".rept 99\nDataCopy.f32 ub+0, gm+0, bytes=8192, cache=off\n"
+       "SetFlag MTE2_V, 0\nWaitFlag MTE2_V, 0\n"
        "WholeReduceSum.f32 ub+8192, ub+0, repeat=70\nSetFlag V_MTE2, 0\nWaitFlag V_MTE2, 0\n.end",
        "hand-offs"},
-      {".rept 99\nDataCopy.f32 ub+0, gm+0, bytes=16384\nSetFlag MTE2_V, 0\nWaitFlag MTE2_V, 0\n"
+      {".rept 99\nDataCopy.f32 ub+0, gm+0, bytes=16384, cache=off\n"
+       "SetFlag MTE2_V, 0\nWaitFlag MTE2_V, 0\n"
        "WholeReduceSum.f32 ub+65536, ub+0, repeat=64\nSetFlag V_MTE2, 0\nWaitFlag V_MTE2, 0\n.end",
        "hand-offs"},
       {".rept 99\nScalar s0 = 1\n.end", "throughput"},
@@ -45,7 +47,29 @@ TEST(Verdict, NamesWhatBoundsTheRun) {
   };
   for (const auto& [program, bound] : cases) {
     const Verdict verdict = verdict_of(run_in_detail(program));
-    EXPECT_EQ(name_of(verdict.bound), bound) << program << "\n" << verdict.sentence;
+    EXPECT_EQ(name_of(verdict.cause), bound) << program << "\n" << verdict.sentence;
+  }
+}
+
+TEST(Verdict, NamesTheTrueLimitAndItsLine) {
+  const std::string work = "Abs.f32 ub+65536, ub+0, repeat=255\n";
+  const std::vector<std::array<std::string, 3>> cases{
+      {".rept 20\n" + work + ".end\nDataCopy ub+0, gm+0, bytes=8192", "vector", "line 2"},
+      {".cores 24\n.for i = 0, 20\n" + work +
+           "DataCopy ub+0, gm+(20*CORE+i)*32768, bytes=32768\n.end",
+       "memory", "bandwidth of HBM.* line 4"},
+      {".rept 20\n" + work + "DataCopy gm+0, ub+0, bytes=32, bursts=64, dst_gap=992\n.end",
+       "memory", "short bursts.* line 3"},
+      {".cores 16\n.rept 20\n" + work + "DataCopy gm+32*CORE, ub+0, bytes=32\n.end", "memory",
+       "turns at one line.* line 4"},
+      {".rept 20\n" + work + ".rept 30\nGetValue.f32 s0, ub+0\n.end\n.end", "scalar", "line 4"},
+      {".rept 99\nDataCopy ub+0, gm+0, bytes=32\nPipeBarrier ALL\n.end", "latency",
+       "memory latency.* line 2"},
+  };
+  for (const auto& [program, limit, words] : cases) {
+    const Verdict verdict = verdict_of(run_in_detail(program));
+    EXPECT_EQ(name_of(verdict.limit.value()), limit) << program;
+    EXPECT_THAT(verdict.sentence, testing::ContainsRegex(words)) << program;
   }
 }
 

@@ -171,5 +171,33 @@ TEST(Simulate, AThousandRunsInOneProcessAgree) {
   }
 }
 
+TEST(Simulate, AWastefulTransferIsPricedAtWhatItsMendedTwinSaves) {
+  const struct {
+    Code code;
+    const char* wasteful;
+    const char* mended;
+  } cases[] = {
+      {Code::ShortBursts, "DataCopy ub+0, gm+0, bytes=32, bursts=512, src_gap=96",
+       "DataCopy ub+0, gm+0, bytes=16384"},
+      {Code::UnalignedRows, "DataCopyPad ub+0, gm+32, bytes=512, bursts=256, src_gap=512",
+       "DataCopyPad ub+0, gm+0, bytes=512, bursts=256, src_gap=512"},
+      {Code::ContendedLine, ".cores 16\nDataCopy gm+32*CORE, ub+0, bytes=32",
+       ".cores 16\nDataCopy gm+512*CORE, ub+0, bytes=32"},
+  };
+  for (const auto& [code, wasteful, mended] : cases) {
+    const Result slow = run_text(wasteful, {.check = false});
+    const Result fast = run_text(mended, {.check = false});
+    EXPECT_THAT(fast.diagnostics, IsEmpty()) << mended;
+    ASSERT_EQ(slow.diagnostics.size(), 1) << wasteful;
+    EXPECT_EQ(slow.diagnostics[0].code, code);
+    const Cycles saved = slow.timing.cycles - fast.timing.cycles;
+    EXPECT_THAT(slow.diagnostics[0].message,
+                testing::HasSubstr("costs " + std::to_string(saved.count()) + " cycles"));
+  }
+  const std::string hidden =
+      std::string(cases[0].wasteful) + "\n.rept 40\nAbs.f32 ub+131072, ub+65536, repeat=255\n.end";
+  EXPECT_THAT(run_text(hidden, {.check = false}).diagnostics, IsEmpty());
+}
+
 }  // namespace
 }  // namespace vusim

@@ -83,6 +83,17 @@ Contest contest_of(const std::vector<AccuracyCase>& cases, AccuracySummary rival
   return contest;
 }
 
+AccuracyCase case_of(Suite& suite, std::size_t row, const Chip& chip) {
+  AccuracyCase found{suite.rows()[row], suite.modelled(row, chip), suite.baseline(row, chip)};
+  if (pipe_of(found.measured.metric)) return found;
+  const Estimate& estimate = suite.estimate(row, chip);
+  const Cycles excess{
+      std::llround((found.measured.cycles - found.modelled) * found.measured.passes)};
+  found.within_range =
+      estimate.low() <= estimate.cycles + excess && estimate.cycles + excess <= estimate.high();
+  return found;
+}
+
 }  // namespace
 
 ErrorStats error_stats(const std::vector<double>& errors) {
@@ -95,11 +106,13 @@ ErrorStats error_stats(const std::vector<double>& errors) {
 }
 
 Accuracy score(Suite& suite, const Chip& chip) {
-  Accuracy accuracy{
-      .chip = chip.name(), .table = suite.table_path(), .left_out = suite.ids_left_out()};
+  Accuracy accuracy{.chip = chip.name(),
+                    .table = suite.table_path(),
+                    .left_out = suite.ids_left_out(),
+                    .unknown_chips = {suite.unknown_chips().begin(), suite.unknown_chips().end()}};
   std::vector<AccuracyCase>& cases = accuracy.cases;
   for (std::size_t row = 0; row < suite.rows().size(); ++row) {
-    cases.push_back({suite.rows()[row], suite.modelled(row, chip), suite.baseline(row, chip)});
+    cases.push_back(case_of(suite, row, chip));
   }
   accuracy.groups = summarise(cases, [](const Measurement& row) {
     return Category{row.group, row.group};

@@ -23,6 +23,8 @@ struct AccuracyCase {
   Measurement measured;
   double modelled = 0;  // cycles of one pass
   double baseline = 0;  // the same from work divided by peak rate
+  // Whether the run's uncertainty covers the measured time; none for a pipe's busy time.
+  std::optional<bool> within_range;
 
   [[nodiscard]] double error() const { return error_percent(modelled, measured); }
   [[nodiscard]] double baseline_error() const { return error_percent(baseline, measured); }
@@ -86,6 +88,7 @@ struct Accuracy {
   std::string chip;
   std::string table;                  // the user's file; empty for the published timings
   std::vector<std::string> left_out;  // the ids of programs with more cores than the chip
+  std::vector<std::string> unknown_chips;
   std::vector<AccuracyCase> cases;
   std::vector<AccuracySummary> groups;  // in the table's order
   std::vector<AccuracySummary> origins;

@@ -146,11 +146,14 @@ std::vector<TitledTable> accuracy_tables(const Accuracy& accuracy) {
 std::vector<std::string> published_caveats() {
   return {
       fmt::format("None of these timings is held out: the model was designed with them in view. "
-                  "The one blind test of its rules was {0:.0f}% off on average, so expect {0:.0f}% "
-                  "on a new kind of kernel.",
-                  100 * kTooCloseMargin),
+                  "The one blind test, of vector instructions, was {0:.0f}% off on average, so "
+                  "expect {0:.0f}% "
+                  "on a new sequence of them. Each run gives its own range.",
+                  100 * kBlindTestError),
       "The trio's absolute times are not reproduced, only its order and ratios. Its source names "
-      "no chip, clock or method, and is two to three times slower than all the others imply."};
+      "no chip, clock or method, and is two to three times slower than all the others imply.",
+      "The programs of scalar-issue, row-divide and warm-set-up lack the C++ of the kernels "
+      "that were timed, so they fall short. They are judged by order only."};
 }
 
 std::vector<std::string> accuracy_introduction(const Accuracy& accuracy) {
@@ -163,6 +166,10 @@ std::vector<std::string> accuracy_introduction(const Accuracy& accuracy) {
   if (!accuracy.left_out.empty()) {
     paragraphs.push_back("Left out, for needing more cores than it has: " +
                          join(accuracy.left_out, ", "));
+  }
+  if (!accuracy.unknown_chips.empty()) {
+    paragraphs.push_back(fmt::format("Timed on {} too, as there is no such chip profile: {}",
+                                     accuracy.chip, printable(join(accuracy.unknown_chips, ", "))));
   }
   return paragraphs;
 }

@@ -16,7 +16,10 @@
 namespace vusim {
 namespace {
 
-constexpr std::array<std::string_view, 2> kMetricNames{"total", "vector_busy"};
+constexpr std::array<std::string_view, 6> kMetricNames{"total",     "vector_busy", "mte2_busy",
+                                                       "mte3_busy", "scalar_busy", "task_duration"};
+// In pairs of false and true.
+constexpr std::array<std::string_view, 6> kTruthNames{"no", "yes", "false", "true", "0", "1"};
 constexpr std::array<std::string_view, 3> kOriginNames{"chip", "unstated", "fit-line"};
 constexpr std::array<std::string_view, 4> kUseNames{"fitted", "seen", "held-out", "unstated"};
 constexpr std::array<std::string_view, 2> kJudgeNames{"cycles", "order"};
@@ -74,11 +77,13 @@ class MeasurementReader {
         fail(row_[index], fmt::format("there are two columns `{}`", column), "rename one");
       }
     }
-    for (const char* required : {"id", "cycles"}) {
-      if (columns_.contains(required)) continue;
-      fail(row_.front(), fmt::format("the table has no column `{}`", required),
-           "name the columns in the first row; `id` and `cycles` are required");
-    }
+    const auto require = [&](const char* column, bool present) {
+      if (present) return;
+      fail(row_.front(), fmt::format("the table has no column `{}`", column),
+           "name the columns in the first row; `id` is required, and `cycles` or `us`");
+    };
+    require("id", columns_.contains("id"));
+    require("cycles", columns_.contains("cycles") || columns_.contains("us"));
     heading_size_ = row_.size();
   }
 
@@ -88,14 +93,17 @@ class MeasurementReader {
       fail(row_[heading_size_], "this row has more fields than the heading",
            "quote a field that holds the separator");
     }
-    for (const char* required : {"id", "cycles"}) {
+    const bool in_us = field("cycles") == nullptr && columns_.contains("us");
+    for (const char* required : {"id", in_us ? "us" : "cycles"}) {
       if (field(required) != nullptr) continue;
       fail(row_.front(), fmt::format("this row has no `{}`", required), "fill it in");
     }
     row.program = text("program", row.id.ends_with(".vasm") ? row.id : row.id + ".vasm");
     row.params = params();
     row.group = text("group", "ungrouped");
-    row.cycles = figure("cycles");
+    row.chip = text("chip");
+    row.warm = choice("warm", kTruthNames, 0) % 2 == 1;
+    (in_us ? row.us : row.cycles) = figure(in_us ? "us" : "cycles");
     row.passes = figure("passes");
     row.metric = choice("metric", kMetricNames, row.metric);
     row.origin = choice("origin", kOriginNames, row.origin);
@@ -189,6 +197,12 @@ std::string_view name_of(Metric metric) { return kMetricNames[static_cast<std::s
 std::string_view name_of(Origin origin) { return kOriginNames[static_cast<std::size_t>(origin)]; }
 std::string_view name_of(Use use) { return kUseNames[static_cast<std::size_t>(use)]; }
 std::string_view name_of(Judge judge) { return kJudgeNames[static_cast<std::size_t>(judge)]; }
+
+std::optional<Pipe> pipe_of(Metric metric) {
+  constexpr std::array<std::optional<Pipe>, kMetricNames.size()> kBusyPipes{
+      std::nullopt, Pipe::V, Pipe::Mte2, Pipe::Mte3, Pipe::S, std::nullopt};
+  return kBusyPipes[static_cast<std::size_t>(metric)];
+}
 
 Expected<std::vector<Measurement>> parse_measurements(const std::string& name,
                                                       std::string_view text) {

@@ -6,12 +6,21 @@
 #include <string_view>
 #include <vector>
 
+#include <optional>
 #include "isa/asm/program.h"
 #include "isa/diagnostics/diagnostic.h"
 
 namespace vusim {
 
-enum class Metric : std::uint8_t { Total, VectorBusy };
+// `TaskDuration` is the total with the launch.
+enum class Metric : std::uint8_t {
+  Total,
+  VectorBusy,
+  Mte2Busy,
+  Mte3Busy,
+  ScalarBusy,
+  TaskDuration
+};
 // A device; a device or the vendor's simulator; a point on a published regression line.
 enum class Origin : std::uint8_t { Chip, Unstated, FitLine };
 // Whether a parameter was set from the timing; if not, whether it was known to whoever wrote the
@@ -26,12 +35,18 @@ std::string_view name_of(Origin origin);
 std::string_view name_of(Use use);
 std::string_view name_of(Judge judge);
 
+// The pipe whose busy time it is, if it is one.
+std::optional<Pipe> pipe_of(Metric metric);
+
 struct Measurement {
   std::string id;
   std::string program;  // a path, from the table's folder
   Params params;
   std::string group;
-  double cycles = 0;  // of one pass
+  std::string chip;  // a built-in chip or a profile's path; empty for the one that is being scored
+  bool warm = false;
+  double cycles = 0;  // of one pass; the Suite works it out if the table gives `us`
+  double us = 0;      // 0 if the table gives cycles
   double passes = 1;
   Metric metric = Metric::Total;
   Origin origin = Origin::Chip;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "isa/table/geometry.h"
+#include "sim/timing/clock.h"
 #include "sim/timing/kernel.h"
 
 namespace vusim::bench {
@@ -20,7 +21,7 @@ class Ticker : public sc_core::sc_module {
  public:
   SC_HAS_PROCESS(Ticker);
   Ticker(const sc_core::sc_module_name& name, Cycles period)
-      : sc_module(name), period_(timing::kernel_time_of(period)) {
+      : sc_module(name), period_(timing::Clock().time_of(period)) {
     SC_METHOD(tick);
     sensitive << next_;
   }

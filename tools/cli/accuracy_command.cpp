@@ -4,6 +4,8 @@
 #include "isa/io/files.h"
 #include "tools/accuracy/accuracy_report.h"
 #include "tools/accuracy/fit.h"
+#include "tools/ascendc/workload/kernel_executor.h"
+#include "tools/ascendc/workload/short_form.h"
 #include "tools/cli/command.h"
 #include "tools/console/console.h"
 #include "tools/options/run_options.h"
@@ -14,7 +16,7 @@ namespace {
 
 constexpr Option kMeasurementsOption{
     "--measurements", "FILE.csv",
-    "Score your own timings: the columns id and cycles, with each ID.vasm beside the file"};
+    "Score your own timings: the columns id and cycles (or us), with each ID.vasm beside the file"};
 constexpr Option kFitOption{"--fit", "", "Fit the parameters that the timings determine"};
 constexpr Option kProfileOutputOption{"--output", "FILE.toml",
                                       "Write the fitted profile, for use with --chip", "-o"};
@@ -30,7 +32,8 @@ Expected<Accuracy> measure_accuracy(const Arguments& arguments) {
   if (!settings) return settings.errors();
   const Chip& chip = settings->sim.chip;
   const std::optional<std::string> table = arguments.value(kMeasurementsOption);
-  Expected<Suite> suite = table ? Suite::load(*table) : Suite::published();
+  const auto kernels = arguments.has(abi::kNoSourceOption) ? nullptr : abi::kernel_executor();
+  Expected<Suite> suite = table ? Suite::load(*table, kernels) : Suite::published();
   if (!suite) return suite.errors();
   if (std::optional<Diagnostic> error = suite->restrict_to(chip)) return *error;
 
@@ -78,7 +81,8 @@ Command accuracy_command() {
       {.name = "accuracy",
        .summary = "Show the model's error on published timings, or score and fit your own",
        .details = "Without --measurements it uses the published timings, which are built in.",
-       .groups = {{"Timings", {kMeasurementsOption, kFitOption, kProfileOutputOption}},
+       .groups = {{"Timings",
+                   {kMeasurementsOption, kFitOption, kProfileOutputOption, abi::kNoSourceOption}},
                   chip_options(),
                   report_options({kHtmlOption})},
        .examples = {"vusim accuracy", "vusim accuracy --measurements board.csv --fit -o my.toml"}},

@@ -127,7 +127,7 @@ Command check_command() {
                   sweep_options(),
                   seed_options(),
                   input_options(),
-                  chip_options(),
+                  timing_options(),
                   check_options(),
                   cuda_options(),
                   kernel_options(),

@@ -68,7 +68,7 @@ Command compare_command() {
                   sweep_options(),
                   seed_options(),
                   input_options(),
-                  chip_options(),
+                  timing_options(),
                   check_options(),
                   cuda_options(),
                   kernel_options(),

@@ -67,7 +67,7 @@ Command run_command() {
                       seed_options(),
                       input_options(),
                       output_options(),
-                      chip_options(),
+                      timing_options(),
                       check_options(),
                       cuda_options(),
                       kernel_options(),

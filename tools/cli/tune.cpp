@@ -63,7 +63,7 @@ Command tune_command() {
                       sweep_options(),
                       seed_options(),
                       input_options(),
-                      chip_options(),
+                      timing_options(),
                       check_options(),
                       kernel_options(),
                       sync_options(),

@@ -98,6 +98,7 @@ std::string meaning_of(const Instruction& row, const Key& key) {
     case Field::DstGap: return "skipped in dst after each burst";
     case Field::LeftPad: return "pad before each burst in ub; at most a block";
     case Field::RightPad: return "pad after each burst in ub; at most a block";
+    case Field::Cache: return "off goes past the L2 cache";
     case Field::PadValue: return "what the pads hold; else they are undefined";
   }
   // clang-format on

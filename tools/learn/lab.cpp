@@ -115,7 +115,7 @@ const Experiment& Lab::experiment(std::string_view name) const {
 Number Lab::fact(std::string_view name) const {
   const std::string_view owner = name.substr(0, name.find('.'));
   const std::string key(name.substr(owner.size() + 1));
-  if (name == kModelError) return kTooCloseMargin;
+  if (name == kModelError) return kBlindTestError;
   if (owner == kChip) {
     const ChipParameter* parameter = default_chip().find(key);
     if (parameter == nullptr) reject_text("no such chip parameter", name);

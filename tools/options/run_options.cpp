@@ -42,7 +42,9 @@ constexpr Option kOutOption{.name = "--out",
                             .help = "Save a buffer's final values as .npy, .bin, .txt or .csv",
                             .repeats = true};
 constexpr Option kChipOption{"--chip", "NAME|FILE",
-                             "The chip profile: 910b (default), 910b3 or a TOML file"};
+                             "The chip profile: 910b (default), 910b3, 910b4 or a TOML file"};
+constexpr Option kWarmOption{"--warm", "",
+                             "Time the second of two runs: the L2 cache holds what the first left"};
 constexpr Option kSetOption{.name = "--set",
                             .value = "KEY=VALUE",
                             .help = "Change one parameter of the chip profile",
@@ -127,6 +129,7 @@ class SettingsReader {
   }
 
   void read_chip() {
+    if (arguments_.has(kWarmOption)) settings_.sim.warm = true;
     if (!arguments_.has(kChipOption) && !arguments_.has(kSetOption)) return;
     const std::string name = arguments_.value(kChipOption).value_or(default_chip().name());
     if (std::optional<Chip> chip = accept(load_chip(name, arguments_.values(kSetOption)))) {
@@ -194,6 +197,7 @@ OptionGroup seed_options() { return {kDataTitle, {kSeedOption}}; }
 OptionGroup input_options() { return {kDataTitle, {kInOption}}; }
 OptionGroup output_options() { return {kDataTitle, {kOutOption}}; }
 OptionGroup chip_options() { return {kChipTitle, {kChipOption, kSetOption}}; }
+OptionGroup timing_options() { return {kChipTitle, {kChipOption, kSetOption, kWarmOption}}; }
 OptionGroup sync_options() { return {kCheckTitle, {kAutoSyncOption, kNoAutoSyncOption}}; }
 OptionGroup waveform_options() { return {kReportTitle, {kVcdOption}}; }
 

@@ -23,6 +23,7 @@ OptionGroup seed_options();       // --seed
 OptionGroup input_options();      // --in
 OptionGroup output_options();     // --out
 OptionGroup chip_options();       // --chip, --set
+OptionGroup timing_options();     // those and --warm
 OptionGroup check_options();      // --no-check, --allow, --werror and the limits
 OptionGroup sync_options();       // --auto-sync, --no-auto-sync
 OptionGroup waveform_options();   // --vcd

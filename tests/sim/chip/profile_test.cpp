@@ -2,7 +2,6 @@
 #include <gtest/gtest.h>
 
 #include "sim/chip/chip.h"
-#include "sim/chip/uncertainty.h"
 #include "tests/support/temp_dir.h"
 
 namespace vusim {
@@ -11,7 +10,7 @@ namespace {
 using testing::HasSubstr;
 
 TEST(Profile, BuiltInChips) {
-  EXPECT_THAT(built_in_chip_names(), testing::ElementsAre("910b", "910b3"));
+  EXPECT_THAT(built_in_chip_names(), testing::ElementsAre("910b", "910b3", "910b4"));
   EXPECT_EQ(default_chip().name(), "910b");
   EXPECT_EQ(default_chip().cores(), 48);
   EXPECT_EQ(default_chip().clock_mhz(), 1850);
@@ -143,16 +142,14 @@ TEST(Profile, BadSettingsAndNames) {
   EXPECT_EQ(load_chip("missing.toml").errors().front().code, Code::Input);
 }
 
-TEST(Uncertainty, OnlyAGapBeyondTheMarginRanks) {
-  constexpr Cycles kBlockWhole{71};
-  constexpr Cycles kTwoWhole{99};
-  constexpr Cycles kThreeBlock{102};
-  EXPECT_TRUE(too_close_to_call(kTwoWhole, kThreeBlock));
-  EXPECT_FALSE(too_close_to_call(kBlockWhole, kTwoWhole));
-  EXPECT_FALSE(too_close_to_call(kThreeBlock, kBlockWhole));
-  EXPECT_TRUE(too_close_to_call(Cycles{100}, Cycles{117}));
-  EXPECT_FALSE(too_close_to_call(Cycles{100}, Cycles{118}));
-  EXPECT_TRUE(too_close_to_call(Cycles{0}, Cycles{0}));
+TEST(Profile, OneThatKnowsNoDataCacheKeepsItsOneCostForHitsAndMisses) {
+  const TempDir dir;
+  const auto cache_of = [&](const std::string& text) {
+    return load_chip(dir.write("lab.toml", text))->find("scalar.data_cache")->value;
+  };
+  EXPECT_EQ(cache_of("scalar.read_gm = 50"), 0);
+  EXPECT_EQ(cache_of("scalar.read_ub = 50"), 32);
+  EXPECT_EQ(cache_of(format_profile(*default_chip().with("scalar.read_gm", 50), "lab")), 32);
 }
 
 }  // namespace

@@ -114,7 +114,7 @@ TEST(RunReport, NamesWhereACheckRanAndNeverPassesOneThatDidNot) {
 }
 
 Standing timed_at(std::int64_t cycles, Standing::Status status = Standing::Status::Right) {
-  return {.status = status, .cycles = Cycles{cycles}};
+  return {.status = status, .cycles = Cycles{cycles}, .estimate = {Cycles{cycles}}};
 }
 
 TEST(Comparison, RanksOnlyRightProgramsAndMarksCloseGaps) {

@@ -26,7 +26,8 @@ Trace launches_of(const std::vector<std::string>& programs, std::size_t blocks) 
 TEST(Launches, TheirCyclesAddUp) {
   const std::vector<std::string> programs{
       // Leaves a flag set and a mask written, which the next must not find.
-      ".cores 5\nDataCopy ub+0, gm+8192*CORE, bytes=8192\nSetFlag MTE2_V, 0\nSetVectorMask 8\n",
+      ".cores 5\nDataCopy ub+0, gm+0x20000+8192*CORE, bytes=8192\nSetFlag MTE2_V, 0\nSetVectorMask "
+      "8\n",
       ".cores 1\nAdd.f32 ub+0x20000, ub+0, ub+256\nPipeBarrier ALL\n"
       "DataCopy ub+0, gm+65536, bytes=512\nSetFlag MTE2_V, 0\nWaitFlag MTE2_V, 0\n"
       "Add.f32 ub+0x20000, ub+0, ub+256\n",
@@ -40,6 +41,15 @@ TEST(Launches, TheirCyclesAddUp) {
     const auto& first_launch = timing.timeline->ops;
     EXPECT_TRUE(std::ranges::any_of(first_launch, [](const auto& ops) { return ops[0].critical; }));
   }
+}
+
+TEST(Launches, ALaterOneFindsWhatAnEarlierOneLeftInTheCache) {
+  const std::string store = "DataCopy gm+0, ub+0, bytes=8192\n";
+  const std::string load = "DataCopy ub+0, gm+0, bytes=8192\n";
+  const Timing timing = time_trace(
+      launches_of({store, ".cores 2\n.if CORE == 1\n" + load + ".end\n"}, 3), default_chip());
+  EXPECT_EQ(timing.cycles.count(), (7 + 74 + 170) + (7 + 74 + 155));
+  EXPECT_DOUBLE_EQ(timing.launch_us, 2 * (0.42 + 0.04));
 }
 
 }  // namespace

@@ -45,9 +45,9 @@ class ProgramWriter {
       case 2:
         return fmt::format("SetVectorMask {}", 3 * b);
       case 3:
-        return fmt::format("DataCopy ub+0, gm+0, bytes={}", 32 + a * b);
+        return fmt::format("DataCopy ub+0, gm+0, bytes={}, bursts={}", 32 + a, 1 + b);
       case 4:
-        return fmt::format("DataCopy gm+0, ub+0, bytes={}", 32 + a * b);
+        return fmt::format("DataCopy gm+0, ub+0, bytes={}, bursts={}", 32 + a, 1 + b);
       case 5:
         return fmt::format("DataCopy ub+65536, ub+0, bytes={}", a);
       case 6:
@@ -81,7 +81,7 @@ class ProgramWriter {
   std::vector<std::string> flags_set_;
 };
 
-// One core, in program order, with a link that is never in the way.
+// One core, in program order, with a memory that caches nothing and is never in the way.
 class OracleCore {
  public:
   explicit OracleCore(const Chip& chip) : chip_(chip) {}
@@ -204,7 +204,11 @@ std::vector<std::string> random_settings(ProgramWriter& writer) {
 TEST(RandomPrograms, TakeAsLongAsTheMaxPlusRecurrenceSays) {
   for (unsigned seed = 0; seed < 600; ++seed) {
     ProgramWriter writer(seed);
-    const Chip chip = *chip_with(random_settings(writer)).with("gm.bandwidth", 1e6);
+    std::vector<std::string> settings = random_settings(writer);
+    settings.insert(settings.end(),
+                    {"l2.size=0", "l2.read_turn=0", "l2.write_turn=0", "gm.bandwidth=1e6",
+                     "l2.bandwidth=1e6", "l2.read_rate=1e6", "gm.write_rate=1e6"});
+    const Chip chip = chip_with(settings);
     const int phases = 1 + writer.below(3);
     const std::string text = writer.program(1 + writer.below(3), phases);
     const Trace trace = trace_of(text);
@@ -285,6 +289,9 @@ TEST(RandomPrograms, EveryCycleIsAccountedFor) {
     for (const Pipe pipe : kPipes) expect_pipe_balances(timing, pipe);
     expect_sites_balance(trace, timing);
     expect_critical_path_ends_the_run(timing);
+    double shared = 0;
+    for (const Share& share : timing.shares) shared += share.cycles;
+    EXPECT_NEAR(shared, static_cast<double>(timing.cycles.count()), 0.01);
   }
 }
 

@@ -17,6 +17,7 @@ const std::string kAdd = "Add.f32 ub+0x20000, ub+0, ub+256\n";
 const std::string kWhole = "WholeReduceSum.f32 ub+0x20000, ub+0\n";
 const std::string kBlock = "BlockReduceSum.f32 ub+0x20000, ub+0\n";
 const std::string kLoad = "DataCopy ub+0, gm+0, bytes=8192\n";
+const std::string kNextLoad = "DataCopy ub+0, gm+8192, bytes=8192\n";
 const std::string kStore = "DataCopy gm+0, ub+0, bytes=8192\n";
 constexpr int kFirstLoad = 7 + 1608 + 176 + 340;
 
@@ -67,9 +68,9 @@ TEST(Rules, TotalCycles) {
       {kWhole + "ResetMask\nPipeBarrier V\n" + kAdd, 42 + 4 + 19},
       {kBlockThenWhole, 21 + (4 + 4 + 24) + (4 + 7 + 28)},
       {kLoad, kFirstLoad},
-      {kLoad + kLoad, kFirstLoad + 176},
-      {kLoad + "PipeBarrier MTE2\n" + kLoad, kFirstLoad + 176 + 340},
-      {kStore, 7 + 125 + 170},
+      {kLoad + kNextLoad, kFirstLoad + 176},
+      {kLoad + "PipeBarrier MTE2\n" + kNextLoad, kFirstLoad + 176 + 340},
+      {kStore, 7 + 74 + 170},
       {kLoad + kAdd, kFirstLoad},
       {kLoad + "SetFlag MTE2_V, 0\nWaitFlag MTE2_V, 0\n" + kAdd, kFirstLoad + 19},
       {"WaitFlag MTE2_V, 0\n" + kAdd + kLoad + "SetFlag MTE2_V, 0\n", 2 + kFirstLoad + 19},
@@ -78,12 +79,12 @@ TEST(Rules, TotalCycles) {
       // The second wait pairs with the second set.
       {kAdd + "SetFlag V_S, 1\n" + kWhole + "SetFlag V_S, 1\nWaitFlag V_S, 1\n" +
            "Scalar s0 = 1\nWaitFlag V_S, 1\nGetValue.f32 s0, ub+0\n",
-       7 + 3 + 7 + 28 + 12},
-      {"Scalar s0 = 1\nScalar s1 = s0 * s0 + s0 / 2\nSetValue.f32 ub+0, s1\n", 1 + 3 + 12},
+       7 + 3 + 7 + 28 + 14},
+      {"Scalar s0 = 1\nScalar s1 = s0 * s0 + s0 / 2\nSetValue.f32 ub+0, s1\n", 1 + 3 + 6},
       {".cores 3\n.if CORE == 1\n" + kWhole + ".end\nSyncAll\n" + kAdd, 42 + 510 + 26},
       {".cores 97\n" + kAdd, 3 * 26},
       // The link carries 48 tiles before the last core's read is done.
-      {".cores 48\n" + kLoad, 7 + 1608 + 489 + 340},
+      {".cores 48\nDataCopy ub+0, gm+8192*CORE, bytes=8192\n", 7 + 1608 + 489 + 340},
   };
   for (const auto& expected : cases) {
     EXPECT_EQ(cycles_of(expected.text), expected.cycles) << expected.text;
@@ -122,7 +123,7 @@ TEST(Rules, TheCriticalPathCrossesPipesAndLeavesOutWhatIsHidden) {
 }
 
 TEST(Rules, InsertedFlagsArePrivateAndUncounted) {
-  Trace trace = trace_of(kLoad + "SetFlag MTE2_V, 0\n" + kLoad + "SetFlag MTE2_V, 0\n" +
+  Trace trace = trace_of(kLoad + "SetFlag MTE2_V, 0\n" + kNextLoad + "SetFlag MTE2_V, 0\n" +
                          "WaitFlag MTE2_V, 0\n" + kAdd + "WaitFlag MTE2_V, 0\n");
   EXPECT_EQ(time_trace(trace, default_chip()).cycles.count(), kFirstLoad + 176);
   edit_ops(trace, [](std::size_t index, Op& op) { op.inserted = index == 3 || index == 4; });
@@ -159,7 +160,7 @@ std::string streaming_sum(int buffers, int cores = 1) {
 .for tile = 0, 32
   .set b = tile % {0}
   WaitFlag V_MTE2, b
-  DataCopy ub+b*32768, gm+tile*32768, bytes=32768
+  DataCopy ub+b*32768, gm+(32*CORE+tile)*32768, bytes=32768
   SetFlag MTE2_V, b
   WaitFlag MTE2_V, b
   WholeReduceSum.f32 ub+0x20000, ub+b*32768, repeat=128
@@ -193,12 +194,6 @@ TEST(Overlap, MoreCoresStopPayingAtTheBandwidth) {
   EXPECT_LT(bytes_per_cycle[48], 1.05 * bytes_per_cycle[32]);
   EXPECT_LT(bytes_per_cycle[48], 805);
   EXPECT_GT(bytes_per_cycle[48], 0.9 * 805);
-}
-
-TEST(Overlap, ReadsAndWritesShareTheLinkInOrderOfArrival) {
-  const Chip chip = chip_with({"gm.bandwidth=8", "gm.first_read=0"});
-  EXPECT_EQ(cycles_of(kLoad + kStore, chip), 7 + 2 * 1024 + 170);
-  EXPECT_EQ(cycles_of(kStore + kLoad, chip), 7 + 2 * 1024 + 340);
 }
 
 TEST(Robustness, WhatCannotRunStillEnds) {

@@ -29,8 +29,8 @@ TEST(Published, NoGroupIsWorseThanTheManualSays) {
       {"bank", {0.0, 0.0}},
       {"add-vector-busy", {0.1, 0.2}},
       {"strided-write", {4.6, 4.6}},
-      {"add-end-to-end", {4.7, 8.6}},
-      {"pair", {8.2, 8.6}},
+      {"add-end-to-end", {4.5, 11.0}},
+      {"pair", {8.1, 8.5}},
       {"trio", {56.7, 59.3}},
       {"row-max", {9.3, 27.0}},
       {"pto-reduce", {1.4, 1.8}},
@@ -38,14 +38,38 @@ TEST(Published, NoGroupIsWorseThanTheManualSays) {
       {"fit-row-reduce", {2.5, 4.8}},
       {"fit-column-reduce", {1.6, 3.1}},
       {"fit-mask-mode", {0.6, 1.0}},
+      {"read-stream", {2.7, 4.9}},
+      {"read-l2", {6.3, 12.2}},
+      {"read-same-address", {19.7, 27.9}},
+      {"add-pipes", {11.9, 35.5}},
+      {"scalar-issue", {83.3, 99.1}},
+      {"add-l2-bypass", {23.9, 67.1}},
+      {"nd2nz", {10.4, 20.5}},
+      {"warm-set-up", {53.0, 60.2}},
+      {"warm-small", {10.3, 32.1}},
+      {"warm-stream", {9.2, 19.6}},
+      {"row-divide", {30.8, 62.7}},
+      {"tiny-transfers", {8.6, 18.4}},
+      {"scalar-loop", {1.9, 3.3}},
   };
   ASSERT_EQ(published_accuracy().groups.size(), limits.size());
   constexpr double kRounding = 0.05;
   for (const AccuracySummary& group : published_accuracy().groups) {
     EXPECT_LE(group.model.mean, limits.at(group.name).mean + kRounding) << group.name;
     EXPECT_LE(group.model.worst, limits.at(group.name).worst + kRounding) << group.name;
+    // The first lacks its C++ either way, and the second is nothing but work.
+    if (group.name == "warm-set-up" || group.name == "scalar-loop") continue;
     EXPECT_LT(group.model.mean, group.baseline.mean) << group.name;
   }
+}
+
+TEST(Published, MostRunsLieWithinTheirOwnUncertainty) {
+  std::map<bool, int> within;
+  for (const AccuracyCase& row : published_accuracy().cases) {
+    if (row.within_range && row.measured.judge == Judge::ByCycles) ++within[*row.within_range];
+  }
+  EXPECT_GE(within[true], 59);
+  EXPECT_EQ(within[true] + within[false], 71);
 }
 
 TEST(Published, TheTrioAndThePairKeepTheirOrderAndRatios) {
@@ -61,16 +85,20 @@ TEST(Published, TheTrioAndThePairKeepTheirOrderAndRatios) {
 }
 
 TEST(Published, EveryRankingThatIsNotTooCloseToCallIsRight) {
-  const std::vector<AccuracyCase>& cases = published_accuracy().cases;
+  Suite suite = std::move(*Suite::published());
+  const std::vector<Measurement>& rows = suite.rows();
   int called = 0;
-  for (const AccuracyCase& a : cases) {
-    for (const AccuracyCase& b : cases) {
-      if (a.measured.contest.empty() || a.measured.contest != b.measured.contest) continue;
-      const Cycles faster{static_cast<std::int64_t>(a.modelled)};
-      const Cycles slower{static_cast<std::int64_t>(b.modelled)};
-      if (faster >= slower || too_close_to_call(faster, slower)) continue;
+  for (std::size_t a = 0; a < rows.size(); ++a) {
+    for (std::size_t b = 0; b < rows.size(); ++b) {
+      if (rows[a].contest.empty() || rows[a].contest != rows[b].contest) continue;
+      // Shortened programs cannot be set against whole ones.
+      if (rows[a].passes != rows[b].passes) continue;
+      const Estimate& faster = suite.estimate(a, default_chip());
+      const Estimate& slower = suite.estimate(b, default_chip());
+      if (faster.cycles >= slower.cycles || too_close_to_call(faster, slower)) continue;
       ++called;
-      EXPECT_LT(a.measured.cycles, b.measured.cycles) << a.measured.id << ", " << b.measured.id;
+      // The device's timer cannot tell some rivals apart.
+      EXPECT_LE(rows[a].cycles, rows[b].cycles) << rows[a].id << ", " << rows[b].id;
     }
   }
   EXPECT_GE(called, 16);
@@ -113,7 +141,7 @@ class OwnBoard : public testing::Test {
 )");
     dir_.write("load.vasm", R"(.param R = 1
 .rept 50
-  DataCopy ub+0, gm+0, bytes=R*2048
+  DataCopy ub+0, gm+0, bytes=R*2048, cache=off
   PipeBarrier MTE2
 .end
 )");
@@ -137,7 +165,6 @@ class OwnBoard : public testing::Test {
     return std::move(*load(table));
   }
 
- private:
   TempDir dir_;
 };
 
@@ -145,6 +172,33 @@ std::map<std::string, double> values_of(const std::vector<FittedParameter>& para
   std::map<std::string, double> values;
   for (const FittedParameter& parameter : parameters) values[parameter.key] = parameter.after;
   return values;
+}
+
+TEST_F(OwnBoard, ARowMayNameItsChipItsCacheAndItsPipeAndGiveMicroseconds) {
+  dir_.write("copy.vasm", "DataCopy ub+0, gm+0, bytes=16384\n");
+  dir_.write("slow.toml", "clock_mhz = 1000\nl2.read_latency = 500\n");
+  Suite suite = std::move(*load(R"(id,program,metric,us,chip,warm
+cold,copy.vasm,mte2_busy,2,,no
+warm,copy.vasm,mte2_busy,2,910B4,yes
+own,copy.vasm,mte2_busy,2,slow.toml,TRUE
+task,copy.vasm,task_duration,2,slow.toml,1
+s,copy.vasm,scalar_busy,2,,
+)"));
+  const Chip changed = *load_chip("910b3", {"l2.read_rate=128"});
+  ASSERT_FALSE(suite.restrict_to(changed));
+  std::vector<std::pair<double, double>> found;
+  for (const AccuracyCase& row : score(suite, changed).cases) {
+    found.emplace_back(row.measured.cycles, row.modelled);
+  }
+  EXPECT_THAT(
+      found, ElementsAre(Pair(3600, 1608 + 351 + 340), Pair(3300, 128 + 155), Pair(2000, 128 + 500),
+                         Pair(2000, testing::DoubleEq(7 + 128 + 500 + 460)), Pair(3600, 1)));
+}
+
+TEST_F(OwnBoard, AnUnknownChipIsAnErrorOnlyWhereItsClockIsNeeded) {
+  EXPECT_THAT(load("id,us,chip\nadd,2,A2\n").errors().front().message, HasSubstr("no chip `A2`"));
+  Suite suite = std::move(*load("id,cycles,chip\nadd,26,A2\n"));
+  EXPECT_THAT(accuracy_text(score(suite, default_chip())), HasSubstr("chip profile: A2"));
 }
 
 TEST_F(OwnBoard, ScoresRowsByTheirMetricAndPasses) {

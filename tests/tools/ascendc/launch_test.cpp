@@ -223,7 +223,10 @@ TEST_F(Launching, ASourceIsCompiledAgainOnlyWhenWhatItWasBuiltFromChanges) {
 }
 
 TEST_F(Launching, TheThreeSumsAreTheSameAsAssemblyAndAsLaunches) {
-  const json runs = json_of({"compare", "sum256", "ascendc/sums"}).at("points").at(0).at("runs");
+  const json runs = json_of({"compare", "sum256", "ascendc/sums", "--set", "scalar.step=0"})
+                        .at("points")
+                        .at(0)
+                        .at("runs");
   ASSERT_EQ(runs.size(), 6);
   for (std::size_t index = 0; index < 3; ++index) {
     EXPECT_EQ(runs[index].at("cycles"), runs[index + 3].at("cycles"));

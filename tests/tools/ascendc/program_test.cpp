@@ -33,7 +33,7 @@ TEST(ShippedKernels, TheThreeSumsMatchTheirAssembly) {
     const nlohmann::json assembly = run_assembly({"sum256/" + arguments.front(), "--seed", "7"});
     arguments.insert(arguments.begin(),
                      {"x=f32[256]=random(-1,1)", "z=f32[1]", "--seed", "7", "--kernel"});
-    const AppRun run = app.run(arguments, "--werror");
+    const AppRun run = app.run(arguments, "--werror --set scalar.step=0");
     EXPECT_EQ(run.status, 0) << run.err;
     EXPECT_EQ(run.launch()["outputs"]["z"], assembly.at("outputs").at("z"));
     EXPECT_EQ(run.launch()["cycles"], assembly.at("cycles"));
@@ -47,14 +47,17 @@ TEST(ShippedKernels, RowSumIsRightAndTheSameEveryTime) {
   EXPECT_EQ(run.status, 0);
   EXPECT_EQ(run.out, "all row sums are right\n");
   EXPECT_THAT(run.err, AllOf(HasSubstr("on 8 cores"), HasSubstr("ReduceSum(sums[row]"),
-                             HasSubstr("is not timed")));
+                             HasSubstr("C++ on S")));
   EXPECT_EQ(app.run().report, run.report);
   EXPECT_THAT(file_content(app.folder.path("sum.html")), HasSubstr("xDevice"));
   EXPECT_THAT(file_content(app.folder.path("sum.trace")), HasSubstr("MTE2"));
 
   const nlohmann::json replay = run_assembly({app.folder.path("sum.vasm")});
   EXPECT_EQ(replay["ok"], true);
-  EXPECT_EQ(replay["cycles"], run.launch()["cycles"]);
+  const AppRun without_cpp = app.run(
+      {},
+      "--set scalar.step=0 --set scalar.view=0 --set scalar.queue_call=0 --set scalar.set_up=0");
+  EXPECT_EQ(replay["cycles"], without_cpp.launch()["cycles"]);
 }
 
 TEST(ShippedKernels, SoftmaxMatchesItsFormula) {

@@ -58,7 +58,7 @@ TEST(Accuracy, AFittedProfileRunsAsTheBoardDid) {
   const std::string table = dir.write("board.csv", "id,cycles\nstore,1905\n");
   const std::string profile = dir.path("lab.toml");
   const json report = document_of({"accuracy", "--measurements", table, "--fit", "-o", profile}, 0);
-  EXPECT_EQ(report.at("cases").at(0).at("modelled"), 7 + 9 * 96 + 170);
+  EXPECT_EQ(report.at("cases").at(0).at("modelled"), 7 + 9 * 58 + 170);
   EXPECT_TRUE(report.at("fit").at("held_out").is_null());
   const json run = document_of({"run", program, "--no-check", "--chip", profile}, 0);
   EXPECT_EQ(run.at("chip"), "lab");
@@ -82,8 +82,9 @@ TEST(Run, JsonHasThePromisedFields) {
     EXPECT_LE(pipe.at("busy"), cycles);
   }
   EXPECT_EQ(run.at("lines").size(), 9);
-  EXPECT_THAT(keys_of(run.at("lines").at(0)),
-              ElementsAre("count", "file", "line", "on_last_core", "stalls", "text", "working"));
+  EXPECT_THAT(
+      keys_of(run.at("lines").at(0)),
+      ElementsAre("count", "file", "lead_in", "line", "on_last_core", "stalls", "text", "working"));
   EXPECT_EQ(run.at("outputs").at("z").size(), 1);
   const json& check = run.at("checks").at(0);
   EXPECT_EQ(check.at("against"), "exact");

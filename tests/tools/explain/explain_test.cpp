@@ -180,7 +180,7 @@ TEST(Explain, OffersTheNearestNameForAnUnknownTopic) {
       {"BlokReduceSum", "did you mean BlockReduceSum?"},
       {"vcgad", "did you mean vcgadd?"},
       {"missing", "did you mean missing-barrier or missing-flag?"},
-      {"read_rate", "did you mean gm.read_rate?"},
+      {"write_rate", "did you mean gm.write_rate?"},
       {"", "`vusim explain` lists the topics"},
       {"\x1b[31mnothing at all", "`vusim explain` lists the topics"},
   };

@@ -96,6 +96,7 @@ TEST(PlanAnswer, FollowsTheChip) {
 
 TEST(PlanAnswer, AvoidsAtomicSumsOnRequest) {
   PlanRequest request = from_gm(sum_of(300'000), 48);
+  request.chip = *request.chip.with("l2.write_turn", 0);
   EXPECT_THAT(answer_to(request).winner().source, HasSubstr("atomic=add"));
   request.deterministic = true;
   EXPECT_THAT(answer_to(request).winner().source, HasSubstr(".buf workspace gm"));

@@ -140,9 +140,10 @@ void expect_the_plans_bits_and_cycles(plan::Api api) {
   const ProcessResult built = run_vusim({"cc", "plans.cpp", "-o", "plans"}, {folder.path()});
   ASSERT_EQ(built.status, 0) << built.err;
   // The launches that are only timed read an x that nothing has loaded.
-  const ProcessResult ran =
-      run_process({folder.path("plans")},
-                  {folder.path(), {"VUSIM_OPTIONS=--json-file runs.json --allow uninitialised"}});
+  const ProcessResult ran = run_process(
+      {folder.path("plans")}, {folder.path(),
+                               {"VUSIM_OPTIONS=--json-file runs.json --allow uninitialised "
+                                "--set scalar.step=0 --set scalar.view=0"}});
   ASSERT_EQ(ran.status, 0) << ran.err;
 
   const auto launches =

@@ -23,6 +23,8 @@ namespace fs = std::filesystem;
 constexpr std::string_view kLibraryExports = "{ global: main; local: *; };\n";
 constexpr std::string_view kGeneratedMain =
     "int main(int argc, char** argv) { return ::vusim::abi::run_from_command_line(argc, argv); }\n";
+// A call at the start of each basic block, by which the runtime counts the scalar unit's steps.
+constexpr const char* kCountBlocks = "-fsanitize-coverage=trace-pc";
 constexpr Bytes kMaxPreprocessedBytes{std::int64_t{256} << 20};
 
 void extend(Words& words, const Words& more) {
@@ -53,8 +55,9 @@ class Build {
   Build& operator=(const Build&) = delete;
 
   Expected<Built> run() {
-    for (const auto step : {&Build::check_paths, &Build::write_tiling_header, &Build::preprocess,
-                            &Build::choose_main, &Build::translate, &Build::compile_and_link}) {
+    for (const auto step :
+         {&Build::check_paths, &Build::write_tiling_header, &Build::preprocess, &Build::choose_main,
+          &Build::translate, &Build::compile_units, &Build::link}) {
       if (Diagnostics errors = (this->*step)(); !errors.empty()) return errors;
     }
     list_files();
@@ -243,20 +246,33 @@ class Build {
     built_.files.assign(files.begin(), files.end());
   }
 
-  Diagnostics compile_and_link() {
-    Words arguments = request_.compiler_flags;
-    for (const Unit& unit : units_) arguments.push_back(unit.path);
-    extend(arguments, {"-o", as_operand(request_.output)});
-    if (request_.product == Product::Object) {
-      arguments.emplace_back("-c");
-    } else {
-      for (const std::string& input : request_.inputs) {
-        if (is_linker_input(input)) arguments.push_back(as_operand(input));
-      }
-      extend(arguments, request_.linker_flags);
-      extend(arguments, {libraries() / "libvusim_ascendc.so", "-Xlinker", "-rpath", "-Xlinker",
-                         libraries(), "-pthread"});
+  Diagnostics compile_units() {
+    const bool is_product = request_.product == Product::Object;
+    if (is_product && units_.size() != 1) {
+      return {diagnose(Code::Syntax, Place{.file = request_.inputs.front()},
+                       "-c makes one object file of one source", "run it once for each source")};
     }
+    for (const Unit& unit : units_) {
+      Words arguments = request_.compiler_flags;
+      extend(arguments, {kCountBlocks, "-c", unit.path, "-o",
+                         is_product ? as_operand(request_.output) : unit.path + ".o"});
+      if (Diagnostics errors = run_step(arguments, unit.source); !errors.empty()) return errors;
+    }
+    return {};
+  }
+
+  // Apart from compiling, as Clang would take `kCountBlocks` to ask for a sanitizer's library.
+  Diagnostics link() {
+    if (request_.product == Product::Object) return {};
+    Words arguments = request_.compiler_flags;
+    for (const Unit& unit : units_) arguments.push_back(unit.path + ".o");
+    extend(arguments, {"-o", as_operand(request_.output)});
+    for (const std::string& input : request_.inputs) {
+      if (is_linker_input(input)) arguments.push_back(as_operand(input));
+    }
+    extend(arguments, request_.linker_flags);
+    extend(arguments, {libraries() / "libvusim_ascendc.so", "-Xlinker", "-rpath", "-Xlinker",
+                       libraries(), "-pthread"});
     if (is_library()) {
       const fs::path exports = scratch_ / "exports";
       if (const std::optional<Diagnostic> error = write_file(exports, kLibraryExports))
@@ -264,12 +280,16 @@ class Build {
       extend(arguments, {"-shared", "-Wl,--no-undefined", "-Xlinker", "--version-script",
                          "-Xlinker", exports});
     }
+    return run_step(arguments, request_.inputs.front());
+  }
+
+  Diagnostics run_step(const Words& arguments, const std::string& source) {
     const Expected<bool> passed = run_compiler(arguments, log());
     if (!passed) return passed.errors();
     if (*passed) return {};
     Diagnostics errors;
     for (const Unit& unit : units_) append(errors, unit.rewriter->missing_interfaces());
-    if (errors.empty()) errors.push_back(compiler_refused(request_.inputs.front(), log()));
+    if (errors.empty()) errors.push_back(compiler_refused(source, log()));
     return errors;
   }
 

@@ -35,8 +35,6 @@ Diagnostics JobExecutor::execute(Result& result, const SimOptions& options) cons
       result.inputs[static_cast<std::size_t>(made.buffer)] =
           std::make_shared<Tensor>(std::move(made.values));
     }
-    result.caveats.emplace_back(
-        "The kernel's own scalar C++ (loops, address arithmetic, scalar maths) is not timed.");
   }
   return std::move(recorded.findings);
 }

@@ -44,7 +44,7 @@ std::vector<OptionGroup> launch_option_groups() {
   OptionGroup reports = waveform_options();
   reports.options.insert(reports.options.begin(),
                          {kJsonFileOption, kCsvOption, kVasmOption, kQuietOption});
-  return {chip_options(), check_options(), sync_options(), reports, timeline_options()};
+  return {timing_options(), check_options(), sync_options(), reports, timeline_options()};
 }
 
 AppSession& AppSession::app() {

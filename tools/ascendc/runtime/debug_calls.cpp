@@ -9,6 +9,7 @@
 #include "sim/check/auto_sync.h"
 #include "sim/timing/timing.h"
 #include "tools/ascendc/runtime/call.h"
+#include "tools/ascendc/runtime/scalar_meter.h"
 
 namespace vusim::abi {
 namespace {
@@ -56,7 +57,9 @@ Trace trace_so_far(const Trace& trace, CoreIndex core) {
     }
   }
   // The scalar unit gets to this one just when it would read the counter.
-  ops.push_back(make_op(Opcode::SetSaturationFlag));
+  Op probe = make_op(Opcode::SetSaturationFlag);
+  probe.lead_in = meter::pending_work();
+  ops.push_back(probe);
   alone.order.push_back({.end = static_cast<std::uint32_t>(ops.size())});
   return alone;
 }
@@ -71,7 +74,7 @@ std::int64_t system_cycle(Caller at) {
     Trace alone = trace_so_far(launch.trace(), launch.core());
     launch.spend(std::ssize(alone.cores.front()), call.site());
     if (options.auto_sync.value_or(true)) alone = auto_sync(std::move(alone)).trace;
-    const Timing timing = time_trace(alone, options.chip, {.timeline = true});
+    const Timing timing = time_trace(alone, options.chip, {.timeline = true, .warm = options.warm});
     const Cycles now = timing.timeline->ops.front().back().dispatched;
     return static_cast<std::int64_t>(static_cast<double>(now.count()) * kSystemCounterMhz /
                                      options.chip.clock_mhz());

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
+#include "tools/ascendc/runtime/scalar_meter.h"
 
 std::int64_t block_idx = 0;
 std::int64_t block_num = 1;
@@ -57,11 +59,26 @@ void Launch::run(const std::function<void()>& kernel) {
   scheduler_.run({.blocks = block_count_,
                   .at_once = static_cast<CoreIndex>(recording_.options().chip.cores()),
                   .idle_seconds = recording_.options().max_idle.count(),
-                  .kernel = kernel,
+                  .kernel =
+                      [&] {
+                        kernel();
+                        charge_last_steps();
+                      },
                   .before_turn = [&](CoreIndex core) { switch_to(core); },
                   .after_end = [&](CoreIndex core) { end_block(core); },
                   .after_crash = [&](CoreIndex, Crash crash) { note_crash(crash); }});
   current_launch = nullptr;
+}
+
+// C++ is charged to the operation that follows it, so what comes after the last needs a marker.
+void Launch::charge_last_steps() {
+  constexpr std::uint32_t kStepsOfReturning = 16;
+  const Scheduler::InRuntime guard;
+  if (meter::pending_work().steps <= kStepsOfReturning) return;
+  Op marker = make_op(Opcode::Discard);
+  marker.site = block_->last_site != SiteId::None ? block_->last_site : launch_site_;
+  marker.lead_in = meter::pending_work();
+  recording_.issue(core_, marker);
 }
 
 void Launch::switch_to(CoreIndex core) {
@@ -92,7 +109,8 @@ void Launch::note_crash(Crash crash) {
                    text.fix)});
 }
 
-bool Launch::issue(const Op& op) {
+bool Launch::issue(Op op) {
+  op.lead_in = std::exchange(meter::pending_work(), {});
   spend(1, op.site);
   if (!recording_.issue(core_, op)) {
     if (++refused_ < kMostRefusals) return false;

@@ -37,7 +37,7 @@ class Launch {
   [[nodiscard]] const CoreState& state() const { return recording_.builder().state(core_); }
 
   // Gives false if the operation was illegal and left out.
-  bool issue(const Op& op);
+  bool issue(Op op);
   // Counts work against the instruction limit.
   void spend(std::int64_t instructions, SiteId site);
   // As the Recording's, but these end the launch where it cannot go on.
@@ -51,6 +51,7 @@ class Launch {
                                        std::string fix) const;
 
  private:
+  void charge_last_steps();
   void switch_to(CoreIndex core);
   void end_block(CoreIndex core);
   void note_crash(Crash crash);

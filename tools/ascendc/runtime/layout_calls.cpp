@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "tools/ascendc/runtime/queues.h"
+#include "tools/ascendc/runtime/scalar_meter.h"
 
 namespace vusim::abi {
 namespace {
@@ -63,6 +64,7 @@ Local take_memory(Call& call, std::int32_t pool, const std::string& name, std::i
 }
 
 void open_pipe(void* pipe, Caller at) {
+  meter::note_set_up();
   enter(at, [&](Call& call) {
     call.block().pipe = pipe;
     restart_pipe(call);
@@ -111,6 +113,7 @@ Local place_tensor(Type type, std::int64_t address, std::int64_t bytes, Caller a
 }
 
 Local make_buffer(std::int32_t pool, std::int64_t bytes, Caller at) {
+  meter::note_queue_call();
   return enter(at,
                [&](Call& call) { return take_memory(call, pool, name_at(call, "buffer"), bytes); });
 }

@@ -8,6 +8,7 @@
 
 #include "isa/table/footprint.h"
 #include "isa/table/instruction_table.h"
+#include "tools/ascendc/runtime/scalar_meter.h"
 
 namespace vusim::abi {
 namespace {
@@ -190,6 +191,7 @@ void retire_queues(Call& call, std::int32_t pool) {
 
 std::int32_t make_queue(std::int32_t pool, QueueKind kind, std::int64_t buffers, std::int64_t bytes,
                         Caller at) {
+  meter::note_queue_call();
   return enter(at, [&](Call& call) {
     if (buffers < 1) call.fail(Code::QueueMisuse, "a queue needs a buffer", "ask for 1 or more");
     BlockState& block = call.block();
@@ -208,6 +210,7 @@ std::int32_t make_queue(std::int32_t pool, QueueKind kind, std::int64_t buffers,
 }
 
 Local allocate_tensor(std::int32_t id, Type type, Caller at) {
+  meter::note_queue_call();
   return enter(at, [&](Call& call) {
     Queue& queue = checked_queue(call, id);
     Slot& slot = next_free_slot(call, queue);
@@ -227,6 +230,7 @@ Local allocate_tensor(std::int32_t id, Type type, Caller at) {
 }
 
 void enqueue(std::int32_t id, const Local& tensor, Event filled, Caller at) {
+  meter::note_queue_call();
   enter(at, [&](Call& call) {
     Queue& queue = checked_queue(call, id);
     Slot& slot = held_slot(call, queue, tensor, "EnQue");
@@ -243,6 +247,7 @@ void enqueue(std::int32_t id, const Local& tensor, Event filled, Caller at) {
 }
 
 Local dequeue(std::int32_t id, Type type, std::int32_t slot, Caller at) {
+  meter::note_queue_call();
   return enter(at, [&](Call& call) {
     Queue& queue = checked_queue(call, id);
     const auto entry = slot == kNone || queue.kind.depth > 0
@@ -259,6 +264,7 @@ Local dequeue(std::int32_t id, Type type, std::int32_t slot, Caller at) {
 }
 
 void free_tensor(std::int32_t id, const Local& tensor, Caller at) {
+  meter::note_queue_call();
   enter(at, [&](Call& call) {
     const Queue& queue = checked_queue(call, id);
     signal_slot(call, held_slot(call, queue, tensor, "FreeTensor"), queue.kind.filled.to,

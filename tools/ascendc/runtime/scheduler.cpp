@@ -96,6 +96,8 @@ Scheduler::InRuntime::~InRuntime() { in_kernel_code = on_block_thread() ? 1 : 0;
 
 bool Scheduler::on_block_thread() { return block_exit != nullptr; }
 
+bool Scheduler::in_kernel() { return in_kernel_code != 0; }
+
 void Scheduler::abandon_block() { siglongjmp(*block_exit, kAbandonJump); }
 
 void Scheduler::run(const Work& work) {

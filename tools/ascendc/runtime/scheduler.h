@@ -46,6 +46,8 @@ class Scheduler {
   void note_progress() { progress_.fetch_add(1, std::memory_order_relaxed); }
 
   static bool on_block_thread();
+  // On a block's thread, and not in a call of the runtime.
+  static bool in_kernel();
   // Leaves the kernel at once, without running its destructors, and ends the launch.
   [[noreturn]] static void abandon_block();
 

@@ -205,11 +205,8 @@ class DebugInfo {
 
   void note_struct(Dwarf_Die entry) {
     const char* declared_in = dwarf_decl_file(&entry);
-    const std::string_view file = declared_in != nullptr ? declared_in : "";
-    const bool is_library = file.empty() || file.starts_with("/usr/include/") ||
-                            file.starts_with("/usr/lib/") ||
-                            file.find("/include/vusim/ascendc/") != std::string_view::npos;
-    if (is_library || name_of_entry(entry).empty()) return;
+    if (declared_in == nullptr || is_library_file(declared_in) || name_of_entry(entry).empty())
+      return;
     LayoutRef layout = read_type(entry);
     if (layout->kind == LayoutKind::Struct && is_plain(*layout)) plain.push_back(std::move(layout));
   }
@@ -236,6 +233,12 @@ LayoutRef layout_of(Anchor anchor) {
 
 const std::vector<LayoutRef>& plain_structs_beside(const void* function) {
   return debug_info_at(function).first.plain;
+}
+
+bool is_library_file(std::string_view path) {
+  return path.empty() || path.starts_with("/usr/include/") || path.starts_with("/usr/lib/") ||
+         path.find("/include/c++/") != std::string_view::npos ||
+         path.find("/include/vusim/ascendc/") != std::string_view::npos;
 }
 
 }  // namespace vusim::abi

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <string_view>
 #include "isa/numbers/data_type.h"
 #include "vusim_ascendc/abi.h"
 
@@ -40,5 +41,8 @@ LayoutRef layout_of(Anchor anchor);
 // The structs of nothing but numbers that the user's own code declares and uses, in the program or
 // library that holds the function.
 const std::vector<LayoutRef>& plain_structs_beside(const void* function);
+
+// Whether the debug information names the compiler's, the system's or our own file.
+bool is_library_file(std::string_view path);
 
 }  // namespace vusim::abi

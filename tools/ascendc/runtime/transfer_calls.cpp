@@ -50,6 +50,7 @@ void set_ends(Call& call, const Transfer& request, Op& op) {
   const Operand other = request.route == Transfer::Route::Within ? call.operand(request.source)
                                                                  : call.operand(request.global);
   const bool out = request.route == Transfer::Route::Out;
+  if (request.global.bypasses(out)) op.burst.cache = CacheUse::Off;
   op[Role::Dst] = out ? other : local;
   op[Role::Src0] = out ? local : other;
   DataType type = local.type == DataType::I4 ? DataType::U8 : local.type;

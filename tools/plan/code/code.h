@@ -19,8 +19,8 @@ struct Call {
   std::array<Expr, 3> offsets;                 // in elements, by Role
   Expr argument;                               // a mask's length, or a flag's id
   std::vector<std::pair<Field, Expr>> fields;  // these replace the ones in `op`
-  bool implied = false;    // in Ascend C, the library call before it issues this one too
-  bool conflicts = false;  // it waits for banks long enough to draw a finding, which is waived
+  bool implied = false;  // in Ascend C, the library call before it issues this one too
+  std::string waiver;    // "allow bank-conflict", if it loses enough cycles to draw a finding
 
   void aim(Role role, Space space, DataType type, Bytes address, Expr offset = 0);
   [[nodiscard]] const Expr& offset(Role role) const {

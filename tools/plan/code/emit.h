@@ -12,9 +12,6 @@ namespace vusim::plan {
 // CANN 9.1 renamed the reductions.
 enum class Api : std::uint8_t { Old, New };
 
-// The comment on a call that `conflicts`, in either language.
-inline constexpr std::string_view kConflictWaiver = "allow bank-conflict";
-
 std::string emit_vasm(const Plan& plan, const PlanRequest& request);
 
 struct VasmListing {

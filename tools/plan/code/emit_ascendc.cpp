@@ -62,7 +62,7 @@ std::string cpp_block(const Plan& plan, const Statements& statements, Api api,
       case Statement::Kind::Call:
         for (const std::string& call : ascendc_calls(plan, next.call, api)) {
           text += cpp_line(indent, call + ";",
-                           next.call.conflicts ? fmt::format("  // {}", kConflictWaiver) : "");
+                           next.call.waiver.empty() ? "" : "  // " + next.call.waiver);
         }
         break;
       case Statement::Kind::Comment:

@@ -16,7 +16,9 @@ std::string vasm_declaration(const Buffer& buffer) {
                   name_of(buffer.space), name_of(buffer.type),
                   shape.matrix ? fmt::format("{}, ", shape.rows) : "", shape.columns);
   if (shape.matrix && buffer.pitch != shape.columns) text += fmt::format(" pitch={}", buffer.pitch);
-  if (buffer.space == Space::Ub) text += fmt::format(" @ {:#x}", buffer.bytes.begin.count());
+  if (buffer.space == Space::Ub || buffer.bytes.begin > Bytes{0}) {
+    text += fmt::format(" @ {:#x}", buffer.bytes.begin.count());
+  }
   return text + "\n";
 }
 
@@ -41,7 +43,7 @@ class VasmWriter {
         case Statement::Kind::Call:
           listing_.call_lines.push_back(line_);
           write(indent + call_text(next.call));
-          write(next.call.conflicts ? fmt::format("  ; {}\n", kConflictWaiver) : "\n");
+          write(next.call.waiver.empty() ? "\n" : fmt::format("  ; {}\n", next.call.waiver));
           break;
         case Statement::Kind::Comment:
           if (&next != &statements.front()) write("\n");

@@ -27,8 +27,11 @@ Cycles time_at(Bytes bytes, double bytes_per_cycle) {
 }  // namespace
 
 Bounds::Bounds(const Chip& chip, const Goal& goal)
-    : scalar_finish_(probe(Opcode::GetAccVal, goal.type, 1, chip).working +
-                     probe(Opcode::SetValue, goal.type, 1, chip).working) {
+    : scalar_finish_(
+          probe(Opcode::GetAccVal, goal.type, 1, chip).working +
+          probe(Opcode::SetValue, goal.type, 1, chip).working +
+          // S has waited, so whatever follows has all its way to V to go.
+          std::min(chip.figures().scalar.head.value, chip.figures().scalar.mask_head.value)) {
   std::vector<Opcode> combining{elementwise_opcode(goal.op), block_opcode(goal.op),
                                 whole_opcode(goal.op)};
   if (goal.op == ReduceOp::Sum) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/chip/transfer.h"
 #include "tools/plan/search/timer.h"
 
 namespace vusim::plan {
@@ -42,7 +43,8 @@ Buffer input_buffer(const PlanRequest& request) {
 
 Buffer result_buffer(const PlanRequest& request) {
   const Bytes size = align_up(size_of(request.result_type()) * request.results(), kBlockBytes);
-  Bytes address = align_up(request.input_bytes(), kBlockBytes);
+  Bytes address =
+      align_up(request.input_bytes(), request.from == Space::Gm ? kLineBytes : kBlockBytes);
   // Writes to a long z would hold up the reads of x, so it goes into the furthest banks.
   constexpr Bytes kLongResult{2048};
   if (request.from == Space::Ub && size > kLongResult) address = std::max(address, kUbBytes - size);

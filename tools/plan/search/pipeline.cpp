@@ -191,7 +191,7 @@ class PipelineWriter {
     const Kernel& kernel = parts_.kernels[1];
     const Layout& rows = kernel.steps.front().from;
     const std::int64_t length = parts_.tile.columns;
-    const std::int64_t first = parts_.gathered ? partition_.parts * request_.results() : 0;
+    const std::int64_t first = partition_.cores() * parts_.results_pitch;
     const Window stored{*parts_.workspace, part_ * length + first, rows.columns};
     out.push_back(comment("Split that row into the rows of x, by way of the workspace"));
     add_handover(out, Pipe::V, Pipe::Mte3);
@@ -230,16 +230,16 @@ class PipelineWriter {
     } else {
       add_handover(out, Pipe::V, Pipe::Mte3);
     }
-    Call call = parts_.gathered ? store({*parts_.workspace, workspace_offset(part_)}, panel.count)
+    Call call = parts_.gathered ? store({*parts_.workspace, own_results()}, panel.count)
                                 : store({parts_.z, panel.first}, panel.count);
     if (atomic) call.op.set_mode(atomic_mode(request_.op));
     out.push_back(statement(std::move(call)));
     if (!one_panel()) out.push_back(set_flag(Pipe::Mte3, Pipe::V));
   }
 
-  [[nodiscard]] Expr workspace_offset(const Expr& part) const {
-    return partition_.share == 1 ? share_.first * partition_.parts + part
-                                 : part * request_.results() + share_.first;
+  // Those of the rest of its group follow.
+  [[nodiscard]] Expr own_results() const {
+    return Expr::variable(kCoreVariable) * parts_.results_pitch;
   }
 
   void reduce_workspace(Statements& out) const {
@@ -247,10 +247,9 @@ class PipelineWriter {
     const Kernel& kernel = parts_.kernels.back();
     const Layout& layout = kernel.steps.front().from;
     Statements body{comment("One core of a group reduces what the group has stored")};
-    body.push_back(
-        statement(transfer({*parts_.gathered, 0, layout.pitch},
-                           {*parts_.workspace, workspace_offset(0), request_.results()},
-                           layout.rows, layout.axis == 1 ? layout.columns : share_.count)));
+    body.push_back(statement(transfer({*parts_.gathered, 0, layout.pitch},
+                                      {*parts_.workspace, own_results(), parts_.results_pitch},
+                                      layout.rows, share_.count)));
     add_handover(body, Pipe::Mte2, Pipe::V);
     MaskTracker masks;
     kernel.lower(body, masks);

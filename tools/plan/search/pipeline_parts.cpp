@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/chip/transfer.h"
 #include "sim/report/text.h"
 #include "tools/plan/search/candidates.h"
 
@@ -39,12 +40,6 @@ class Shelf {
   Bytes end_;
   Bytes total_;
 };
-
-// A single result of each core makes one row of the workspace; several make one row a core.
-Layout gathered_layout(const Partition& partition, DataType type) {
-  return partition.share == 1 ? Layout::compact(type, 1, 1, partition.parts)
-                              : Layout::compact(type, 0, partition.parts, partition.share);
-}
 
 // A part of x with that many results and that depth: "4,096 elements", "3 rows by 512 columns".
 std::string extent_text(const PipelineParts& parts, std::int64_t results, std::int64_t depth) {
@@ -94,11 +89,12 @@ std::optional<PipelineParts> pipeline_parts(const PlanRequest& request, const Pa
     parts.running = shelf.put("running", type, input.bytes());
   }
   parts.result = shelf.put("result", type, align_up(size_of(type) * partition.panel, kBlockBytes));
-  const Layout gathered = gathered_layout(partition, type);
+  const Layout gathered = Layout::compact(type, 0, partition.parts, partition.share);
   const Layout periodic = Layout::compact(type, 0, partition.period, partition.panel);
   std::int64_t elements = 0;
   if (partition.combine == Combine::Workspace) {
-    elements += partition.parts * request.results();
+    parts.results_pitch = align_up(partition.share, kLineBytes / size_of(type));
+    elements += partition.cores() * parts.results_pitch;
     parts.gathered = shelf.put("gathered", type, gathered.bytes());
   }
   if (partition.period > 1) {
@@ -107,7 +103,7 @@ std::optional<PipelineParts> pipeline_parts(const PlanRequest& request, const Pa
   }
   if (elements > 0) {
     parts.workspace = make_buffer("workspace", BufferKind::Scratch, Space::Gm, type, {1, elements},
-                                  elements, align_up(parts.z.bytes.end, kBlockBytes));
+                                  elements, align_up(parts.z.bytes.end, kLineBytes));
   }
   const std::optional<Arena> arena = shelf.rest(request.scratch.value_or(kUbBytes));
   if (!arena) return std::nullopt;

@@ -15,7 +15,9 @@ struct PipelineParts {
   std::optional<Buffer> running;    // where tiles accumulate
   std::optional<Buffer> periodic;   // what flat tiles leave: one period, then the same as rows
   std::optional<Buffer> workspace;  // in gm: every core's results, then every core's period
-  std::optional<Buffer> gathered;   // one group's part of the workspace
+  // From one core's results there to the next's: whole lines, or the cores would take turns.
+  std::int64_t results_pitch = 0;
+  std::optional<Buffer> gathered;  // one group's part of the workspace
   std::vector<Kernel> kernels;  // for a tile or `running`; then any for `periodic` and `gathered`
 
   [[nodiscard]] std::vector<Buffer> buffers() const;

@@ -43,6 +43,12 @@ Assembly assemble_without_data(const std::string& text, const PlanRequest& reque
   return assembly;
 }
 
+// The search has already weighed what these report.
+bool is_about_cost(Code code) {
+  return code == Code::BankConflict || code == Code::ShortBursts || code == Code::UnalignedRows ||
+         code == Code::ContendedLine;
+}
+
 // Leaves in `listing` the text that the findings point into.
 Result check_plan(const Plan& plan, const PlanRequest& request, Evidence evidence,
                   VasmListing& listing) {
@@ -70,8 +76,10 @@ Expected<Proof> prove(Plan plan, const PlanRequest& request, Evidence evidence) 
   list_calls(calls, plan.body);
   Diagnostics findings;
   for (const Diagnostic& diagnostic : result.diagnostics) {
-    if (diagnostic.code == Code::BankConflict) {
-      calls.at(std::ranges::find(lines, diagnostic.place.line) - lines.begin())->conflicts = true;
+    if (is_about_cost(diagnostic.code)) {
+      std::string& waiver =
+          calls.at(std::ranges::find(lines, diagnostic.place.line) - lines.begin())->waiver;
+      waiver += (waiver.empty() ? "allow " : ", ") + std::string(info(diagnostic.code).name);
       continue;
     }
     findings.push_back(diagnostic);

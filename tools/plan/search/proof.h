@@ -18,7 +18,7 @@ enum class Evidence : std::uint8_t {
 };
 
 struct Proof {
-  Plan plan;  // with the cycles of the run, and the calls marked that pay for bank conflicts
+  Plan plan;  // with the cycles of the run, and the calls marked that draw a finding on cost
   std::string source;
   std::optional<Agreement> rounding;  // if it ran on data
 };

@@ -26,6 +26,7 @@ struct Options {
   std::vector<std::string> chip_settings;  // as `--set` takes them: KEY=VALUE
   bool check = true;                       // look for hazards
   bool auto_sync = false;                  // insert what the vendor's compiler inserts
+  bool warm = false;                       // time the second of two runs, as `--warm` does
 };
 
 struct Diagnostic {

@@ -59,7 +59,14 @@ struct Global {
   void* base = nullptr;
   std::int64_t offset = 0;
   Type type = Type::U8;
+  bool reads_bypass = false;  // the L2 cache
+  bool writes_bypass = false;
+
+  constexpr bool bypasses(bool writes) const { return writes ? writes_bypass : reads_bypass; }
 };
+
+// Making a view costs the scalar unit time, and issues nothing.
+void note_view();
 
 // A mask argument in its continuous or its bitwise form.
 struct Mask {

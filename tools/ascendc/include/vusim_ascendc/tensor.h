@@ -61,12 +61,8 @@ class LocalTensor {
                                        vusim::abi::bytes_in<T>(elements), at)) {}
 
   LocalTensor operator[](uint32_t offset) const {
-    vusim::abi::Local rest = view_;
-    // The device adds in 32 bits, so an offset that wrapped below zero steps back.
-    const int64_t skipped = vusim::abi::bytes_in<T>(static_cast<int32_t>(offset));
-    rest.address += skipped;
-    rest.bytes -= skipped;
-    return LocalTensor(rest);
+    vusim::abi::note_view();
+    return from(offset);
   }
   T GetValue(uint32_t index, VUSIM_CALLER) const { return (*this)(index, at).value(); }
   template <class Value>
@@ -74,14 +70,14 @@ class LocalTensor {
     (*this)(index, at) = static_cast<T>(value);
   }
   vusim::abi::ElementRef<T, vusim::abi::Local> operator()(uint32_t index, VUSIM_CALLER) const {
-    return {(*this)[index].view(), at};
+    return {from(index).view(), at};
   }
 
   template <class U>
   LocalTensor<U> ReinterpretCast() const {
     return LocalTensor<U>(view_);
   }
-  uint64_t GetPhyAddr(uint32_t offset = 0) const { return (*this)[offset].view_.address; }
+  uint64_t GetPhyAddr(uint32_t offset = 0) const { return from(offset).view_.address; }
   uint32_t GetSize() const { return vusim::abi::elements_in<T>(view_.bytes); }
   uint32_t GetLength() const { return view_.bytes; }
   void SetSize(uint32_t elements) { view_.bytes = vusim::abi::bytes_in<T>(elements); }
@@ -100,6 +96,15 @@ class LocalTensor {
   }
 
  private:
+  LocalTensor from(uint32_t offset) const {
+    vusim::abi::Local rest = view_;
+    // The device adds in 32 bits, so an offset that wrapped below zero steps back.
+    const int64_t skipped = vusim::abi::bytes_in<T>(static_cast<int32_t>(offset));
+    rest.address += skipped;
+    rest.bytes -= skipped;
+    return LocalTensor(rest);
+  }
+
   vusim::abi::Local view_;
   ShapeInfo shape_;
 };
@@ -114,12 +119,15 @@ class GlobalTensor {
       : view_(view), elements_(elements) {}
 
   void SetGlobalBuffer(T* buffer, uint64_t elements = 0) {
-    view_ = {const_cast<std::remove_cv_t<T>*>(buffer)};
+    // As in the vendor's library, a cache hint outlasts the buffer.
+    view_.base = const_cast<std::remove_cv_t<T>*>(buffer);
+    view_.offset = 0;
     elements_ = elements;
   }
   GlobalTensor operator[](uint64_t offset) const {
-    const int64_t skipped = vusim::abi::bytes_in<T>(static_cast<int64_t>(offset));
-    return {{view_.base, view_.offset + skipped}, elements_ > offset ? elements_ - offset : 0};
+    vusim::abi::Global rest = view_;
+    rest.offset += vusim::abi::bytes_in<T>(static_cast<int64_t>(offset));
+    return {rest, elements_ > offset ? elements_ - offset : 0};
   }
   T GetValue(uint64_t index, VUSIM_CALLER) const { return (*this)(index, at).value(); }
   void SetValue(uint64_t index, T value, VUSIM_CALLER) const { (*this)(index, at) = value; }
@@ -138,11 +146,18 @@ class GlobalTensor {
   uint64_t GetSize() const { return elements_; }
   void SetShapeInfo(const ShapeInfo& shape) { shape_ = shape; }
   ShapeInfo GetShapeInfo() const { return shape_; }
-  // The model has no cache, so the hint changes nothing.
-  template <CacheRwMode = CacheRwMode::RW>
-  void SetL2CacheHint(CacheMode /*mode*/) {}
+  template <CacheRwMode kAccesses = CacheRwMode::RW>
+  void SetL2CacheHint(CacheMode mode) {
+    const bool bypass = mode == CacheMode::CACHE_MODE_DISABLE;
+    if (kAccesses != CacheRwMode::WRITE) view_.reads_bypass = bypass;
+    if (kAccesses != CacheRwMode::READ) view_.writes_bypass = bypass;
+  }
 
-  vusim::abi::Global view() const { return {view_.base, view_.offset, vusim::abi::type_of<T>()}; }
+  vusim::abi::Global view() const {
+    vusim::abi::Global typed = view_;
+    typed.type = vusim::abi::type_of<T>();
+    return typed;
+  }
 
  private:
   vusim::abi::Global view_;
