@@ -23,12 +23,15 @@ vusim_header_aliases(tiling/tiling_api.h register/tilingdata_base.h tiling/platf
 vusim_header_aliases(kernel_operator.h
   basic_api/kernel_basic_intf.h
   basic_api/kernel_operator_intf.h
+  basic_api/kernel_operator_list_tensor_intf.h
   basic_api/kernel_vec_intf.h
+  graph/c_types.h
   impl/dav_c220/kernel_operator_reg_others_impl.h
   kernel_basic_intf.h
   kernel_common.h
   kernel_log.h
   kernel_operator_intf.h
+  kernel_operator_list_tensor_intf.h
   kernel_tensor.h
   kernel_tiling/kernel_tiling.h
   kernel_tpipe.h
@@ -36,7 +39,18 @@ vusim_header_aliases(kernel_operator.h
   kernel_utils.h
   kernel_vec_intf.h
   lib/matmul_intf.h
+  toolchain/slog.h
   utils/debug/asc_printf.h)
+# The library's headers have had three spellings.
+foreach(call IN ITEMS
+    activation/gelu activation/sigmoid activation/silu activation/softmax activation/swiglu
+    math/acos math/acosh math/asin math/asinh math/atan math/atanh math/ceil math/cos math/cosh
+    math/erf math/erfc math/exp math/floor math/log math/power math/round math/sign math/sin
+    math/sinh math/tan math/tanh math/trunc math/xor pad/broadcast reduce/reduce reduce/sum
+    sigmoid/sigmoid)
+  string(REPLACE "/" "/kernel_operator_" older ${call})
+  vusim_header_aliases(kernel_operator.h adv_api/${call}.h lib/${call}.h lib/${older}_intf.h)
+endforeach()
 
 install(DIRECTORY ${include_dir} DESTINATION include/vusim)
 install(TARGETS vusim_ascendc vusim-worker LIBRARY DESTINATION lib/vusim RUNTIME DESTINATION lib/vusim)

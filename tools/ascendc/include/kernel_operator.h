@@ -17,5 +17,6 @@
 #include "vusim_ascendc/softmax.h"
 #include "vusim_ascendc/stand_ins.h"
 #include "vusim_ascendc/system.h"
+#include "vusim_ascendc/tensor_list.h"
 #include "vusim_ascendc/tiling.h"
 #include "vusim_ascendc/unsupported.h"

@@ -129,6 +129,10 @@ Local view_buffer(const Local& buffer, Type type, std::int64_t offset, std::int6
   });
 }
 
+Local view_at(std::int64_t address) {
+  return {address, kUbBytes.count() - address, static_cast<std::int32_t>(BufferId::Raw)};
+}
+
 Local spare_memory(Type type, Caller at) {
   return enter(at, [&](Call& call) { return call.spare_memory(type); });
 }

@@ -113,6 +113,9 @@ inline void GetTanhMaxMinTmpSize(const ge::Shape& shape, uint32_t /*typeSize*/,
   most = least * std::max(DivCeil(shape.GetShapeSize(), ONE_BLK_HALF_NUM), 1U);
 }
 inline constexpr auto GetErfMaxMinTmpSize = GetTanhMaxMinTmpSize;
+inline constexpr auto GetSinMaxMinTmpSize = GetTanhMaxMinTmpSize;
+inline constexpr auto GetCosMaxMinTmpSize = GetTanhMaxMinTmpSize;
+inline constexpr auto GetSignMaxMinTmpSize = GetTanhMaxMinTmpSize;
 inline constexpr auto GetLogMaxMinTmpSize = GetTanhMaxMinTmpSize;
 inline constexpr auto GetLog2MaxMinTmpSize = GetTanhMaxMinTmpSize;
 inline constexpr auto GetLog10MaxMinTmpSize = GetTanhMaxMinTmpSize;
@@ -127,6 +130,14 @@ inline constexpr auto GetGeGLUMaxMinTmpSize = GetTanhMaxMinTmpSize;
 inline constexpr auto GetSiluTmpSize = GetSigmoidMaxMinTmpSize;
 inline constexpr auto GetSwishTmpSize = GetSigmoidMaxMinTmpSize;
 
+inline void GetPowerMaxMinTmpSize(const ge::Shape& base, const ge::Shape& exponent,
+                                  bool /*isInteger*/, uint32_t typeSize, bool isReuseSource,
+                                  uint32_t& most, uint32_t& least) {
+  GetTanhMaxMinTmpSize(base.GetShapeSize() > exponent.GetShapeSize() ? base : exponent, typeSize,
+                       isReuseSource, most, least);
+  most *= 2;
+  least *= 2;
+}
 inline bool GetExpMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize, bool isReuseSource,
                                 uint32_t& most, uint32_t& least) {
   GetTanhMaxMinTmpSize(shape, typeSize, isReuseSource, most, least);

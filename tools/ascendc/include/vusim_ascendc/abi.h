@@ -195,6 +195,7 @@ Local place_tensor(Type type, std::int64_t address, std::int64_t bytes, Caller a
 Local make_buffer(std::int32_t pool, std::int64_t bytes, Caller at);
 Local view_buffer(const Local& buffer, Type type, std::int64_t offset, std::int64_t bytes,
                   Caller at);
+Local view_at(std::int64_t address);  // of a UB pointer, which has no bounds of its own
 Local spare_memory(Type type, Caller at);
 std::int32_t make_queue(std::int32_t pool, QueueKind kind, std::int64_t buffers, std::int64_t bytes,
                         Caller at);

@@ -38,6 +38,9 @@ constexpr uint8_t MAX_REPEAT_TIMES = 255;
 constexpr uint32_t TOTAL_UB_SIZE = 192 * 1024;
 constexpr uint32_t TOTAL_VEC_LOCAL_SIZE = 184 * 1024;
 constexpr int32_t NCHW_CONV_ADDR_LIST_SIZE = 16;
+constexpr uint32_t TMP_UB_OFFSET = TOTAL_VEC_LOCAL_SIZE;
+constexpr uint8_t DEFAULT_DATA_COPY_STRIDE = 0;
+constexpr uint32_t F32_NEG_INF = 0xff800000;
 constexpr int32_t K_MAX_DIM = 8;
 
 enum class TPosition : int32_t { GM, VECIN, VECOUT, VECCALC, LCM = VECCALC, MAX };
@@ -52,6 +55,9 @@ enum class HardEvent : uint8_t {
   MTE2_S, MTE2_V, MTE2_MTE2, MTE2_MTE3,
   MTE3_S, MTE3_V, MTE3_MTE2, MTE3_MTE3,
   MAX,
+  // The cube's, which code that both kinds of core share names.
+  MTE2_MTE1, MTE1_MTE2, MTE1_M, M_MTE1, M_V, V_M, MTE3_MTE1, MTE1_MTE3, MTE1_V, MTE2_M, M_MTE2,
+  V_MTE1, M_FIX, FIX_M, MTE2_FIX, FIX_MTE2, FIX_S, M_S, FIX_MTE3, MTE1_FIX, FIX_MTE1, FIX_FIX,
 };
 enum class RoundMode : uint8_t {
   CAST_NONE, CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND, CAST_TRUNC, CAST_ODD,
@@ -88,6 +94,7 @@ namespace vusim::abi {
 
 constexpr Event event_of(AscendC::HardEvent event) {
   constexpr int kUnits = 4;
+  if (event >= AscendC::HardEvent::MAX) return {Unit::All, Unit::All};  // which is refused
   const int number = static_cast<int>(event);
   return {static_cast<Unit>(number / kUnits), static_cast<Unit>(number % kUnits)};
 }

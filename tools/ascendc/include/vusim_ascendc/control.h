@@ -123,6 +123,7 @@ void DataCachePreload(const GlobalTensor<uint64_t>& /*tensor*/, T /*offset*/) {}
 inline void ICachePreLoad(int64_t /*length*/) {}
 template <MemDsbT>
 void DataSyncBarrier() {}
+inline void Barrier() {}  // it only holds back the compiler
 
 }  // namespace AscendC
 

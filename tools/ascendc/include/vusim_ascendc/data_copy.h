@@ -19,6 +19,11 @@ inline Transfer route(const Local& dst, const Local& src) {
   return {Transfer::Route::Within, dst, {}, src};
 }
 
+template <class T>
+AscendC::LocalTensor<T> tensor_at(T* address) {
+  return AscendC::LocalTensor<T>(view_at(reinterpret_cast<std::intptr_t>(address)));
+}
+
 inline Transfer with_bytes(Transfer copy, std::int64_t bytes) {
   copy.length = bytes;
   return copy;
@@ -87,6 +92,16 @@ VUSIM_DATA_COPY(GlobalTensor, LocalTensor)
 VUSIM_DATA_COPY(LocalTensor, LocalTensor)
 VUSIM_DATA_COPY_PAD(DataCopyParams, DataCopyPadParams)
 VUSIM_DATA_COPY_PAD(DataCopyExtParams, DataCopyPadExtParams<T>)
+
+// The library's inner calls, which operators use too. Their pointers come from GetPhyAddr.
+template <class T>
+void DataCopyUB2GMImpl(T* dst, T* src, const DataCopyParams& params, VUSIM_CALLER) {
+  DataCopy(GlobalTensor<T>({dst}, 0), vusim::abi::tensor_at(src), params, at);
+}
+template <class T, class Params, class Pads>
+void DataCopyPadGm2UBImpl(T* dst, T* src, const Params& params, const Pads& pads, VUSIM_CALLER) {
+  DataCopyPad(vusim::abi::tensor_at(dst), GlobalTensor<T>({src}, 0), params, pads, at);
+}
 
 template <class T, TPosition = TPosition::MAX>
 void SetPadValue(T value, VUSIM_CALLER) {

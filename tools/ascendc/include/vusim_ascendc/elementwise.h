@@ -224,7 +224,6 @@ void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, VUSIM_CALLE
 
 }  // namespace AscendC
 
-#undef VUSIM_BY_POINTER
 #undef VUSIM_BINARY
 #undef VUSIM_UNARY
 #undef VUSIM_WITH_SCALAR

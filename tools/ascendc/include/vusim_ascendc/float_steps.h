@@ -1,5 +1,5 @@
 // How the maths and activation calls run: in float, a piece at a time, in whatever scratch they are
-// given. 256 bytes are enough for any of them, which is the least that the vendor's tiling gives.
+// given. 256 bytes are enough for all but Power, which is the least that the vendor's tiling gives.
 #pragma once
 
 #include <cstdint>
@@ -26,6 +26,9 @@ struct Steps {
             AscendC::RoundMode mode = AscendC::RoundMode::CAST_NONE) const {
     issue(with_mode(unary("Cast", dst, src, counted(count)), mode));
   }
+  void fill(const Local& dst, float value) const {
+    issue(with_scalar({"Duplicate", counted(count), {dst}}, value));
+  }
   void clamp(const Local& dst, const Local& src, float bound) const {
     apply("Mins", dst, src, bound);
     apply("Maxs", dst, dst, -bound);
@@ -49,18 +52,19 @@ struct Steps {
   Caller at;
 };
 
-// Floats, all of them. `y` may be `x` or `factor`, and `a` and `b` are scratch.
+// Floats, all of them. `y` may be `x` or `factor`, and `a`, `b` and `c` are scratch.
 struct Piece : Steps {
   Local y{};
   Local x{};
   Local factor{};
   Local a{};
   Local b{};
+  Local c{};
 };
 
 struct FloatCall {
   const char* interface;
-  int temporaries;  // how many of `a` and `b` it uses
+  int temporaries;  // how many of `a`, `b` and `c` it uses
   Local dst;
   Local src;
   Local work;
@@ -96,7 +100,8 @@ void in_floats(const FloatCall& call, const Function& function, Caller at) {
                 src,
                 advanced_by(call.factor, done),
                 work,
-                advanced_by(work, step)};
+                advanced_by(work, step),
+                advanced_by(work, 2 * step)};
     if (widen) {
       piece.x = advanced_by(work, call.temporaries * step);
       piece.y = advanced_by(piece.x, step);
@@ -126,7 +131,8 @@ void in_floats(const FloatCall& call, const Function& function, Caller at) {
   template <class T, bool isReuseSource = false>                                                  \
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, VUSIM_CALLER) {                 \
     Name(dst, src, LocalTensor<uint8_t>(), src.GetSize(), at);                                    \
-  }
+  }                                                                                               \
+  VUSIM_BY_POINTER(Name)
 
 #define VUSIM_SHORT_BINARY_FORMS(Name)                                                         \
   template <class T, bool isReuseSource = false>                                               \
@@ -138,7 +144,8 @@ void in_floats(const FloatCall& call, const Function& function, Caller at) {
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, \
             const LocalTensor<uint8_t>& work = {}, VUSIM_CALLER) {                             \
     Name(dst, src0, src1, work, src0.GetSize(), at);                                           \
-  }
+  }                                                                                            \
+  VUSIM_BY_POINTER(Name)
 
 // Every form of a call that is `function` of a Piece.
 #define VUSIM_IN_FLOATS(Name, temporaries, function)                                        \

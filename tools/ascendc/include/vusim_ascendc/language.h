@@ -19,6 +19,8 @@
 #define __vector__
 #define __gm__
 #define __ubuf__
+#define __tiling_data_ptr__
+#define __bf16 bfloat16_t
 #define __mix__(cube, vector)
 #define __schedmode__(mode)
 #define __forceinline__ inline

@@ -1,4 +1,4 @@
-// The maths library: logarithms, rounding, clamping, Tanh and Erf, made of elementwise calls.
+// The maths library: logarithms, rounding, clamping, Tanh, Erf, Sin, Cos, Sign and Power.
 #pragma once
 
 #include <cstdint>
@@ -48,6 +48,72 @@ inline void error_function(const Piece& p) {
   p.clamp(p.y, p.y, 1);
 }
 
+// dst = 1 for an even `whole`, and -1 for an odd one. It uses up `whole`.
+inline void alternating_sign(const Piece& p, const Local& dst, const Local& whole) {
+  p.apply("Muls", whole, whole, 0.5F);
+  p.cast(dst, whole, AscendC::RoundMode::CAST_FLOOR);
+  p.apply("Sub", dst, whole, dst);
+  p.apply("Muls", dst, dst, -4);
+  p.apply("Adds", dst, dst, 1);
+}
+
+// sin(x + kQuarterTurns * pi / 2), by the Taylor series around the nearest zero.
+template <int kQuarterTurns>
+void sine(const Piece& p) {
+  constexpr float kShift = kQuarterTurns / 2.0F;
+  p.apply("Muls", p.a, p.x, M_1_PI);
+  if (kShift != 0) p.apply("Adds", p.a, p.a, kShift);
+  p.cast(p.a, p.a, AscendC::RoundMode::CAST_RINT);
+  if (kShift != 0) p.apply("Adds", p.a, p.a, -kShift);
+  // Pi in parts of few bits, so that their multiples are exact.
+  const Local* rest = &p.x;
+  for (const float part : {3.140625F, 9.67502593994140625e-4F, 1.509957990978e-7F}) {
+    p.apply("Muls", p.b, p.a, part);
+    p.apply("Sub", p.y, *rest, p.b);
+    rest = &p.y;
+  }
+  if (kShift != 0) p.apply("Adds", p.a, p.a, kShift);
+  alternating_sign(p, p.b, p.a);
+  p.apply("Mul", p.y, p.y, p.b);
+  p.apply("Mul", p.a, p.y, p.y);
+  p.polynomial(
+      p.b, p.a,
+      {1.0F / 6227020800, -1.0F / 39916800, 1.0F / 362880, -1.0F / 5040, 1.0F / 120, -1.0F / 6, 1});
+  p.apply("Mul", p.y, p.y, p.b);
+}
+
+// Two scalings take the least float past 1.
+inline void sign_into(const Piece& p, const Local& dst, const Local& src) {
+  p.clamp(dst, src, 1);
+  for (int scaling = 0; scaling < 2; ++scaling) {
+    p.apply("Muls", dst, dst, 0x1p100F);
+    p.clamp(dst, dst, 1);
+  }
+}
+inline void sign(const Piece& p) { sign_into(p, p.y, p.x); }
+
+// e^(exponent * ln |base|). A negative base gives that the sign of a whole exponent, or else NaN.
+inline void power(const Piece& p, const Local& base, const Local& exponent) {
+  sign_into(p, p.a, base);
+  p.apply("Mins", p.a, p.a, 0);
+  p.clamp(p.b, exponent, 0x1p24F);  // from there on every float is even
+  p.apply("Mul", p.b, p.b, p.a);
+  alternating_sign(p, p.a, p.b);
+  p.apply("Abs", p.b, p.a);
+  p.apply("Adds", p.b, p.b, -1);
+  p.apply("Abs", p.b, p.b);
+  p.apply("Muls", p.b, p.b, -1);
+  p.apply("Sqrt", p.b, p.b);
+  p.apply("Add", p.a, p.a, p.b);
+
+  p.apply("Abs", p.b, base);
+  p.allowing_overflow().apply("Ln", p.b, p.b);
+  p.clamp(p.b, p.b, 1e30F);  // finite, so that an exponent of 0 gives 1
+  p.allowing_overflow().apply("Mul", p.b, p.b, exponent);
+  p.apply("Exp", p.b, p.b);
+  p.apply("Mul", p.y, p.a, p.b);
+}
+
 // e^floor(x), times the Taylor series of the rest up to the power `kLevel`.
 template <int kLevel>
 void taylor_exponential(const Piece& p) {
@@ -78,6 +144,18 @@ void taylor_exponential(const Piece& p) {
     Name(dst, src, bound, count, at);                                                          \
   }
 
+#define VUSIM_SHORT_POWER_FORMS(Base, Exponent, tensor)                               \
+  template <class T, bool isReuseSource = false>                                      \
+  void Power(const LocalTensor<T>& dst, Base base, Exponent exponent, uint32_t count, \
+             VUSIM_CALLER) {                                                          \
+    Power<T>(dst, base, exponent, LocalTensor<uint8_t>(), count, at);                 \
+  }                                                                                   \
+  template <class T, bool isReuseSource = false>                                      \
+  void Power(const LocalTensor<T>& dst, Base base, Exponent exponent,                 \
+             const LocalTensor<uint8_t>& work = {}, VUSIM_CALLER) {                   \
+    Power<T>(dst, base, exponent, work, tensor.GetSize(), at);                        \
+  }
+
 namespace AscendC {
 
 VUSIM_IN_FLOATS(Log2, 0, binary_logarithm)
@@ -88,6 +166,9 @@ VUSIM_IN_FLOATS(Trunc, 0, to_whole<RoundMode::CAST_TRUNC>)
 VUSIM_IN_FLOATS(Frac, 0, fraction)
 VUSIM_IN_FLOATS(Tanh, 1, hyperbolic_tangent)
 VUSIM_IN_FLOATS(Erf, 2, error_function)
+VUSIM_IN_FLOATS(Sin, 2, sine<0>)
+VUSIM_IN_FLOATS(Cos, 2, sine<1>)
+VUSIM_IN_FLOATS(Sign, 0, sign)
 VUSIM_CLAMP(ClampMin, Maxs)
 VUSIM_CLAMP(ClampMax, Mins)
 
@@ -134,6 +215,38 @@ void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, vusim::abi::Scal
   PipeBarrier<PIPE_V>(at);
 }
 
+template <class T, bool isReuseSource = false>
+void Power(const LocalTensor<T>& dst, const LocalTensor<T>& base, const LocalTensor<T>& exponent,
+           const LocalTensor<uint8_t>& work, uint32_t count, VUSIM_CALLER) {
+  using namespace vusim::abi;
+  in_floats(
+      {"Power", 2, dst.view(), base.view(), work.view(), count, exponent.view()},
+      [](const Piece& p) { power(p, p.x, p.factor); }, at);
+}
+template <class T, bool isReuseSource = false>
+void Power(const LocalTensor<T>& dst, const LocalTensor<T>& base, vusim::abi::Scalar<T> exponent,
+           const LocalTensor<uint8_t>& work, uint32_t count, VUSIM_CALLER) {
+  using namespace vusim::abi;
+  const auto of_piece = [&](const Piece& p) {
+    p.fill(p.c, exponent);
+    power(p, p.x, p.c);
+  };
+  in_floats({"Power", 3, dst.view(), base.view(), work.view(), count}, of_piece, at);
+}
+template <class T, bool isReuseSource = false>
+void Power(const LocalTensor<T>& dst, vusim::abi::Scalar<T> base, const LocalTensor<T>& exponent,
+           const LocalTensor<uint8_t>& work, uint32_t count, VUSIM_CALLER) {
+  using namespace vusim::abi;
+  const auto of_piece = [&](const Piece& p) {
+    p.fill(p.c, base);
+    power(p, p.c, p.x);
+  };
+  in_floats({"Power", 3, dst.view(), exponent.view(), work.view(), count}, of_piece, at);
+}
+VUSIM_SHORT_BINARY_FORMS(Power)
+VUSIM_SHORT_POWER_FORMS(const LocalTensor<T>&, vusim::abi::Scalar<T>, base)
+VUSIM_SHORT_POWER_FORMS(vusim::abi::Scalar<T>, const LocalTensor<T>&, exponent)
+
 // (a | b) & ~(a & b)
 template <class T, bool isReuseSource = false>
 void Xor(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
@@ -155,3 +268,4 @@ VUSIM_SHORT_BINARY_FORMS(Xor)
 }  // namespace AscendC
 
 #undef VUSIM_CLAMP
+#undef VUSIM_SHORT_POWER_FORMS

@@ -42,7 +42,31 @@ class ElementRef {
   Caller at_;
 };
 
+// What `a + b` of two tensors gives. Assigning it to a third issues the instruction.
+template <class T>
+struct TensorFormula {
+  const char* instruction;
+  Local src0;
+  Local src1;
+  Caller at;
+};
+
+// An operator can have no hidden parameter, so its right operand learns the line.
+template <class Tensor>
+struct RightOperand {
+  RightOperand(const Tensor& tensor, VUSIM_CALLER) : view(tensor.view()), caller(at) {}
+
+  Local view;
+  Caller caller;
+};
+
 }  // namespace vusim::abi
+
+#define VUSIM_TENSOR_OPERATOR(symbol, Instruction)                                          \
+  vusim::abi::TensorFormula<T> operator symbol(vusim::abi::RightOperand<LocalTensor> right) \
+      const {                                                                               \
+    return {#Instruction, view(), right.view, right.caller};                                \
+  }
 
 namespace AscendC {
 
@@ -71,6 +95,21 @@ class LocalTensor {
   }
   vusim::abi::ElementRef<T, vusim::abi::Local> operator()(uint32_t index, VUSIM_CALLER) const {
     return {from(index).view(), at};
+  }
+
+  VUSIM_TENSOR_OPERATOR(+, Add)
+  VUSIM_TENSOR_OPERATOR(-, Sub)
+  VUSIM_TENSOR_OPERATOR(*, Mul)
+  VUSIM_TENSOR_OPERATOR(/, Div)
+  VUSIM_TENSOR_OPERATOR(&, And)
+  VUSIM_TENSOR_OPERATOR(|, Or)
+  void operator=(const vusim::abi::TensorFormula<T>& formula) {
+    vusim::abi::vector({formula.instruction,
+                        vusim::abi::counted(GetSize()),
+                        {view()},
+                        {formula.src0},
+                        {formula.src1}},
+                       formula.at);
   }
 
   template <class U>
@@ -204,3 +243,5 @@ class LocalMemAllocator {
 };
 
 }  // namespace AscendC
+
+#undef VUSIM_TENSOR_OPERATOR

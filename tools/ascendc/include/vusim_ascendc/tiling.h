@@ -55,7 +55,7 @@ T load_tiling(const void* tiling, VUSIM_CALLER) {
 #endif
 #ifndef GET_TILING_DATA_PTR_WITH_STRUCT
 #define GET_TILING_DATA_PTR_WITH_STRUCT(Struct, name, tiling) \
-  const Struct* name = ::vusim::abi::tiling_pointer<Struct>(tiling);
+  auto* name = const_cast<Struct*>(::vusim::abi::tiling_pointer<Struct>(tiling));
 #endif
 
 // The vendor compiles a kernel once per key. `-DTILING_KEY_VAR=N` does that here; otherwise the key
@@ -85,3 +85,18 @@ T load_tiling(const void* tiling, VUSIM_CALLER) {
 #define DT_BF16 27
 #endif
 #define DT_INT4 29
+
+// And those by which `FORMAT_*` macros name its layout.
+namespace AscendC {
+
+// clang-format off
+enum Format {
+  FORMAT_NCHW, FORMAT_NHWC, FORMAT_ND, FORMAT_NC1HWC0, FORMAT_FRACTAL_Z,
+  FORMAT_NDHWC = 27, FORMAT_FRACTAL_NZ = 29, FORMAT_NCDHW, FORMAT_NDC1HWC0 = 32,
+};
+// clang-format on
+
+}  // namespace AscendC
+
+// Operators refer to it even if they multiply no matrices.
+namespace matmul {}

@@ -32,16 +32,10 @@ struct FirstArgument {
 
 namespace AscendC {
 
-VUSIM_UNSUPPORTED(CrossCoreSetFlag)
-VUSIM_UNSUPPORTED(CrossCoreWaitFlag)
 VUSIM_UNSUPPORTED(IBSet)
 VUSIM_UNSUPPORTED(IBWait)
 VUSIM_UNSUPPORTED(Gatherb)
 VUSIM_UNSUPPORTED(Scatter)
-VUSIM_UNSUPPORTED(Sin)
-VUSIM_UNSUPPORTED(Cos)
-VUSIM_UNSUPPORTED(Power)
-VUSIM_UNSUPPORTED(Sign)
 
 struct GatherRepeatParams {
   uint8_t dstBlkStride = DEFAULT_BLK_STRIDE;
