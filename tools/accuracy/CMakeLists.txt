@@ -1,4 +1,4 @@
-vusim_library(vusim_accuracy vusim_asm vusim_timing vusim_html)
+vusim_library(vusim_accuracy vusim_asm vusim_timing vusim_html vusim_profiler)
 
 set(measured ${vusim_SOURCE_DIR}/programs/measured)
 file(GLOB measured_files CONFIGURE_DEPENDS RELATIVE ${measured} ${measured}/*.vasm ${measured}/*.csv)

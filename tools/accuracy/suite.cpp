@@ -50,22 +50,6 @@ Expected<Trace> launch_kernels(const Workload& workload, const Params& params, c
   return std::move(result.program.trace);
 }
 
-Expected<Trace> trace_of_row(const Measurement& row, const std::string& table_path,
-                             const Chip& chip, const std::shared_ptr<const Executor>& kernels) {
-  const Expected<Source> source = parse_program_of(row, table_path);
-  if (!source) return source.errors();
-  for (const Param& param : row.params) {
-    if (std::ranges::find(source->param_names, param.name) != source->param_names.end()) continue;
-    return diagnose(Code::Input, row.place,
-                    fmt::format("{} has no parameter `{}`", row.program, param.name),
-                    "declare it with `.param`, or take it out of `params`");
-  }
-  if (source->kernel_line) return launch_kernels(workload_of(*source, kernels), row.params, chip);
-  Assembly assembly = assemble(*source, row.params);
-  if (has_errors(assembly.diagnostics)) return std::move(assembly.diagnostics);
-  return std::move(assembly.program.trace);
-}
-
 ParameterSet parameters_of(const Trace& trace) {
   const ChipFigures& figures = default_chip().figures();
   ParameterSet used;
@@ -81,6 +65,22 @@ ParameterSet parameters_of(const Trace& trace) {
 }
 
 }  // namespace
+
+Expected<Trace> trace_of_row(const Measurement& row, const std::string& table_path,
+                             const Chip& chip, const std::shared_ptr<const Executor>& kernels) {
+  const Expected<Source> source = parse_program_of(row, table_path);
+  if (!source) return source.errors();
+  for (const Param& param : row.params) {
+    if (std::ranges::find(source->param_names, param.name) != source->param_names.end()) continue;
+    return diagnose(Code::Input, row.place,
+                    fmt::format("{} has no parameter `{}`", row.program, param.name),
+                    "declare it with `.param`, or take it out of `params`");
+  }
+  if (source->kernel_line) return launch_kernels(workload_of(*source, kernels), row.params, chip);
+  Assembly assembly = assemble(*source, row.params);
+  if (has_errors(assembly.diagnostics)) return std::move(assembly.diagnostics);
+  return std::move(assembly.program.trace);
+}
 
 Expected<Suite> Suite::published() {
   return from_table("", "measured/" + std::string(kPublishedTable),
@@ -98,14 +98,19 @@ Expected<Suite> Suite::from_table(const std::string& table_path, const std::stri
                                   std::string_view text, std::shared_ptr<const Executor> kernels) {
   Expected<std::vector<Measurement>> rows = parse_measurements(name, text);
   if (!rows) return rows.errors();
+  return of(table_path, std::move(*rows), std::move(kernels), default_chip());
+}
+
+Expected<Suite> Suite::of(const std::string& table_path, std::vector<Measurement> rows,
+                          std::shared_ptr<const Executor> kernels, const Chip& chip) {
   Suite suite;
   suite.table_path_ = table_path;
   suite.executor_ = std::move(kernels);
-  suite.rows_ = std::move(*rows);
+  suite.rows_ = std::move(rows);
   Diagnostics errors;
   for (const Measurement& row : suite.rows_) {
     append(errors, suite.add_chip(row));
-    append(errors, suite.add_kernel(row));
+    append(errors, suite.add_kernel(row, chip));
     if (suite.instructions_ <= kDefaultMaxInstructions) continue;
     return diagnose(Code::Limit, row.place,
                     fmt::format("the programs up to this row issue more than {} instructions",
@@ -117,15 +122,15 @@ Expected<Suite> Suite::from_table(const std::string& table_path, const std::stri
   return suite;
 }
 
-Diagnostics Suite::add_kernel(const Measurement& row) {
+Diagnostics Suite::add_kernel(const Measurement& row, const Chip& chip) {
   const auto same = std::ranges::find_if(kernels_, [&](const Kernel& kernel) {
     return kernel.program == row.program && kernel.params == row.params;
   });
   kernel_of_row_.push_back(static_cast<std::size_t>(same - kernels_.begin()));
   if (same != kernels_.end()) return {};
   const auto named = chips_.find(row.chip);
-  Expected<Trace> trace = trace_of_row(
-      row, table_path_, named == chips_.end() ? default_chip() : named->second, executor_);
+  Expected<Trace> trace =
+      trace_of_row(row, table_path_, named == chips_.end() ? chip : named->second, executor_);
   if (!trace) return for_row(trace.errors(), row);
   instructions_ += trace->instruction_count();
   const ParameterSet parameters = parameters_of(*trace);

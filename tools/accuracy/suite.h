@@ -19,6 +19,10 @@
 
 namespace vusim {
 
+// What the model replays for a row, whose program is found from the table's folder.
+Expected<Trace> trace_of_row(const Measurement& row, const std::string& table_path,
+                             const Chip& chip, const std::shared_ptr<const Executor>& kernels);
+
 class Suite {
  public:
   // The published timings of programs/measured, which are compiled in.
@@ -26,6 +30,9 @@ class Suite {
   // Without an executor for `kernels`, a program that launches them is refused.
   static Expected<Suite> load(const std::string& table_path,
                               std::shared_ptr<const Executor> kernels = nullptr);
+  // Kernels run on `chip`, unless their row names another.
+  static Expected<Suite> of(const std::string& table_path, std::vector<Measurement> rows,
+                            std::shared_ptr<const Executor> kernels, const Chip& chip);
 
   // Empty for the published timings.
   [[nodiscard]] const std::string& table_path() const { return table_path_; }
@@ -69,7 +76,7 @@ class Suite {
 
   static Expected<Suite> from_table(const std::string& table_path, const std::string& name,
                                     std::string_view text, std::shared_ptr<const Executor> kernels);
-  Diagnostics add_kernel(const Measurement& row);
+  Diagnostics add_kernel(const Measurement& row, const Chip& chip);
   Diagnostics add_chip(const Measurement& row);
   void convert_microseconds(const Chip& chip);
   const Times& times_of(std::size_t row, const Chip& own_chip);

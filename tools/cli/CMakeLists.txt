@@ -9,6 +9,7 @@ vusim_configure(vusim
   vusim_learn
   vusim_options
   vusim_plan
+  vusim_profiler
 )
 set_source_files_properties(main.cpp PROPERTIES
   COMPILE_DEFINITIONS VUSIM_VERSION="${vusim_VERSION}")

@@ -9,9 +9,14 @@
 #include "tools/cli/study_options.h"
 #include "tools/console/console.h"
 #include "tools/options/timeline_reports.h"
+#include "tools/profiler/profile_comparison.h"
 
 namespace vusim {
 namespace {
+
+constexpr Option kRunProfileOption{
+    "--profile", "PATH[:OPERATOR]",
+    "Set the vendor profiler's CSV file, or their folder, beside the model"};
 
 std::optional<Diagnostic> check_single_run(const Study& study) {
   if (study.workloads.size() > 1) {
@@ -45,13 +50,26 @@ Expected<Outcome> execute_run(const Arguments& arguments) {
   const Expected<Study> study = read_study(arguments, arguments.values(kProgramsOption), *settings);
   if (!study) return study.errors();
   if (std::optional<Diagnostic> error = check_single_run(*study)) return *error;
+  std::optional<DeviceProfile> profile;
+  if (const std::optional<std::string> path = arguments.value(kRunProfileOption)) {
+    Expected<DeviceProfile> read = read_device_profile(*path);
+    if (!read) return read.errors();
+    profile = std::move(*read);
+  }
 
   Result result = study->workloads.front().run(study->sweep.point(0), study->sim);
   append(result.diagnostics, write_timeline_reports(result, reports));
   append(result.diagnostics, write_run_files(result, *settings));
   append(result.diagnostics, write_run_reports(arguments, result));
-  if (arguments.has(kJsonOption)) return Outcome{run_json(result).text(), result.diagnostics};
+  std::optional<ProfileComparison> beside;
+  if (profile && result.ran) beside = compare_with_profile(result, *profile);
+  if (arguments.has(kJsonOption)) {
+    Json document = run_json(result);
+    if (profile) document.add("profile", beside ? profile_json(*beside) : Json());
+    return Outcome{document.text(), result.diagnostics};
+  }
   std::string text = run_text_report(result, output_style());
+  if (beside) text += profile_text(*beside, output_style());
   if (reports.print) text += timeline_text(result, output_style());
   return Outcome{text, result.diagnostics};
 }
@@ -72,7 +90,7 @@ Command run_command() {
                       cuda_options(),
                       kernel_options(),
                       sync_options(),
-                      report_options({kCsvOption}),
+                      report_options({kCsvOption, kRunProfileOption}),
                       timeline_options(),
                       waveform_options()},
            .examples = {"vusim run sum256/block_whole",

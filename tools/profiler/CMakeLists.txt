@@ -1,0 +1,2 @@
+vusim_library(vusim_profiler vusim_report)
+vusim_optimise_lightly(vusim_profiler)
