@@ -35,6 +35,7 @@ class Context {
   // A loop's or a macro call's frame reaches the trace only if something is issued inside it.
   void enter_frame(std::int64_t value) { frames_.push_back({site, value}); }
   void leave_frame() { frames_.pop_back(); }
+  FrameId current_frame();
 
   // At the current site, with a note on the core and the iterations.
   Diagnostic locate(const Fault& fault);
@@ -59,7 +60,6 @@ class Context {
     FrameId id = FrameId::None;
   };
 
-  FrameId current_frame();
   [[noreturn]] void halt_on_steps();
   [[noreturn]] void halt_in_loop(std::string message, std::string fix);
 

@@ -49,6 +49,7 @@ struct KernelLaunch {
   std::uint64_t tiling_key = 0;
   std::size_t sources_above = 0;  // the last of these that has the function supplies it
   SiteId site = SiteId::None;
+  FrameId frame = FrameId::None;  // the loops and regions around it
 };
 
 // Launching this function runs a source's own host program, which then launches what it likes.
@@ -59,6 +60,7 @@ struct Launches {
   std::vector<KernelLaunch> calls;
   // As the program has them. A run's trace starts with these, and goes on with the kernels' own.
   std::vector<Buffer> buffers;
+  std::vector<Frame> frames;
   std::shared_ptr<const SiteTable> sites;
 };
 

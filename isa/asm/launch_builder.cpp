@@ -54,7 +54,8 @@ void LaunchBuilder::add(const LaunchStatement& launch) {
        .tiling_key =
            launch.key == NodeId::None ? 0 : static_cast<std::uint64_t>(values.integer(launch.key)),
        .sources_above = launches_.sources.size(),
-       .site = context_.site});
+       .site = context_.site,
+       .frame = context_.current_frame()});
 }
 
 Launches LaunchBuilder::take(const Trace& trace, Diagnostics& errors) {
@@ -72,6 +73,7 @@ Launches LaunchBuilder::take(const Trace& trace, Diagnostics& errors) {
                  "declare it in gm, or launch only once"));
   }
   launches_.buffers = trace.buffers;
+  for (const Frame& frame : trace.frames) launches_.frames.push_back(frame);
   launches_.sites = trace.sites;
   return std::move(launches_);
 }

@@ -32,8 +32,8 @@ class OpList {
 
   // With `stored` and `stored_index`, these two copy a list without looking for repeats again.
   void store(const Op& op) { stored_.push_back(op); }
-  void push_stored(std::uint32_t index) {
-    issues_.push_back({index, FrameId::None});
+  void push_stored(std::uint32_t index, FrameId frame) {
+    issues_.push_back({index, frame});
     markers_ += is_marker(stored_[index]) ? 1 : 0;
   }
   [[nodiscard]] std::uint32_t stored_index(std::size_t index) const {

@@ -55,6 +55,10 @@ std::string assumptions_text(const std::vector<std::string>& keys) {
                                  counted(std::ssize(keys), "assumed parameter"), join(keys, ", ")));
 }
 
+std::string caveats_text(const std::vector<std::string>& caveats) {
+  return caveats.empty() ? "" : '\n' + wrap(join(caveats, " "));
+}
+
 SplitColumns::SplitColumns(const std::vector<CycleSplit>& rows, std::size_t most_reasons) {
   for (std::size_t index = 0; index < kStallReasonCount; ++index) {
     const auto has_it = [index](const CycleSplit& row) { return row.stalls[index] != Cycles{}; };
@@ -65,7 +69,10 @@ SplitColumns::SplitColumns(const std::vector<CycleSplit>& rows, std::size_t most
 
 void SplitColumns::add_columns(std::vector<Column>& columns) const {
   columns.push_back({"working", Align::Right});
-  if (shared_column_) return columns.push_back({"stalled"});
+  if (shared_column_) {
+    columns.insert(columns.end(), {{"stalled", Align::Right}, {"most of it"}});
+    return;
+  }
   for (const StallReason reason : reasons_) {
     columns.push_back({std::string(name_of(reason)), Align::Right});
   }
@@ -77,12 +84,11 @@ void SplitColumns::add_cells(std::vector<Cell>& cells, const CycleSplit& split) 
     for (const StallReason reason : reasons_) cells.push_back(cycles_cell(split[reason]));
     return;
   }
-  std::vector<std::string> stalls;
-  for (const StallReason reason : reasons_) {
-    if (split[reason] == Cycles{}) continue;
-    stalls.push_back(fmt::format("{} {}", name_of(reason), grouped(split[reason])));
-  }
-  cells.emplace_back(join(stalls, ", "));
+  cells.push_back(cycles_cell(split.stalled()));
+  const StallReason most =
+      std::ranges::max(reasons_, {}, [&](StallReason one) { return split[one]; });
+  cells.emplace_back(
+      split[most] == Cycles{} ? "" : fmt::format("{} {}", name_of(most), grouped(split[most])));
 }
 
 Cell cycles_cell(Cycles cycles) {

@@ -26,9 +26,11 @@ Cell check_verdict(const ValueCheck& check);
 
 // A paragraph that names the assumed chip parameters, after a blank line; empty if there are none.
 std::string assumptions_text(const std::vector<std::string>& keys);
+// A paragraph of these sentences, after a blank line; empty if there are none.
+std::string caveats_text(const std::vector<std::string>& caveats);
 
 // Working cycles, then a column for each stall reason that any of the rows has. More reasons than
-// `most_reasons` share one column, as "flag 120, memory 35".
+// `most_reasons` would crowd out the rest, so they give their sum and the largest: "flag 120".
 class SplitColumns {
  public:
   explicit SplitColumns(const std::vector<CycleSplit>& rows,

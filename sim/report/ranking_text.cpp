@@ -106,7 +106,7 @@ class RankingReport {
 
   [[nodiscard]] std::string text() const {
     return title() + '\n' + ranking() + verdict() + causes() + values() +
-           assumptions_text(comparison_.assumed);
+           assumptions_text(comparison_.assumed) + caveats_text(comparison_.caveats);
   }
 
  private:

@@ -6,6 +6,7 @@
 
 #include <sstream>
 #include "isa/io/data_file.h"
+#include "sim/analysis/caveats.h"
 #include "sim/analysis/traffic.h"
 #include "sim/analysis/verdict.h"
 #include "sim/report/phrases.h"
@@ -197,17 +198,6 @@ std::string printed_section(const Result& result) {
   return text.empty() ? text : text + "\n";
 }
 
-std::string caveats_section(const Result& result) {
-  std::vector<std::string> sentences = result.caveats;
-  if (!result.stand_ins.empty()) {
-    sentences.push_back(fmt::format(
-        "Other instructions stand in for {}: the values are right, but the cycles of those lines "
-        "are not the chip's.",
-        join(result.stand_ins, ", ")));
-  }
-  return sentences.empty() ? "" : "\n" + wrap(join(sentences, " "));
-}
-
 }  // namespace
 
 std::string run_text_report(const Result& result, const Style& style) {
@@ -223,7 +213,7 @@ std::string run_text_report(const Result& result, const Style& style) {
   for (const std::size_t index : result.timing.assumptions) {
     assumed.push_back(result.chip.parameters()[index].key);
   }
-  return text + assumptions_text(assumed) + caveats_section(result);
+  return text + assumptions_text(assumed) + caveats_text(caveats_of(result));
 }
 
 std::string traffic_sentence(const Result& result) {

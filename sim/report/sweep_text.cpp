@@ -191,7 +191,7 @@ std::string sweep_text(const Comparison& comparison, const Style& style) {
                      points_section(comparison, style) + crossovers_section(comparison, style) +
                      programs_section(comparison, style) + '\n';
   for (const std::string& remark : sweep_remarks(comparison)) text += wrap(remark);
-  return text + assumptions_text(comparison.assumed);
+  return text + assumptions_text(comparison.assumed) + caveats_text(comparison.caveats);
 }
 
 }  // namespace vusim

@@ -233,7 +233,8 @@ std::string tuning_text(const Tuning& tuning, const Style& style) {
   for (const std::string& caution : tuning_cautions(tuning)) text += wrap(caution);
   const std::size_t rows = tuning.points.size() == 1 ? kMostSettingsRanked : kMostTunedPointsShown;
   return text + titled_text(winners_table(tuning, rows), style) + heat_section(tuning, style) +
-         titled_text(drops_table(tuning), style) + assumptions_text(tuning.assumed);
+         titled_text(drops_table(tuning), style) + assumptions_text(tuning.assumed) +
+         caveats_text(tuning.caveats);
 }
 
 }  // namespace vusim

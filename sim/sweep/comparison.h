@@ -71,6 +71,7 @@ struct Comparison {
   std::vector<std::vector<std::size_t>> series;
   std::vector<Crossover> crossovers;
   std::vector<std::string> assumed;  // the keys of the assumed chip parameters that any run used
+  std::vector<std::string> caveats;  // of any run, each once, after the programs that have it
   Diagnostics diagnostics;  // of all runs; each finding once, at the first point that has it
 
   [[nodiscard]] bool is_sweep() const { return points.size() > 1; }

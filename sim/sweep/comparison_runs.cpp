@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "isa/diagnostics/wording.h"
+#include "sim/analysis/caveats.h"
 #include "sim/run/packet.h"
 #include "sim/run/simulate.h"
 #include "sim/sweep/output_agreement.h"
@@ -24,9 +25,10 @@ struct RunDigest {
   Diagnostics diagnostics;
   std::vector<std::size_t> assumptions;
   std::string json;
+  std::vector<std::string> caveats;
 };
 
-VUSIM_PACK_FIELDS(RunDigest, standing, diagnostics, assumptions, json)
+VUSIM_PACK_FIELDS(RunDigest, standing, diagnostics, assumptions, json, caveats)
 
 void sort_params(Comparison& comparison, const Params& params) {
   Params& common = comparison.common_params;
@@ -136,6 +138,11 @@ class ComparisonBuilder {
     for (const std::size_t index : assumptions_) {
       comparison.assumed.push_back(study_.sim.chip.parameters()[index].key);
     }
+    for (const auto& [caveat, programs] : caveats_) {
+      std::vector<std::string> labels;
+      for (const std::size_t program : programs) labels.push_back(comparison.labels[program]);
+      comparison.caveats.push_back(join(labels, ", ") + ": " + caveat);
+    }
     return std::move(runs_);
   }
 
@@ -148,7 +155,7 @@ class ComparisonBuilder {
     for (const Workload& workload : study_.workloads) {
       Result result = workload.run(params, study_.sim);
       RunDigest digest{standing_of(result), result.diagnostics, result.timing.assumptions,
-                       write_run_ ? write_run_(result) : ""};
+                       write_run_ ? write_run_(result) : "", caveats_of(result)};
       const auto peer = std::ranges::find_if(results, [&](const Result& earlier) {
         return digest.standing.ok() && earlier.ran && earlier.ok() &&
                have_common_outputs(earlier, result);
@@ -201,6 +208,7 @@ class ComparisonBuilder {
       any_run_ = true;
       findings_.add(point, program, std::move(digest.diagnostics));
       assumptions_.insert(digest.assumptions.begin(), digest.assumptions.end());
+      for (const std::string& caveat : digest.caveats) caveats_[caveat].insert(program);
       if (write_run_) written.push_back(std::move(digest.json));
     }
     runs_.comparison.points.push_back(rank_standings(sweep_.point(point), std::move(standings)));
@@ -213,6 +221,7 @@ class ComparisonBuilder {
   ComparisonRuns runs_;
   SweepFindings findings_;
   std::set<std::size_t> assumptions_;
+  std::map<std::string, std::set<std::size_t>> caveats_;  // with the programs that have each
   bool any_run_ = false;
   Diagnostics first_refusal_;  // by a `.require`; an error only if every run is refused
   Diagnostics passed_limits_;

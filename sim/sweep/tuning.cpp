@@ -7,6 +7,7 @@
 #include <set>
 #include <tuple>
 
+#include "sim/analysis/caveats.h"
 #include "sim/chip/uncertainty.h"
 #include "sim/run/packet.h"
 
@@ -19,13 +20,14 @@ struct TrialDigest {
   Diagnostics diagnostics;
   std::vector<std::size_t> assumptions;
   bool values_checked = false;
+  std::vector<std::string> caveats;
 };
 
-VUSIM_PACK_FIELDS(TrialDigest, estimate, diagnostics, assumptions, values_checked)
+VUSIM_PACK_FIELDS(TrialDigest, estimate, diagnostics, assumptions, values_checked, caveats)
 
 TrialDigest trial_digest_of(const Result& result) {
   return {estimate_of(result.timing, result.chip), result.diagnostics, result.timing.assumptions,
-          !result.checks.empty()};
+          !result.checks.empty(), caveats_of(result)};
 }
 
 class Tuner {
@@ -86,6 +88,7 @@ class Tuner {
     for (const std::size_t index : assumptions_) {
       tuning_.assumed.push_back(study_.sim.chip.parameters()[index].key);
     }
+    tuning_.caveats.assign(caveats_.begin(), caveats_.end());
     return std::move(tuning_);
   }
 
@@ -134,6 +137,7 @@ class Tuner {
       }
       point.values_checked = digest.values_checked;
       assumptions_.insert(digest.assumptions.begin(), digest.assumptions.end());
+      caveats_.insert(digest.caveats.begin(), digest.caveats.end());
       for (const Diagnostic& warning : digest.diagnostics) {
         report(warning, "with the fastest setting,", trial);
       }
@@ -161,6 +165,7 @@ class Tuner {
       first_faults_;  // a point's trial and error
   std::set<std::tuple<Code, Severity, std::string, int>> reported_;
   std::set<std::size_t> assumptions_;
+  std::set<std::string> caveats_;
 };
 
 }  // namespace

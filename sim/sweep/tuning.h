@@ -50,6 +50,7 @@ struct Tuning {
   std::vector<TunedPoint> points;  // one for each point of `sweep`
   std::vector<DropReason> drop_reasons;
   std::vector<std::string> assumed;  // the keys of the assumed parameters that the winners use
+  std::vector<std::string> caveats;  // of the winners, each once
   // The winners' warnings, and the errors of a point where nothing is left. A point where a
   // `.require` refuses every setting is skipped, unless that happens at all points.
   Diagnostics diagnostics;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 namespace vusim::timing {
 
@@ -37,8 +38,7 @@ RegionClock::RegionClock(const Trace& trace, std::size_t chip_cores)
 
 void RegionClock::note_start(std::size_t chip_core, CoreIndex core) {
   hosts_[core] = chip_core;
-  cores_[chip_core].function = Regions::kNone;
-  for (auto& entry : cores_[chip_core].visits) entry.second.line = INT32_MAX;
+  cores_[chip_core].line = SiteId::None;
 }
 
 void RegionClock::note_issue(OpRef ref) {
@@ -51,14 +51,21 @@ void RegionClock::note_issue(OpRef ref) {
     core.newest_entry = std::max(core.newest_entry.value_or(entry), entry);
   });
 
-  // A trace has no calls. Coming back to a later line is taken for a return from another function.
-  const RegionIndex function = regions_.function_at(issued.op.site);
+  // A trace has no calls, so coming to a function's first line stands for one. Lines that only
+  // synchronise make poor marks: a queue's first use waits for nothing, and a TPipe's line recurs.
+  const SiteId line = issued.op.site;
+  const bool arrived = std::exchange(core.line, line) != line;
+  const RegionIndex function = regions_.function_at(line);
   if (function == Regions::kNone) return;
   Visits& visits = core.visits[function];
-  const int line = trace_[issued.op.site].line;
-  if (function != core.function && line <= visits.line) ++visits.count;
-  core.function = function;
-  visits.line = line;
+  const bool works = !is_sync(issued.op.opcode);
+  if (visits.count == 0 || (works && visits.only_synchronised)) {
+    visits.count = 1;
+    visits.first_line = line;
+    visits.only_synchronised = !works;
+  } else if (arrived && line == visits.first_line && (works || visits.only_synchronised)) {
+    ++visits.count;
+  }
 }
 
 void RegionClock::note_run(OpRef ref, Cycles started, Cycles completed) {

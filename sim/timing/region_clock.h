@@ -33,7 +33,8 @@ class RegionClock {
   };
   struct Visits {
     std::int64_t count = 0;
-    int line = INT32_MAX;  // of a function, where the core left it
+    SiteId first_line = SiteId::None;  // of a function
+    bool only_synchronised = true;
     std::array<std::vector<Span>, kPipeCount> in_flight;
 
     void add(Pipe pipe, Span span);
@@ -41,7 +42,7 @@ class RegionClock {
   };
   struct Core {
     std::map<RegionIndex, Visits> visits;
-    RegionIndex function = Regions::kNone;  // of its latest instruction
+    SiteId line = SiteId::None;  // of its latest instruction
     std::optional<FrameId> newest_entry;
   };
 

@@ -28,6 +28,7 @@ const EVERY_KIND = {
   "run on several cores": [["run", fixture("tiles")]],
   "run with findings": [["run", fixture("faulty")], 1],
   "run that cannot start": [["run", fixture("illegal")], 1],
+  kernel: [["run", "ascendc/rms_norm"]],
   compare: [["compare", ...SUMS]],
   sweep: [["compare", ...SUMS, "-D", "N=64:512:64"]],
   tuning: [["tune", "sum/double_buffer", "--over", "TILE=100,4096", "--over", "BUFFERS=1:4"]],
@@ -66,6 +67,14 @@ test("the timeline and the source select each other", () =>
     await page.locator('.line[data-line="13"]').click();
     assert.match(await status(page), /WholeReduceSum \(line 13\) works for 7 cycles/);
     assert.equal(await page.locator(".lanes .selected").count(), 1);
+  }));
+
+test("a kernel's page has its functions, its C++ lines and its lanes' values", () =>
+  visit(makePage(["run", "ascendc/rms_norm", "-D", "N=64"]).path, async (page) => {
+    assert.match(await page.locator(".data").first().innerText(), /Normalise/);
+    assert.match(await selectedLine(page), /Cast\(dst, row/);
+    const lane = page.locator(".lane-table").first().locator("td.on").first();
+    assert.match(await lane.innerText(), /^-?0\.\d+/);
   }));
 
 test("stepping changes the lanes, and the tree ends in the result", async () => {

@@ -217,7 +217,7 @@ std::string compare_page(const Comparison& comparison, const std::vector<Result>
       fmt::format("{} on {}", counted(std::ssize(comparison.programs), "program"), comparison.chip);
   Html body;
   for (const std::string& sentence : comparison_cautions(comparison)) body += caution(sentence);
-  const Html findings = findings_section(comparison.diagnostics);
+  const Html findings = caveats_note(comparison.caveats) + findings_section(comparison.diagnostics);
   if (comparison.is_sweep()) {
     title += ", at " + counted(std::ssize(comparison.points), "point");
     body += sweep_plots(comparison);

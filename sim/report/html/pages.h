@@ -11,6 +11,7 @@ namespace vusim::html {
 
 // Nothing if there are none.
 Html findings_section(const Diagnostics& diagnostics);
+Html caveats_note(const std::vector<std::string>& caveats);
 // All that `run_page` shows. The run should be made `with_figure_data`.
 Html run_sections(const Result& result, RunView view = {});
 std::string run_page(const Result& result);

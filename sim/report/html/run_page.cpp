@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "isa/io/data_file.h"
+#include "sim/analysis/caveats.h"
 #include "sim/analysis/verdict.h"
 #include "sim/report/html/pages.h"
 #include "sim/report/phrases.h"
@@ -12,6 +13,7 @@ namespace vusim::html {
 namespace {
 
 constexpr std::size_t kMostFindingsListed = 100;
+constexpr std::size_t kMostPrintedBytes = 100'000;
 constexpr int kLongestQuotedLine = 200;
 constexpr int kValuesPreviewWidth = 160;
 
@@ -100,6 +102,14 @@ Html outputs_table(const Result& result) {
   return heading("Outputs") + table({{"buffer"}, {"type"}, {"values"}}, rows);
 }
 
+Html printed_text(const Result& result) {
+  if (result.printed.empty()) return {};
+  const bool cut = result.printed.size() > kMostPrintedBytes;
+  return folded("What it printed",
+                code_block(result.printed.substr(0, kMostPrintedBytes)) +
+                    (cut ? note("This is the start; --json has more.") : Html()));
+}
+
 Html checks_table(const Result& result) {
   std::vector<std::vector<Html>> rows;
   for (const ValueCheck& check : result.checks) {
@@ -143,13 +153,18 @@ Html findings_section(const Diagnostics& diagnostics) {
   return folded(title, boxes, /*open=*/errors + mismatches > 0);
 }
 
+Html caveats_note(const std::vector<std::string>& caveats) {
+  return caveats.empty() ? Html() : paragraph(join(caveats, " "));
+}
+
 Html run_sections(const Result& result, RunView view) {
   const Html verdict = callout(verdict_of(result).sentence);
-  if (!result.ran) return verdict + findings_section(result.diagnostics);
+  if (!result.ran) return verdict + findings_section(result.diagnostics) + printed_text(result);
   return headline_figures(result) + verdict + paragraph(traffic_sentence(result)) +
-         findings_section(result.diagnostics) + cycles_by_region(result) +
-         run_figure(result, view) + cycles_by_pipe(result) + outputs_table(result) +
-         checks_table(result) + assumptions_table(result);
+         caveats_note(caveats_of(result)) + findings_section(result.diagnostics) +
+         cycles_by_region(result) + run_figure(result, view) + cycles_by_pipe(result) +
+         printed_text(result) + outputs_table(result) + checks_table(result) +
+         assumptions_table(result);
 }
 
 std::string run_page(const Result& result) {

@@ -64,8 +64,9 @@ Html first_winner(const Tuning& tuning, const RunWith& rerun) {
 std::string tuning_page(const Tuning& tuning, const RunWith& rerun) {
   Html body = callout(strong(tuning_headline(tuning)));
   for (const std::string& sentence : tuning_cautions(tuning)) body += caution(sentence);
-  body += findings_section(tuning.diagnostics) + heat_figure(tuning) +
-          titled(winners_table(tuning, kMostWinnerRows)) + titled(drops_table(tuning));
+  body += caveats_note(tuning.caveats) + findings_section(tuning.diagnostics) +
+          heat_figure(tuning) + titled(winners_table(tuning, kMostWinnerRows)) +
+          titled(drops_table(tuning));
   return page(tuning_title(tuning), body + first_winner(tuning, rerun));
 }
 

@@ -68,9 +68,9 @@ TEST(Regions, NeedANameAndAnEndAndShowInFindings) {
   EXPECT_THAT(result.diagnostics.at(0).notes, testing::Contains(HasSubstr("in tail")));
 }
 
-TEST(Regions, AFunctionIsEnteredAgainUnlessItGoesOnAtALaterLine) {
+TEST(Regions, AFunctionCountsEachArrivalAtItsFirstLine) {
   Assembly assembly =
-      assemble_text(kTwoVectors + ".rept 5\nAbs b, a\nExp b, a\nRelu b, a\nAbs b, a\n.end\n");
+      assemble_text(kTwoVectors + ".rept 5\nAbs b, a\nExp b, a\nRelu b, a\n.end\nPipeBarrier V\n");
   auto sites = std::make_shared<SiteTable>();
   const SiteTable& parsed = *assembly.program.trace.sites;
   for (std::size_t index = 0; index < parsed.size(); ++index) {
@@ -80,7 +80,7 @@ TEST(Regions, AFunctionIsEnteredAgainUnlessItGoesOnAtALaterLine) {
   }
   assembly.program.trace.sites = sites;
   EXPECT_THAT(names_and_counts(simulate(std::move(assembly))),
-              ElementsAre("Compute x5", "Helper x5", "Finish x5"));
+              ElementsAre("Compute x5", "Helper x5", "Finish x1"));
 }
 
 TEST(LastCore, ItsOwnLinesAreReportedBesideTheSums) {

@@ -247,6 +247,53 @@ TEST_F(Launching, ASourceWithAHostProgramRunsIt) {
   EXPECT_EQ(run.at("cores"), 8);
 }
 
+TEST_F(Launching, RegionsAreTheKernelsFunctionsAndWhatSurroundsALaunch) {
+  const auto regions_of = [](const json& run) {
+    std::map<std::string, json> regions;
+    for (const json& region : run.at("regions")) regions[region.at("name")] = region;
+    return regions;
+  };
+  auto functions = regions_of(json_of({"run", "ascendc/rms_norm", "-DR=120"}));
+  EXPECT_EQ(functions["rms_norm"]["count"], 1);
+  EXPECT_EQ(functions["Load"]["count"], 1 + 3);  // gamma, and the core's rows
+  EXPECT_EQ(functions["Store"]["count"], 3);
+
+  auto stages = regions_of(
+      on_program(".in x gm f32[64]\n.buf parts gm f32[16]\n.out z gm f32[1]\n.cores 2\n"
+                 ".region first\n.launch partial_sums(x, parts, 64, 0)\n.end\n"
+                 ".cores 1\n.rept 3\n.region second\n.launch total(parts, z, 2)\n.end\n.end\n",
+                 {"run"}));
+  EXPECT_EQ(stages["first"]["count"], 1);
+  EXPECT_EQ(stages["second"]["count"], 3);
+  EXPECT_EQ(stages["second"]["cycles"], stages["total"]["cycles"]);
+  EXPECT_GT(stages["second"]["cycles"], 0);
+}
+
+TEST_F(Launching, ASettingThatDoesNotCompileIsOnlyDroppedAndEveryReportHasTheCaveats) {
+  folder_.write("k.asc", R"(#include "kernel_operator.h"
+static_assert(TILE <= 512);
+__aicore__ void squash(AscendC::LocalTensor<float> x, AscendC::LocalTensor<float> y) {
+  for (int done = 0; done < 512; done += TILE) AscendC::Tanh(y[done], x[done], TILE);
+})");
+  const std::string program =
+      folder_.write("k.vasm",
+                    ".param TILE = 64\n.source \"k.asc\", \"-DTILE={TILE}\"\n.in x ub f32[512]\n"
+                    ".out y ub f32[512]\n.launch squash(x, y)\n");
+  const Words tune{"tune", program, "--over", "TILE=64,1024,512"};
+  const json point = json_of(tune).at("points").at(0);
+  EXPECT_EQ(point.at("best").at("TILE"), 512);
+  EXPECT_EQ(point.at("dropped"), json::parse(R"([{"setting": {"TILE": 1024}, "code": "syntax"}])"));
+
+  for (Words words : {tune, Words{"run", program}, Words{"compare", program},
+                      Words{"compare", program, "-DTILE=64,512"}}) {
+    const std::string page = folder_.path("page.html");
+    words.insert(words.end(), {"--html", page});
+    const std::string text = run_vusim(words, {.environment = {"CXX=" VUSIM_CXX}}).out;
+    EXPECT_THAT(text, testing::ContainsRegex("stand\\sin\\sfor\\sTanh")) << words.front();
+    EXPECT_THAT(file_content(page), HasSubstr("stand in for Tanh")) << words.front();
+  }
+}
+
 TEST_F(Launching, APlanIsRankedBesideAKernel) {
   const json runs =
       json_of({"compare", "ascendc/tiled_sum", "plan:sum f32 {N} --from gm", "-D", "N=2000"});

@@ -27,6 +27,7 @@ Diagnostics JobExecutor::execute(Result& result, const SimOptions& options) cons
   result.printed = std::move(recorded.printed);
   result.stand_ins = std::move(recorded.stand_ins);
   if (result.ran) {
+    recorded.trace.frames = std::move(result.program.trace.frames);
     result.program.trace = std::move(recorded.trace);
     result.buffers = std::move(recorded.buffers);
     result.steps = std::move(recorded.steps);

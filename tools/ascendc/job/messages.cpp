@@ -29,6 +29,7 @@ struct RawBytes {
 
 VUSIM_PACK_BYTES(Op)
 VUSIM_PACK_BYTES(OpRef)
+VUSIM_PACK_BYTES(Frame)
 VUSIM_PACK_BYTES(Stretch)
 VUSIM_PACK_BYTES(ByteRange)
 VUSIM_PACK_BYTES(Shape)
@@ -37,7 +38,7 @@ VUSIM_PACK_FIELDS(Buffer, name, kind, space, type, shape, pitch, bytes, initiali
 VUSIM_PACK_FIELDS(BufferValues, buffer, values)
 VUSIM_PACK_FIELDS(StepValues, op, pieces)
 VUSIM_PACK_FIELDS(LaunchValue, kind, name, column, number, buffer, offset, fields)
-VUSIM_PACK_FIELDS(KernelLaunch, function, blocks, arguments, tiling_key, sources_above, site)
+VUSIM_PACK_FIELDS(KernelLaunch, function, blocks, arguments, tiling_key, sources_above, site, frame)
 
 template <class Archive>
 void serialize(Archive& archive, Tensor& tensor) {
@@ -84,10 +85,14 @@ void load(Reader& archive, SiteTable& sites) {
 
 void save(Writer& archive, const OpList& ops) {
   std::vector<std::uint32_t> issues(ops.size());
-  for (std::size_t index = 0; index < ops.size(); ++index) issues[index] = ops.stored_index(index);
+  std::vector<std::uint32_t> frames(ops.size());
+  for (std::size_t index = 0; index < ops.size(); ++index) {
+    issues[index] = ops.stored_index(index);
+    frames[index] = static_cast<std::uint32_t>(ops.frame(index));
+  }
   archive(ops.stored().size());
   for (const Op& op : ops.stored()) archive(op);
-  archive(issues);
+  archive(issues, frames);
 }
 
 void load(Reader& archive, OpList& ops) {
@@ -98,11 +103,14 @@ void load(Reader& archive, OpList& ops) {
     ops.store(op);
   }
   std::vector<std::uint32_t> issues;
-  archive(issues);
-  for (const std::uint32_t index : issues) ops.push_stored(index);
+  std::vector<std::uint32_t> frames;
+  archive(issues, frames);
+  for (std::size_t index = 0; index < issues.size(); ++index) {
+    ops.push_stored(issues[index], static_cast<FrameId>(frames[index]));
+  }
 }
 
-// Frames and expressions come only from assembly.
+// Expressions come only from assembly, and the frames are those of the job's launches.
 template <class Archive>
 void serialize(Archive& archive, Trace& trace) {
   auto& [sites, buffers, cores, frames, expressions, order, lane_choices, front_end] = trace;
@@ -111,7 +119,7 @@ void serialize(Archive& archive, Trace& trace) {
 
 template <class Archive>
 void serialize(Archive& archive, Launches& launches) {
-  archive(launches.calls, launches.buffers, Shared<SiteTable>{launches.sites});
+  archive(launches.calls, launches.buffers, launches.frames, Shared<SiteTable>{launches.sites});
 }
 
 using ChipValues = std::pair<std::string, std::vector<double>>;

@@ -18,7 +18,9 @@ class JobRun {
       : job_(job),
         libraries_(libraries),
         recording_(job.options, *job.launches.sites),
-        memory_(job, recording_) {}
+        memory_(job, recording_) {
+    for (const Frame& frame : job.launches.frames) recording_.builder().add_frame(frame);
+  }
 
   Recording& recording() { return recording_; }
 

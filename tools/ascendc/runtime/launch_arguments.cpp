@@ -24,6 +24,7 @@ LaunchArguments::LaunchArguments(const Job& job, const KernelLaunch& launch, con
 
 void LaunchArguments::run() {
   Session::instance().tiling_key = launch_.tiling_key;
+  recording_.issue_within(launch_.frame);
   Launch launch(recording_, launch_.blocks, recording_.sites().find(kernel_.declared));
   launch.find_tiling = [&](const void* tiling, StructType type) {
     const auto data = std::ranges::find(by_pointer_, tiling, &TilingData::start);

@@ -22,7 +22,7 @@ bool Recording::begin_launch(CoreIndex blocks) {
 }
 
 bool Recording::issue(CoreIndex core, const Op& op) {
-  if (!builder_.issue(core, op)) return false;
+  if (!builder_.issue(core, op, frame_)) return false;
   steps_.run();
   return true;
 }

@@ -30,6 +30,8 @@ class Recording {
 
   // False if the launch cannot start, because of what went before.
   bool begin_launch(CoreIndex blocks);
+  // The program's loops and regions around what is issued from now on.
+  void issue_within(FrameId frame) { frame_ = frame; }
   // Gives false if the operation was illegal and left out.
   bool issue(CoreIndex core, const Op& op);
   // False once the work of all launches has passed the instruction limit.
@@ -86,6 +88,7 @@ class Recording {
   bool cut_short_ = false;  // by anything but a deadlock, which the builder describes
   bool hung_ = false;
   std::int64_t spent_ = 0;
+  FrameId frame_ = FrameId::None;
 
   std::map<AllocationId, std::string> allocation_names_;
   std::map<AllocationId, Attachment> attachments_;
