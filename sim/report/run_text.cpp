@@ -48,14 +48,6 @@ std::string run_summary(const Result& result, const Style& style) {
                      counted(std::ssize(result.program.trace.cores), "core"));
 }
 
-std::string doubt_text(const Result& result) {
-  if (result.timing.cycles == Cycles{}) return "";
-  const Estimate estimate = estimate_of(result.timing, result.chip);
-  return wrap(fmt::format("Expect {} to {} cycles on a device, and about {:.1f} us for the launch.",
-                          grouped(estimate.low().count()), grouped(estimate.high().count()),
-                          result.timing.launch_us));
-}
-
 std::string outputs_section(const Result& result, const Style& style) {
   Table table({{}, {}, {.elastic = true}});
   for (const BufferValues& kept : result.buffers) {
@@ -214,6 +206,14 @@ std::string run_text_report(const Result& result, const Style& style) {
     assumed.push_back(result.chip.parameters()[index].key);
   }
   return text + assumptions_text(assumed) + caveats_text(caveats_of(result));
+}
+
+std::string doubt_text(const Result& result) {
+  if (result.timing.cycles == Cycles{}) return "";
+  const Estimate estimate = estimate_of(result.timing, result.chip);
+  return wrap(fmt::format("Expect {} to {} cycles on a device, and about {:.1f} us for the launch.",
+                          grouped(estimate.low().count()), grouped(estimate.high().count()),
+                          result.timing.launch_us));
 }
 
 std::string traffic_sentence(const Result& result) {

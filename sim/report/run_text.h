@@ -13,6 +13,7 @@ std::string run_text_report(const Result& result, const Style& style = {});
 std::string run_csv(const Result& result);
 
 // The parts that a run's page shows too.
+std::string doubt_text(const Result& result);
 std::string traffic_sentence(const Result& result);
 std::string regions_title(const Result& result);
 Table regions_table(const Result& result);

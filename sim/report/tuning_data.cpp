@@ -50,6 +50,7 @@ Json tuning_json(const Tuning& tuning) {
   return Json::document(tuning.ok())
       .add("program", tuning.program)
       .add("chip", tuning.chip)
+      .add("warm", tuning.warm)
       .add("points", points)
       .add("first_drops", diagnostics_json(first_drops))
       .add("assumed", assumed)

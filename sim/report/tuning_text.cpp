@@ -154,9 +154,9 @@ std::string tuning_title(const Tuning& tuning) {
   std::vector<std::string> tuned;
   for (const Axis& axis : tuning.settings.axes) tuned.push_back(axis.name);
   std::string title = fmt::format(
-      "{} on {}{}{}: {} of {}", tuning.program, tuning.chip, fixed.empty() ? "" : " with ",
-      params_text(fixed), counted(static_cast<std::int64_t>(tuning.settings.size()), "setting"),
-      listed(tuned));
+      "{} on {}{}{}: {} of {}", tuning.program, tuning.chip + (tuning.warm ? " (warm)" : ""),
+      fixed.empty() ? "" : " with ", params_text(fixed),
+      counted(static_cast<std::int64_t>(tuning.settings.size()), "setting"), listed(tuned));
   if (tuning.points.size() == 1) return title;
   return title + fmt::format(" at {} of {}", counted(std::ssize(tuning.points), "point"),
                              listed(varying_names(tuning.sweep)));

@@ -57,7 +57,7 @@ struct Crossover {
 };
 
 struct Comparison {
-  std::string chip;
+  std::string chip;                   // as the title has it: "910b (warm)"
   std::vector<std::string> programs;  // as given
   std::vector<std::string> labels;    // short and distinct: "block_whole"
   std::vector<Axis> axes;

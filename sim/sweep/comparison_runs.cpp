@@ -102,7 +102,7 @@ class ComparisonBuilder {
   ComparisonBuilder(const Study& study, const RunWriter& write_run)
       : study_(study), sweep_(study.sweep), write_run_(write_run) {
     Comparison& comparison = runs_.comparison;
-    comparison.chip = study.sim.chip.name();
+    comparison.chip = study.sim.chip.name() + (study.sim.warm ? " (warm)" : "");
     comparison.axes = sweep_.axes;
     for (const Workload& workload : study.workloads) comparison.programs.push_back(workload.name);
   }

@@ -37,7 +37,7 @@ class Tuner {
         workload_(study.workloads.front()),
         trials_(std::move(trials)),
         progress_(progress),
-        tuning_{workload_.name, study.sim.chip.name(), study.sweep, settings},
+        tuning_{workload_.name, study.sim.chip.name(), study.sim.warm, study.sweep, settings},
         settings_(settings.size()) {
     for (std::size_t point = 0; point < study.sweep.size(); ++point) {
       tuning_.points.push_back({study.sweep.point(point), std::vector<Trial>(settings_)});

@@ -45,6 +45,7 @@ struct DropReason {
 struct Tuning {
   std::string program;
   std::string chip;
+  bool warm = false;
   Sweep sweep;
   Sweep settings;
   std::vector<TunedPoint> points;  // one for each point of `sweep`

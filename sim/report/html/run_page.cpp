@@ -49,6 +49,7 @@ Html headline_figures(const Result& result) {
                                     result.time_us(), result.chip.name(), result.chip.clock_mhz(),
                                     counted(result.instructions, "instruction"),
                                     counted(std::ssize(result.program.trace.cores), "core"));
+  if (result.timing.warm) setting += "; warm";
   if (!result.program.params.empty()) setting += "; " + params_text(result.program.params);
   return paragraph(strong(counted(result.timing.cycles.count(), "cycle")) + setting);
 }
@@ -160,7 +161,8 @@ Html caveats_note(const std::vector<std::string>& caveats) {
 Html run_sections(const Result& result, RunView view) {
   const Html verdict = callout(verdict_of(result).sentence);
   if (!result.ran) return verdict + findings_section(result.diagnostics) + printed_text(result);
-  return headline_figures(result) + verdict + paragraph(traffic_sentence(result)) +
+  return headline_figures(result) + verdict +
+         paragraph(doubt_text(result) + traffic_sentence(result)) +
          caveats_note(caveats_of(result)) + findings_section(result.diagnostics) +
          cycles_by_region(result) + run_figure(result, view) + cycles_by_pipe(result) +
          printed_text(result) + outputs_table(result) + checks_table(result) +

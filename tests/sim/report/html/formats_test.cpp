@@ -121,6 +121,7 @@ TEST_P(Formats, AgreeWithTheJson) {
 
   const std::string verdict = run["verdict"];
   EXPECT_THAT(page, HasSubstr(html::callout(verdict).markup()));
+  EXPECT_THAT(page, HasSubstr(doubt_text(result) + traffic_sentence(result)));
   EXPECT_EQ(trace["otherData"]["verdict"], verdict);
   EXPECT_THAT(run_text_report(result), HasSubstr(wrap(verdict)));
 
