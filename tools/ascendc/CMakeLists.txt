@@ -41,6 +41,14 @@ vusim_header_aliases(kernel_operator.h
   lib/matmul_intf.h
   toolchain/slog.h
   utils/debug/asc_printf.h)
+# With --vendor-library these are found first: the toolkit's headers that the library includes.
+vusim_header_aliases(vusim_ascendc/library_tiling.h vendor/kernel_tiling/kernel_tiling.h)
+vusim_header_aliases(vusim_ascendc/vendor_host.h
+  vendor/graph/tensor.h
+  vendor/graph/types.h
+  vendor/register/tilingdata_base.h
+  vendor/tiling/platform/platform_ascendc.h
+  vendor/utils/tiling/platform/platform_ascendc.h)
 # The library's headers have had three spellings.
 foreach(call IN ITEMS
     activation/gelu activation/sigmoid activation/silu activation/softmax activation/swiglu

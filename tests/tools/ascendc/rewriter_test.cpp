@@ -91,7 +91,7 @@ TEST(TilingStructs, FollowTheHostsMacros) {
     REGISTER_TILING_DATA_CLASS(Op, Usual))");
   ASSERT_TRUE(structs);
   EXPECT_EQ(structs->default_struct, "Usual");
-  EXPECT_THAT(structs->code, AllOf(HasSubstr("uint32_t rows;"), HasSubstr("int64_t starts[50];"),
+  EXPECT_THAT(structs->code, AllOf(HasSubstr("uint32_t rows{};"), HasSubstr("int64_t starts[50];"),
                                    Not(HasSubstr("removed"))));
   EXPECT_FALSE(tiling_structs("t.h", "struct Plain {};"));
 }

@@ -67,7 +67,8 @@ std::string identity_of(const std::string& program) {
 // All that decides the library, apart from the contents of files.
 std::string key_of(const CompileRequest& request) {
   std::error_code ignored;
-  Words surroundings{identity_of("/proc/self/exe"), fs::current_path(ignored)};
+  Words surroundings{identity_of("/proc/self/exe"), fs::current_path(ignored),
+                     request.vendor_library};
   for (const std::string& word : compiler_command()) {
     surroundings.push_back(word.starts_with('-') ? word : identity_of(word));
   }

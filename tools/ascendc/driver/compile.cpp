@@ -12,6 +12,7 @@
 #include "tools/ascendc/driver/host_compiler.h"
 #include "tools/ascendc/driver/rewriter.h"
 #include "tools/ascendc/driver/tiling_structs.h"
+#include "tools/ascendc/driver/vendor_library.h"
 #include "tools/process/process.h"
 
 namespace vusim::cc {
@@ -55,9 +56,9 @@ class Build {
   Build& operator=(const Build&) = delete;
 
   Expected<Built> run() {
-    for (const auto step :
-         {&Build::check_paths, &Build::write_tiling_header, &Build::preprocess, &Build::choose_main,
-          &Build::translate, &Build::compile_units, &Build::link}) {
+    for (const auto step : {&Build::check_paths, &Build::prepare_vendor_library,
+                            &Build::write_tiling_header, &Build::preprocess, &Build::choose_main,
+                            &Build::translate, &Build::compile_units, &Build::link}) {
       if (Diagnostics errors = (this->*step)(); !errors.empty()) return errors;
     }
     list_files();
@@ -103,6 +104,30 @@ class Build {
     return {};
   }
 
+  Diagnostics prepare_vendor_library() {
+    if (request_.vendor_library.empty() || request_.product > Product::Library) return {};
+    const Expected<std::string> preamble = vendor_preamble(request_.vendor_library);
+    if (!preamble) return preamble.errors();
+    vendor_flags_ = vendor_flags(request_.vendor_library, headers(), scratch_ / "vendor.h");
+    const std::optional<Diagnostic> error = write_file(scratch_ / "vendor.h", *preamble);
+    return error ? Diagnostics{*error} : Diagnostics{};
+  }
+
+  // The link compiles those of the library's host sources that the program needs.
+  void add_vendor_host_sources(Words& arguments) {
+    if (vendor_flags_.empty()) return;
+    Words files = request_.inputs;
+    for (const Unit& unit : units_) {
+      for (const auto& [path, is_system] : unit.rewriter->files()) {
+        if (!is_system) files.push_back(path);
+      }
+    }
+    vendor_sources_ = vendor_host_sources(request_.vendor_library, files);
+    extend(arguments, vendor_flags_);
+    extend(arguments, {"-isystem", headers(), "-include", "vusim_ascendc/vendor_host.h", "-w"});
+    for (const std::string& source : vendor_sources_) arguments.push_back(as_operand(source));
+  }
+
   Diagnostics write_tiling_header() {
     std::string code;
     std::string chosen = request_.tiling_struct;
@@ -132,6 +157,7 @@ class Build {
       unit.source = source;
       unit.path = scratch_ / fmt::format("{}.ii", units_.size());
       Words arguments{"-E", fmt::format("-D__global__={}", kKernelMarker), "-isystem", headers()};
+      arguments.insert(arguments.begin(), vendor_flags_.begin(), vendor_flags_.end());
       extend(arguments, {"-include", "vusim_ascendc/prelude.h", "-include", scratch_ / "tiling.h"});
       extend(arguments, request_.compiler_flags);
       extend(arguments, request_.preprocessor_flags);
@@ -221,6 +247,7 @@ class Build {
 
   void list_files() {
     std::set<std::string> files(request_.inputs.begin(), request_.inputs.end());
+    files.insert(vendor_sources_.begin(), vendor_sources_.end());
     files.insert(request_.tiling_headers.begin(), request_.tiling_headers.end());
     std::set<fs::path> searched{headers()};
     for (const std::string& flag : request_.preprocessor_flags) {
@@ -270,6 +297,7 @@ class Build {
     for (const std::string& input : request_.inputs) {
       if (is_linker_input(input)) arguments.push_back(as_operand(input));
     }
+    add_vendor_host_sources(arguments);
     extend(arguments, request_.linker_flags);
     extend(arguments, {libraries() / "libvusim_ascendc.so", "-Xlinker", "-rpath", "-Xlinker",
                        libraries(), "-pthread"});
@@ -297,6 +325,8 @@ class Build {
   fs::path prefix_ = install_prefix();
   fs::path scratch_;
   std::deque<Unit> units_;  // a rewriter refers to its unit's text, so units must not move
+  Words vendor_flags_;
+  Words vendor_sources_;
   bool needs_main_ = false;
   Built built_;
 };

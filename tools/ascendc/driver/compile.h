@@ -21,6 +21,7 @@ struct CompileRequest {
   std::vector<std::string> kernels;  // to run from the command line; by default every one
   std::vector<std::string> tiling_headers;
   std::string tiling_struct;
+  std::string vendor_library;  // a checkout of asc-devkit, or empty for our own library
   std::vector<std::string> preprocessor_flags;
   std::vector<std::string> compiler_flags;
   std::vector<std::string> linker_flags;

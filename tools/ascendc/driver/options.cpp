@@ -1,5 +1,6 @@
 #include "tools/ascendc/driver/options.h"
 
+#include <cstdlib>
 #include <filesystem>
 
 namespace vusim::cc {
@@ -52,6 +53,10 @@ Expected<CompileRequest> read_from(const std::string& folder, const Arguments& a
   for (const std::string& path : arguments.values(kTilingOption)) {
     request.tiling_headers.push_back(placed(path));
   }
+  if (const char* checkout = std::getenv("VUSIM_VENDOR_LIBRARY")) request.vendor_library = checkout;
+  for (const std::string& checkout : arguments.values(kVendorLibraryOption)) {
+    request.vendor_library = checkout.empty() ? "" : placed(checkout);
+  }
   for (const PassedOption& passed : kPassedOptions) {
     for (const std::string& value : arguments.values(passed.option)) {
       // An empty value would make the flag swallow the next word.
@@ -74,18 +79,19 @@ Usage usage() {
   OptionGroup passed{"For the compiler", {}};
   for (const PassedOption& entry : kPassedOptions) passed.options.push_back(entry.option);
   passed.options.push_back(kArchitecture);
-  return {.name = "cc",
-          .summary = "Compile Ascend C into a program that runs on the simulator",
-          .details =
-              "It uses the host's compiler: $CXX, or else c++.\n"
-              "The program reports each launch on standard error, and reads its options "
-              "from VUSIM_OPTIONS; VUSIM_OPTIONS=--help lists them. Without a main "
-              "function, it takes the kernel's arguments from its command line.",
-          .groups = {{"Arguments", {kSources, kOutput, kObjectOnly}},
-                     {"Kernels", {kKernel, kTilingOption, kTilingStructOption}},
-                     passed},
-          .examples = {"vusim cc kernel.asc -o app && ./app",
-                       "vusim cc norm.cpp --tiling norm_tiling.h -DDTYPE_X=half -o norm"}};
+  return {
+      .name = "cc",
+      .summary = "Compile Ascend C into a program that runs on the simulator",
+      .details =
+          "It uses the host's compiler: $CXX, or else c++.\n"
+          "The program reports each launch on standard error, and reads its options "
+          "from VUSIM_OPTIONS; VUSIM_OPTIONS=--help lists them. Without a main "
+          "function, it takes the kernel's arguments from its command line.",
+      .groups = {{"Arguments", {kSources, kOutput, kObjectOnly}},
+                 {"Kernels", {kKernel, kTilingOption, kTilingStructOption, kVendorLibraryOption}},
+                 passed},
+      .examples = {"vusim cc kernel.asc -o app && ./app",
+                   "vusim cc norm.cpp --tiling norm_tiling.h -DDTYPE_X=half -o norm"}};
 }
 
 Expected<CompileRequest> read_request(const Arguments& arguments) {

@@ -18,6 +18,12 @@ inline constexpr Option kTilingStructOption{"--tiling-struct", "NAME",
 inline constexpr Option kHeaderFolderOption{"-I", "DIR", "Look for headers there too", {}, true};
 inline constexpr Option kIncludeOption{
     "--include", "FILE", "Include this before each source", {}, true};
+inline constexpr Option kVendorLibraryOption{
+    "--vendor-library",
+    "DIR",
+    "Run library calls from this checkout of asc-devkit (or VUSIM_VENDOR_LIBRARY)",
+    {},
+    true};
 
 Usage usage();
 Expected<CompileRequest> read_request(const Arguments& arguments);

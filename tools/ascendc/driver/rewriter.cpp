@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include "tools/ascendc/driver/vendor_library.h"
 
 namespace vusim::cc {
 namespace {
@@ -194,16 +195,29 @@ Diagnostics Rewriter::missing_interfaces() const {
   const auto is_qualified = [&](std::size_t index) {
     return tokens_.is(index - 1, "::") && tokens_.is(index - 2, "AscendC");
   };
+  // Without AscendC::, a name of the vendor's library is a use unless it follows a type.
+  const auto is_use = [&](std::size_t index) {
+    if (is_qualified(index)) return true;
+    const Token& before = tokens_[index - 1];
+    const bool is_called = tokens_.is(index + 1, "(") || tokens_.is(index + 1, "<");
+    const bool is_declared = before.is_name() ? before.text != "return" && before.text != "else"
+                                              : before.text.find_first_of(">&*") == 0;
+    return is_called && !is_declared && !tokens_[index].in_system_header &&
+           is_only_the_vendors(tokens_[index].text);
+  };
   std::set<std::string_view> known;
   for (std::size_t index = 0; index < tokens_.size(); ++index) {
-    if (!is_qualified(index)) known.insert(tokens_[index].text);
+    if (!is_use(index)) known.insert(tokens_[index].text);
   }
   Diagnostics errors;
   for (std::size_t index = 0; index < tokens_.size(); ++index) {
-    if (!is_qualified(index) || !known.insert(tokens_[index].text).second) continue;
-    errors.push_back(diagnose(Code::Syntax, tokens_[index].place(),
-                              fmt::format("vusim has no AscendC::{}", tokens_[index].text),
-                              "see docs/ascend-c.md for the interfaces that it has"));
+    if (!is_use(index) || !known.insert(tokens_[index].text).second) continue;
+    errors.push_back(
+        diagnose(Code::Syntax, tokens_[index].place(),
+                 fmt::format("vusim has no AscendC::{}", tokens_[index].text),
+                 is_only_the_vendors(tokens_[index].text)
+                     ? "the vendor's library has it: give --vendor-library a checkout of asc-devkit"
+                     : "see docs/ascend-c.md for the interfaces that it has"));
   }
   return errors;
 }

@@ -41,7 +41,7 @@ bool is_for_one_key(std::string_view name) {
 
 Expected<TilingStructs> tiling_structs(const std::string& path, std::string_view text) {
   const Tokens tokens(text);
-  TilingStructs structs{.code = "#include <cstdint>\n"};
+  TilingStructs structs;
   std::string last;
   for (std::size_t index = 0; index < tokens.size(); ++index) {
     const std::string_view name = tokens[index].text;
@@ -49,12 +49,12 @@ Expected<TilingStructs> tiling_structs(const std::string& path, std::string_view
     const std::vector<std::string> words = macro_arguments(tokens, index);
     structs.code += fmt::format("#line {} {}\n", tokens[index].line, literal(path));
     if (name == "BEGIN_TILING_DATA_DEF" && words.size() == 1) {
-      last = words[0];
+      last = structs.names.emplace_back(words[0]);
       structs.code += fmt::format("struct {} {{\n", last);
     } else if (name == "END_TILING_DATA_DEF") {
       structs.code += "};\n";
     } else if (name == "TILING_DATA_FIELD_DEF" && words.size() == 2) {
-      structs.code += fmt::format("{} {};\n", words[0], words[1]);
+      structs.code += fmt::format("{} {}{{}};\n", words[0], words[1]);
     } else if (name == "TILING_DATA_FIELD_DEF_STRUCT" && words.size() == 2) {
       structs.code += fmt::format("alignas(8) {} {};\n", words[0], words[1]);
     } else if (name == "TILING_DATA_FIELD_DEF_ARR" && words.size() == 3) {

@@ -5,12 +5,14 @@
 #include <string>
 #include <string_view>
 
+#include <vector>
 #include "isa/diagnostics/diagnostic.h"
 
 namespace vusim::cc {
 
 struct TilingStructs {
   std::string code;
+  std::vector<std::string> names;
   std::string
       default_struct;  // the first registered for every key, or else the last that is declared
 };

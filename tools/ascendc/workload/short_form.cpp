@@ -33,12 +33,24 @@ std::vector<std::string> macro_options(const Arguments& arguments, bool template
   return options;
 }
 
+// What every source gets, also those that a program names from its own folder.
+std::vector<std::string> common_options(const Arguments& arguments) {
+  std::vector<std::string> options = macro_options(arguments, false);
+  for (const std::string& checkout : arguments.values(cc::kVendorLibraryOption)) {
+    std::error_code ignored;
+    options.insert(options.end(), {std::string(cc::kVendorLibraryOption.name),
+                                   std::filesystem::absolute(checkout, ignored)});
+  }
+  return options;
+}
+
 }  // namespace
 
 OptionGroup kernel_options() {
   OptionGroup group{"Ascend C kernels", {kLaunchOptions.begin(), kLaunchOptions.end()}};
   group.options.push_back(kMacroOption);
   group.options.insert(group.options.end(), kCompileOptions.begin(), kCompileOptions.end());
+  group.options.push_back(cc::kVendorLibraryOption);
   group.options.push_back(kNoSourceOption);
   return group;
 }
@@ -58,7 +70,7 @@ bool is_kernel_argument(const std::string& word) {
 }
 
 std::shared_ptr<const Executor> executor_for(const Arguments& arguments) {
-  return kernel_executor(macro_options(arguments, false));
+  return kernel_executor(common_options(arguments));
 }
 
 ShortForm::ShortForm(const Arguments& arguments, const std::vector<std::string>& words,
@@ -88,7 +100,7 @@ Expected<std::vector<Workload>> ShortForm::workloads(std::size_t index, const st
   std::vector<std::string> functions;
   for (const KernelLaunch& launch : bare->calls) functions.push_back(launch.function);
   const Expected<SourceContents> contents =
-      describe_source(bare->sources.front(), macro_options(arguments_, false), functions);
+      describe_source(bare->sources.front(), common_options(arguments_), functions);
   if (!contents) return contents.errors();
 
   const bool runs_host =

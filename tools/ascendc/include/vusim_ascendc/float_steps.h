@@ -83,7 +83,8 @@ template <class Function>
 void in_floats(const FloatCall& call, const Function& function, Caller at) {
   constexpr std::int64_t kLeast = AscendC::ONE_BLK_HALF_NUM;  // keeps the halves aligned
   const bool widen = call.dst.type == Type::F16;
-  if (!widen && call.dst.type != Type::F32) unsupported("maths calls on this element type", at);
+  if (!widen && call.dst.type != Type::F32)
+    unsupported("maths calls on this element type without --vendor-library", at);
   note_stand_in(call.interface, at);
   const int arrays = call.temporaries + (widen ? 2 : 0);
   Local work = arrays > 0 && call.work.buffer == kNone ? spare_memory(Type::F32, at) : call.work;

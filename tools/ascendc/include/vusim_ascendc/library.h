@@ -127,23 +127,6 @@ void ArithProgression(const LocalTensor<T>& dst, vusim::abi::Scalar<T> first,
   Arange(dst, first, step, count, at);
 }
 template <class T>
-void CreateVecIndex(const LocalTensor<T>& dst, vusim::abi::Scalar<T> first, uint32_t count,
-                    VUSIM_CALLER) {
-  Arange(dst, first, 1, count, at);
-}
-template <class T>
-void CreateVecIndex(const LocalTensor<T>& dst, vusim::abi::Scalar<T> first, vusim::abi::Mask mask,
-                    int64_t repeat, uint16_t dstBlkStride, uint8_t dstRepStride, VUSIM_CALLER) {
-  vusim::abi::progression({dst.view(), dstBlkStride, dstRepStride},
-                          vusim::abi::masked(mask, repeat), first, 1, at);
-}
-
-template <class T>
-void InitOutput(const GlobalTensor<T>& dst, uint32_t count, vusim::abi::Scalar<T> value = 0,
-                VUSIM_CALLER) {
-  vusim::abi::fill_global(dst.view(), count, vusim::abi::to_bits(value), at);
-}
-template <class T>
 void Fill(const GlobalTensor<T>& dst, uint64_t count, vusim::abi::Scalar<T> value, VUSIM_CALLER) {
   using namespace vusim::abi;
   fill_global(dst.view(), static_cast<int64_t>(count), to_bits(value), at);

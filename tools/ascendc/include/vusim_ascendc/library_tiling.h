@@ -4,6 +4,9 @@
 
 #include <cstdint>
 
+// With --vendor-library, `vusim cc` has declared the vendor's.
+#ifndef VUSIM_VENDOR_LIBRARY
+
 namespace AscendC::tiling {
 
 // clang-format off
@@ -34,3 +37,5 @@ struct LayerNormSeparateTiling {
 using AscendC::tiling::LayerNormSeparateTiling;
 using AscendC::tiling::RmsNormTiling;
 using AscendC::tiling::SoftMaxTiling;
+
+#endif

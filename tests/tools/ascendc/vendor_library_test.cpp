@@ -1,0 +1,92 @@
+// --vendor-library, with a made-up checkout in the vendor's layout whose Tan only scales.
+#include <gmock/gmock.h>
+
+#include <filesystem>
+
+#include "tests/tools/ascendc/compiled.h"
+
+namespace vusim {
+namespace {
+
+using ::testing::HasSubstr;
+
+class Checkout {
+ public:
+  explicit Checkout(int factor) {
+    add("include/basic_api/kernel_tensor.h",
+        "#ifndef THEIR_TENSOR\n#define THEIR_TENSOR\n#error not replaced\n#endif\n");
+    add("impl/basic_api/utils/kernel_utils_struct_confusion_pad.h", "");
+    add("impl/basic_api/utils/kernel_utils_struct_norm_sort.h", "");
+    add("include/adv_api/math/tan_tilingdata.h",
+        "BEGIN_TILING_DATA_DEF(TanTiling) TILING_DATA_FIELD_DEF(float, factor); "
+        "END_TILING_DATA_DEF;");
+    add("include/adv_api/kernel_api.h", R"(
+#include "../basic_api/kernel_tensor.h"
+namespace AscendC {
+struct SoftMaxShapeInfo {};  // would clash with that of vusim's library
+inline void Tan(const LocalTensor<float>& x, TanTiling tiling) { Muls(x, x, tiling.factor, 8); }
+})");
+    add("include/adv_api/tiling_api.h", "void TanTilingFunc(TanTiling&);\n");
+    add("impl/adv_api/tiling/math/tan.cpp",
+        "int GetTanTmpSize();\n"
+        "void TanTilingFunc(TanTiling& tiling) { tiling.factor = GetTanTmpSize(); }\n");
+    add("impl/adv_api/tiling/math/size.cpp",
+        "int32_t GetTanTmpSize() { return " + std::to_string(factor) + "; }\n");
+    add("impl/adv_api/tiling/math/unused.cpp", "void GetSinTmpSize() { not compiled }\n");
+  }
+
+  TempDir folder;
+
+ private:
+  void add(const std::string& name, const std::string& text) const {
+    std::filesystem::create_directories(std::filesystem::path(folder.path(name)).parent_path());
+    folder.write(name, text);
+  }
+};
+
+constexpr const char* kScalingKernel = R"(#include "kernel_operator.h"
+#ifdef VUSIM_VENDOR_LIBRARY
+#include "include/adv_api/tiling_api.h"
+#endif
+using namespace AscendC;
+__global__ __vector__ void scale(GlobalTensor<float> z) {
+  const LocalTensor<float> x(TPosition::VECCALC, 0, 8);
+  Duplicate(x, 1, 8);
+  TanTiling tiling;
+  TanTilingFunc(tiling);
+  Tan(x, tiling);
+  PipeBarrier<PIPE_ALL>();
+  DataCopy(z, x, 8);
+})";
+
+TEST(VendorLibrary, RunsTheCheckoutsCallsAndHostFunctions) {
+  const Checkout twice(2);
+  const Checkout thrice(3);
+  const TempDir work;
+  const ProcessOptions options{.environment = {"CXX=" VUSIM_CXX, "XDG_CACHE_HOME=" + work.path(),
+                                               "VUSIM_VENDOR_LIBRARY=" + twice.folder.path()}};
+  const std::string kernel = work.write("k.asc", kScalingKernel);
+  const ProcessResult by_variable =
+      run_vusim({"run", kernel, "z=f32[8]", "--expect", "z=2"}, options);
+  EXPECT_EQ(by_variable.status, 0) << by_variable.err;
+  // The option overrides the variable, and what was compiled for that is not used again.
+  const ProcessResult by_option = run_vusim(
+      {"run", kernel, "z=f32[8]", "--expect", "z=3", "--vendor-library", thrice.folder.path()},
+      options);
+  EXPECT_EQ(by_option.status, 0) << by_option.err;
+}
+
+TEST(VendorLibrary, ErrorsNameTheOption) {
+  const TempDir work;
+  const std::string kernel = work.write("k.asc", kScalingKernel);
+  const ProcessResult without = run_cc({kernel, "-o", work.path("app")});
+  EXPECT_NE(without.status, 0);
+  EXPECT_THAT(without.err, HasSubstr("k.asc:11: error: vusim has no AscendC::Tan "));
+  EXPECT_THAT(without.err, HasSubstr("give --vendor-library"));
+  const ProcessResult wrong = run_cc({kernel, "--vendor-library", work.path()});
+  EXPECT_EQ(wrong.status, 2);
+  EXPECT_THAT(wrong.err, HasSubstr("no checkout of asc-devkit"));
+}
+
+}  // namespace
+}  // namespace vusim
