@@ -38,6 +38,7 @@ seed() {
     npy)
       npy '<f4' False '(6,)' >"$corpus/vector"
       npy '>i4' True '(2, 3)' >"$corpus/matrix" ;;
+    profiler) printf 'Op Name,Block Dim,aiv_total_cycles,aiv_vec_ratio\nk,2,900,0.5\n' >"$corpus/summary" ;;
     raw) printf '%024d' 0 >"$corpus/floats" ;;
     text_data)
       printf 'a,b,c\r\n1,"2.5",nan\r\n\r\n0x10,-1e3,6\r\n' >"$corpus/csv"

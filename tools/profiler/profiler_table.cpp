@@ -87,7 +87,8 @@ class ProfilerTableReader {
     if (text("Task Type") == "MIX_AIV") row.blocks = positive({"Block Num", "Block Dim"});
     for (const Pipe pipe : kPipes) {
       const std::string_view name = kProfilerPipes[index_of(pipe)];
-      const std::optional<double> time = figure(fmt::format("aiv_{}_time(us)", name));
+      const double longest = row.time_us ? *row.time_us * kLargestRatio : kLargestProfilerFigure;
+      const std::optional<double> time = figure(fmt::format("aiv_{}_time(us)", name), longest);
       const std::optional<double> ratio = figure(fmt::format("aiv_{}_ratio", name), kLargestRatio);
       // A time has more digits than a ratio, where there is one.
       row.busy[index_of(pipe)] = time && row.time_us ? *time / *row.time_us : ratio;

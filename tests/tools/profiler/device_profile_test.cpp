@@ -134,6 +134,7 @@ TEST(DeviceProfile, NamesTheCauseOfARefusal) {
       {kSummaryHeading + with(kAddRow, "14400", "nan"), "cannot be `nan`"},
       {kSummaryHeading + with(kAddRow, "14400", "-1"), "cannot be `-1`"},
       {kSummaryHeading + with(kAddRow, "0.5,0.5", "0.5,50"), "`aiv_mte2_ratio` cannot be `50`"},
+      {kSummaryHeading + with(kAddRow, "0.5,0.5", "9,0.5"), "`aiv_mte2_time(us)` cannot be `9`"},
       {kSummaryHeading + "0,\"add", "never closed"},
   };
   for (const auto& [text, cause] : cases) {
