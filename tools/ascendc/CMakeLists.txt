@@ -18,6 +18,7 @@ function(vusim_header_aliases header)
   endforeach()
 endfunction()
 vusim_header_aliases(acl/acl.h acl/acl_base.h acl/acl_rt.h)
+vusim_header_aliases(op_kernel/math_util.h op_kernel/platform_util.h)
 vusim_header_aliases(tikicpulib.h cpu_debug_launch.h)
 vusim_header_aliases(tiling/tiling_api.h register/tilingdata_base.h tiling/platform/platform_ascendc.h)
 vusim_header_aliases(kernel_operator.h
@@ -39,6 +40,7 @@ vusim_header_aliases(kernel_operator.h
   kernel_utils.h
   kernel_vec_intf.h
   lib/matmul_intf.h
+  register/op_impl_registry.h
   toolchain/slog.h
   utils/debug/asc_printf.h)
 # With --vendor-library these are found first: the toolkit's headers that the library includes.
