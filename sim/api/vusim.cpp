@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sim/api/internals.h"
 #include "sim/report/diagnostic_text.h"
 #include "sim/report/run_json.h"
 #include "sim/report/run_text.h"
@@ -44,7 +45,7 @@ std::shared_ptr<const Tensor> to_tensor(const Trace& trace, const std::string& n
   return std::make_shared<Tensor>(std::move(tensor));
 }
 
-Result simulate_parsed(const Expected<Source>& source, const Options& options) {
+Result simulate_parsed(const Expected<Source>& source, const Options& options, SimOptions sim) {
   if (!source) return {.diagnostics = source.errors()};
   const Expected<Params> params = read_params(*source, options);
   if (!params) return {.diagnostics = params.errors()};
@@ -52,13 +53,13 @@ Result simulate_parsed(const Expected<Source>& source, const Options& options) {
   if (!chip) return {.diagnostics = chip.errors()};
 
   Assembly assembly = assemble(*source, *params);
-  SimOptions sim{.chip = *chip,
-                 .warm = options.warm,
-                 .seed = options.seed,
-                 .check = options.check,
-                 .auto_sync = options.auto_sync};
+  sim.chip = *chip;
+  sim.warm = options.warm;
+  sim.seed = options.seed;
+  sim.check = options.check;
+  sim.auto_sync = options.auto_sync;
   for (const auto& [name, values] : options.inputs) {
-    sim.inputs[name] = to_tensor(assembly.program.trace, name, values);
+    sim.inputs.emplace(name, to_tensor(assembly.program.trace, name, values));
   }
   return vusim::simulate(std::move(assembly), sim);
 }
@@ -79,7 +80,9 @@ std::vector<Line> lines_of(const Result& result) {
   return lines;
 }
 
-Run to_run(const Result& result) {
+}  // namespace
+
+Run Internals::to_run(const Result& result) {
   Run run{.ok = result.ok(),
           .cycles = result.timing.cycles.count(),
           .time_us = result.time_us(),
@@ -100,8 +103,6 @@ Run to_run(const Result& result) {
   return run;
 }
 
-}  // namespace
-
 struct Program::Parsed {
   Expected<Source> source;
 };
@@ -117,7 +118,11 @@ Program Program::from_text(const std::string& text, const std::string& name) {
 }
 
 Run Program::simulate(const Options& options) const {
-  return to_run(simulate_parsed(parsed_->source, options));
+  return Internals::to_run(Internals::simulate(*this, options));
+}
+
+Result Internals::simulate(const Program& program, const Options& options, SimOptions base) {
+  return simulate_parsed(program.parsed_->source, options, std::move(base));
 }
 
 std::string version() { return VUSIM_VERSION; }

@@ -27,12 +27,12 @@ class Kernel {
   Kernel& operator=(const Kernel&) = delete;
 
  private:
-  static std::mutex& mutex() {
-    static std::mutex kernel_in_use;
+  static std::recursive_mutex& mutex() {
+    static std::recursive_mutex kernel_in_use;
     return kernel_in_use;
   }
 
-  std::lock_guard<std::mutex> lock_;
+  std::lock_guard<std::recursive_mutex> lock_;
   sc_core::sc_simcontext* outer_current_;
   sc_core::sc_simcontext* outer_default_;
   int outer_verbosity_;

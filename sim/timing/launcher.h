@@ -6,6 +6,7 @@
 #include <systemc>
 #include <vector>
 
+#include <functional>
 #include "sim/timing/lane.h"
 
 namespace vusim::timing {
@@ -18,6 +19,9 @@ class Launcher final : public sc_core::sc_interface {
       : first_(first), end_(end), chip_cores_(chip_cores), resume_at_(end - first) {
     begin_launch();
   }
+
+  // Called when the last block of the last launch has ended.
+  std::function<void()> on_end;
 
   [[nodiscard]] OpRef first_block(std::size_t chip_core) const {
     return start_of(first_ + static_cast<CoreIndex>(chip_core));
@@ -39,6 +43,8 @@ class Launcher final : public sc_core::sc_interface {
       launched_ = latest_;
       begin_launch();
       if (progress_) progress_->notify();
+    } else if (running_ == 0 && on_end) {
+      on_end();
     }
     return std::nullopt;
   }

@@ -82,8 +82,9 @@ class Target : public sc_core::sc_module, private tlm::tlm_fw_transport_if<> {
   }
   unsigned transport_dbg(tlm::tlm_generic_payload& /*transfer*/) override { return 0; }
 
-  tlm::tlm_target_socket<kBusBits, tlm::tlm_base_protocol_types, kAnyNumberOfInitiators> socket{
-      "socket"};
+  tlm::tlm_target_socket<kBusBits, tlm::tlm_base_protocol_types, kAnyNumberOfInitiators,
+                         sc_core::SC_ZERO_OR_MORE_BOUND>
+      socket{"socket"};
   int initiators_ = 0;
 };
 

@@ -26,3 +26,8 @@ bash -c 'source "$0"; COMP_WORDS=(vusim plan --fr); COMP_CWORD=2; _vusim; [[ $CO
 cmake -S "$here/consumer" -B consumer -G Ninja -DCMAKE_PREFIX_PATH="$prefix"
 cmake --build consumer
 consumer/consumer
+
+cmake -S "$prefix/share/doc/vusim/docs/examples/own_memory" -B own_memory -G Ninja \
+  -DCMAKE_PREFIX_PATH="$prefix"
+cmake --build own_memory
+own_memory/own_memory

@@ -3,13 +3,10 @@ if(NOT VUSIM_BUILD_BENCHMARKS)
 endif()
 
 find_package(benchmark REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(SYSTEMC REQUIRED IMPORTED_TARGET systemc)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(vusim-bench ${sources})
 vusim_configure(vusim-bench vusim_options vusim_plan vusim_process benchmark::benchmark PkgConfig::SYSTEMC)
-target_compile_definitions(vusim-bench PRIVATE SC_CPLUSPLUS=201703L
-                           VUSIM_PROGRAMS="${vusim_SOURCE_DIR}/programs"
+target_compile_definitions(vusim-bench PRIVATE VUSIM_PROGRAMS="${vusim_SOURCE_DIR}/programs"
                            VUSIM_BINARY="$<TARGET_FILE:vusim>")
 add_dependencies(vusim-bench vusim)

@@ -1,1 +1,1 @@
-vusim_test(vusim_api_test vusim_api)
+vusim_test(vusim_api_test vusim_api PkgConfig::SYSTEMC)

@@ -70,6 +70,7 @@ class Program {
   [[nodiscard]] Run simulate(const Options& options = {}) const;
 
  private:
+  friend struct Internals;
   struct Parsed;
   explicit Program(std::shared_ptr<const Parsed> parsed);
 
