@@ -43,8 +43,10 @@ OpCost gm_transfer_cost(const Op& op, const ChipFigures& figures) {
   if (bytes_moved(op) == Bytes{0}) return cost;
   const bool reads = pipe_of(op) == Pipe::Mte2;
   const Bytes carried = carried_bytes(gm_bursts(op));
-  const Charge work = engine_time({reads, op.repeat, carried, reads ? carried : Bytes{0}}, figures,
-                                  cost.parameters);
+  const Bytes missed =
+      op.burst.cache == CacheUse::On ? std::min(carried, most_missed(gm_bursts(op))) : carried;
+  const Charge work =
+      engine_time({reads, op.repeat, carried, reads ? missed : Bytes{0}}, figures, cost.parameters);
   const Figure<Cycles>& latency = reads ? figures.gm.read_latency : figures.gm.write_latency;
   cost.working = work.cycles;
   cost.working_parameter = work.parameter;

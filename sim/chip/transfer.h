@@ -39,6 +39,12 @@ inline Bytes aligned_bytes(const Bursts& bursts) {
   return align_up(bursts.length, kSectorBytes) * bursts.count;
 }
 
+// Bursts of one transfer that share a line find it in the L2 cache after the first.
+inline Bytes most_missed(const Bursts& bursts) {
+  const ByteRange extent = bursts.extent();
+  return align_up(extent.size() + extent.begin % kLineBytes, kLineBytes);
+}
+
 struct EngineLoad {
   bool reads = true;
   std::int64_t bursts = 1;

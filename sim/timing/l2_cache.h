@@ -65,7 +65,8 @@ class L2Cache final : public Target {
     recorder_.note_l2_read(outcome.touched, outcome.absent);
     // What a transfer carries beyond its own bytes comes from where they do.
     const Bytes own = std::min(request.bursts.bytes(), outcome.touched);
-    const Bytes missed = outcome.absent >= own ? all : all * outcome.absent.count() / own.count();
+    const Bytes share = outcome.absent >= own ? all : all * outcome.absent.count() / own.count();
+    const Bytes missed = std::min(share, most_missed(request.bursts));
     return {all - missed, missed, outcome.written_back};
   }
 

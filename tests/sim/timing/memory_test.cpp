@@ -60,6 +60,11 @@ TEST(Memory, InstructionsBurstsAndMisalignmentHaveTheirPrices) {
   EXPECT_EQ(warm_cycles(read_of("gm+32, bytes=2048, bursts=7")), kHead + 7 * 2560 / 112 + kHit);
 }
 
+TEST(Memory, ShortBurstsThatShareALineFetchItOnce) {
+  const std::string rows = read_of("gm+0, bytes=34, bursts=64");
+  EXPECT_EQ(cycles_of(rows, chip_with({"gm.bandwidth=1"})), kHead + kStartUp + 5 * 512 + kMiss);
+}
+
 TEST(Memory, ACoresReadsAndWritesShareItsPort) {
   EXPECT_EQ(
       warm_cycles(read_of("gm+0, bytes=14336") + "DataCopy gm+65536, ub+65536, bytes=14336\n"),
