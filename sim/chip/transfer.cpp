@@ -1,6 +1,7 @@
 #include "sim/chip/transfer.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace vusim {
@@ -50,9 +51,9 @@ Charge streaming_time(const EngineLoad& load, const ChipFigures& figures, Parame
 Charge engine_time(const EngineLoad& load, const ChipFigures& figures, ParameterSet& used) {
   const ChipFigures::Gm& gm = figures.gm;
   const Cycles bursts = rounded_up(static_cast<double>(load.bursts) * gm.burst.use(used));
-  return std::ranges::max({streaming_time(load, figures, used), Charge{bursts, gm.burst.parameter},
-                           charge_of(gm.instruction, used)},
-                          {}, &Charge::cycles);
+  const std::array limits{streaming_time(load, figures, used), Charge{bursts, gm.burst.parameter},
+                          charge_of(gm.instruction, used)};
+  return std::ranges::max(limits, {}, &Charge::cycles);
 }
 
 }  // namespace vusim

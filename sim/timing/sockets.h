@@ -53,24 +53,24 @@ inline constexpr unsigned kBusBits = 32;
 inline constexpr int kAnyNumberOfInitiators = 0;
 
 // A module that serves `nb_transport_fw`. The model has no threads to block and no data to give.
-class Target : public sc_core::sc_module, private tlm::tlm_fw_transport_if<> {
+class Target : public sc_core::sc_module, public tlm::tlm_fw_transport_if<> {
  public:
-  // Gives the initiator's index in `socket`.
+  // Gives the initiator's index among those bound.
   int attach(tlm::tlm_initiator_socket<kBusBits>& initiator) {
-    initiator.bind(socket);
+    initiator.bind(socket_);
     return initiators_++;
   }
 
  protected:
   explicit Target(const sc_core::sc_module_name& name) : sc_module(name) {
-    socket.bind(*static_cast<tlm::tlm_fw_transport_if<>*>(this));
+    socket_.bind(*static_cast<tlm::tlm_fw_transport_if<>*>(this));
   }
 
   // For a transaction that was only accepted.
   void respond(tlm::tlm_generic_payload& transfer, sc_core::sc_time delay) {
     tlm::tlm_phase phase = tlm::BEGIN_RESP;
     transfer.set_response_status(tlm::TLM_OK_RESPONSE);
-    socket[tag_of(transfer).initiator]->nb_transport_bw(transfer, phase, delay);
+    socket_[tag_of(transfer).initiator]->nb_transport_bw(transfer, phase, delay);
   }
 
  private:
@@ -84,12 +84,12 @@ class Target : public sc_core::sc_module, private tlm::tlm_fw_transport_if<> {
 
   tlm::tlm_target_socket<kBusBits, tlm::tlm_base_protocol_types, kAnyNumberOfInitiators,
                          sc_core::SC_ZERO_OR_MORE_BOUND>
-      socket{"socket"};
+      socket_{"socket"};
   int initiators_ = 0;
 };
 
 // A module's socket towards a target that completes every transaction at once.
-class Downstream : private tlm::tlm_bw_transport_if<> {
+class Downstream : public tlm::tlm_bw_transport_if<> {
  public:
   explicit Downstream(Target& target) {
     socket_.bind(*static_cast<tlm::tlm_bw_transport_if<>*>(this));
@@ -121,7 +121,7 @@ class Downstream : private tlm::tlm_bw_transport_if<> {
 };
 
 // A pipe's socket, with one request on its way at a time.
-class Requester final : private Downstream {
+class Requester final : public Downstream {
  public:
   Requester(Target& memory, std::size_t chip_core) : Downstream(memory) {
     tag_.initiator = index();
