@@ -29,6 +29,8 @@ constexpr DirectiveRow kDirectives[] = {
     {Directive::Expect, "expect", "write .expect NAME = FORMULA [, rtol=R] [, atol=A]"},
     {Directive::Source, "source", R"(write .source "FILE" [, "OPTION"...])"},
     {Directive::Launch, "launch", "write .launch FUNCTION(ARG, ...) [, key=EXPR]"},
+    {Directive::Operator, "operator",
+     R"(write .operator "FOLDER", ARG, ... [, ATTRIBUTE=EXPR ...])"},
     {Directive::Rept, "rept", "write .rept COUNT"},
     {Directive::For, "for", "write .for I = FROM, TO [, STEP]"},
     {Directive::While, "while", "write .while EXPR"},
@@ -227,6 +229,8 @@ Action parse_directive(Directive directive, ExpressionParser& parser, std::strin
       return parse_source(parser, usage_of(directive));
     case Directive::Launch:
       return parse_launch(parser, usage_of(directive));
+    case Directive::Operator:
+      return parse_operator(parser, usage_of(directive));
     case Directive::Rept:
       return ReptStatement{parser.expression()};
     case Directive::For:

@@ -11,7 +11,7 @@ namespace vusim::vasm {
 
 // clang-format off
 enum class Directive : std::uint8_t {
-  Param, Set, Require, Cores, Include, Discard, In, Out, Buf, Expect, Source, Launch,
+  Param, Set, Require, Cores, Include, Discard, In, Out, Buf, Expect, Source, Launch, Operator,
   Rept, For, While, Region, If, Elif, Else, Macro, End,
 };
 // clang-format on

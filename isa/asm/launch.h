@@ -29,7 +29,9 @@ struct LaunchValue {
     Scalar,
     Bits,     // a literal that fills all 64 bits, which suits a signed and an unsigned integer
     Pointer,  // to a buffer, or into one
+    Text,
     Fields,
+    List,    // fields that are buffers, as the list of tensors that an operator takes
     Packed,  // fields that are named after their types, and laid out as a C struct of those
   };
 
@@ -39,6 +41,7 @@ struct LaunchValue {
   Number number;
   BufferId buffer = BufferId::Raw;
   Bytes offset;  // into the buffer
+  std::string text;
   std::vector<LaunchValue> fields;
 };
 
@@ -58,6 +61,9 @@ inline constexpr std::string_view kHostFunction = "main";
 struct Launches {
   std::vector<KernelSource> sources;
   std::vector<KernelLaunch> calls;
+  // The one source is an operator's folder, and the one call has its operands and attributes. The
+  // run puts in their place what the operator's tiling function chooses.
+  bool is_operator = false;
   // As the program has them. A run's trace starts with these, and goes on with the kernels' own.
   std::vector<Buffer> buffers;
   std::vector<Frame> frames;

@@ -22,9 +22,15 @@ std::string cpp_name(DataType type) {
   }
 }
 
+[[noreturn]] void refuse_beside_operator() {
+  fail(0, "an .operator chooses its own source, cores and launch",
+       "keep one .operator, without .source, .cores or .launch");
+}
+
 }  // namespace
 
 void LaunchBuilder::add(const SourceStatement& source) {
+  if (launches_.is_operator) refuse_beside_operator();
   if (launches_.sources.size() == kMaxLaunches) {
     fail(Code::Limit, 0, fmt::format("a program may have {} sources", kMaxLaunches),
          "keep .source out of loops");
@@ -38,6 +44,13 @@ void LaunchBuilder::add(const SourceStatement& source) {
 }
 
 void LaunchBuilder::add(const LaunchStatement& launch) {
+  if (launch.is_operator) {
+    if (!launches_.sources.empty() || context_.tree.sets_cores) refuse_beside_operator();
+    add(SourceStatement{{launch.function}});
+    launches_.is_operator = true;
+  } else if (launches_.is_operator) {
+    refuse_beside_operator();
+  }
   if (launches_.sources.empty()) {
     fail(0, "no .source comes before this launch",
          "name the kernel's file above: .source \"FILE\"");
@@ -96,6 +109,10 @@ std::vector<LaunchValue> LaunchBuilder::values_of(const std::vector<ValueSyntax>
     context_.charge(kStepsPerStoredTerm);
     LaunchValue value{.name = syntax.name, .column = syntax.column};
     if (syntax.kind == ValueSyntax::Kind::Expression) evaluate(syntax.value, value);
+    if (syntax.kind == ValueSyntax::Kind::Text) {
+      value.kind = LaunchValue::Kind::Text;
+      value.text = text_of(syntax.text);
+    }
     if (syntax.kind == ValueSyntax::Kind::Fields) {
       value.kind = LaunchValue::Kind::Fields;
       value.fields = values_of(syntax.fields);

@@ -41,6 +41,12 @@ class LaunchParser {
     return statement;
   }
 
+  LaunchStatement operator_call() {
+    LaunchStatement statement{.is_operator = true, .function = quoted("a folder")};
+    while (tokens_.accept(",")) statement.arguments.push_back(value(0));
+    return statement;
+  }
+
  private:
   TextTemplate quoted(std::string_view what) {
     if (tokens_.peek().kind != TokenKind::String) {
@@ -104,6 +110,9 @@ class LaunchParser {
     if (tokens_.accept("{")) {
       syntax.kind = ValueSyntax::Kind::Fields;
       syntax.fields = list("}", depth + 1);
+    } else if (first.kind == TokenKind::String) {
+      syntax.kind = ValueSyntax::Kind::Text;
+      syntax.text = quoted("text");
     } else if (is_word && first.text == "null") {
       tokens_.take();
     } else {
@@ -129,6 +138,10 @@ SourceStatement parse_source(ExpressionParser& parser, std::string_view usage) {
 
 LaunchStatement parse_launch(ExpressionParser& parser, std::string_view usage) {
   return LaunchParser(parser, usage).launch();
+}
+
+LaunchStatement parse_operator(ExpressionParser& parser, std::string_view usage) {
+  return LaunchParser(parser, usage).operator_call();
 }
 
 bool continues_on_next_line(const LexedLine& line) {

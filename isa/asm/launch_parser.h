@@ -1,4 +1,4 @@
-// Parses what follows `.source` and `.launch`.
+// Parses what follows `.source`, `.launch` and `.operator`.
 #pragma once
 
 #include <string_view>
@@ -9,6 +9,7 @@ namespace vusim::vasm {
 
 SourceStatement parse_source(ExpressionParser& parser, std::string_view usage);
 LaunchStatement parse_launch(ExpressionParser& parser, std::string_view usage);
+LaunchStatement parse_operator(ExpressionParser& parser, std::string_view usage);
 
 // Tiling data has too many fields for one line, so a `.launch` goes on while a bracket is open.
 bool continues_on_next_line(const LexedLine& line);

@@ -207,7 +207,7 @@ void Parser::parse_directive_line(Directive directive, ExpressionParser& parser,
     site.label = parser.tokens().peek().text;
   }
   if (directive == Directive::Cores) tree_->sets_cores = true;
-  if (directive == Directive::Source || directive == Directive::Launch) {
+  if (directive >= Directive::Source && directive <= Directive::Operator) {
     tree_->first_kernel_line = std::min(tree_->first_kernel_line, site_);
   }
   tree_->statements[index].action = directive == Directive::Macro

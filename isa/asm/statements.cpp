@@ -53,7 +53,8 @@ void Expander::run(const CoresStatement& cores, StatementIndex /*index*/) {
   if (count < 1 || count > kMaxCores) {
     fail(count < 1 ? Code::Syntax : Code::Limit, start_column(tree_, cores.count),
          fmt::format("a program cannot run on {} cores", count),
-         "use at least one, and no more than the chip has");
+         tree_.has_kernels() ? fmt::format("launch 1..{} blocks", kMaxCores)
+                             : "use at least one, and no more than the chip has");
   }
   if (pass_ == Pass::FindCores) {
     if (!found_cores_) found_cores_ = count;

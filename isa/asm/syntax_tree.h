@@ -125,17 +125,19 @@ struct SourceStatement {
 
 // An argument of a launch, or a field of one.
 struct ValueSyntax {
-  enum class Kind : std::uint8_t { Null, Expression, Fields };
+  enum class Kind : std::uint8_t { Null, Expression, Text, Fields };
 
   Kind kind = Kind::Null;
   std::string name;
   int column = 0;
   NodeId value = NodeId::None;
+  TextTemplate text;
   std::vector<ValueSyntax> fields;
 };
 
 struct LaunchStatement {
-  TextTemplate function;
+  bool is_operator = false;
+  TextTemplate function;  // or the operator's folder
   std::vector<ValueSyntax> arguments;
   NodeId key = NodeId::None;
 };
@@ -199,7 +201,7 @@ struct SyntaxTree {
   std::vector<vasm::StatementIndex> macros;  // the first definition of each
   std::uint32_t invariant_count = 0;
   bool sets_cores = false;
-  SiteId first_kernel_line = SiteId::None;  // a `.source` or a `.launch`
+  SiteId first_kernel_line = SiteId::None;  // a `.source`, `.launch` or `.operator`
 
   [[nodiscard]] bool has_kernels() const { return first_kernel_line != SiteId::None; }
 

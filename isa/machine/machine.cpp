@@ -122,7 +122,6 @@ void Machine::execute(OpRef ref) {
   const Op& op = trace_[ref];
   if (is_vector(op.opcode) || is_transfer(op.opcode)) return run_kernel(ref, op);
   if (op.opcode >= Opcode::GetValue && op.opcode <= Opcode::Scalar) run_scalar(ref, op);
-  if (is_launch_boundary(op)) release(ref.core);
 }
 
 void Machine::run_kernel(OpRef ref, const Op& op) {

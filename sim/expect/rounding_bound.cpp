@@ -191,6 +191,14 @@ WorkingPrecision WorkingPrecision::of(const Trace& trace) {
   }
   // Without a float addition in sight, the sum was made in some other way.
   if (working.sums.relative == 0) working.sums = working.others;
+  if (trace.front_end == FrontEnd::Assembly) return working;
+  // A kernel's own C++ computes in float, or in the type of its data if it does all the work.
+  Precision own = Precision::of(DataType::F32);
+  for (const Buffer& buffer : trace.buffers) {
+    const bool is_data = buffer.kind != BufferKind::Scratch && is_float(buffer.type);
+    if (is_data && working.others.relative == 0) own = coarser(own, Precision::of(buffer.type));
+  }
+  working = {coarser(working.sums, own), coarser(working.others, own)};
   return working;
 }
 

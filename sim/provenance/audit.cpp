@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <set>
 #include "sim/expect/rounding_bound.h"
 #include "sim/provenance/exact_data.h"
 #include "sim/provenance/fault.h"
@@ -16,6 +17,7 @@ namespace {
 
 constexpr std::size_t kMostFaults = 4;
 constexpr std::size_t kMostCohortsHeard = 32;
+constexpr std::int64_t kMostSampled = 128;
 // Further rounds of exact data stop once this many elements have been run in all.
 constexpr std::int64_t kRoundsBudget = std::int64_t{1} << 24;
 // Each output takes eight bytes or more of shadow.
@@ -81,6 +83,13 @@ class Auditor {
     std::ranges::stable_sort(doubtful, {}, [](const Cohort* cohort) {
       return std::pair(!cohort->is_lost(), cohort->size);
     });
+    std::set<BufferId> hidden;  // the inputs that C++ reads where no route can be followed
+    for (const Cohort* cohort : doubtful) {
+      if (trace_.front_end == FrontEnd::Cpp &&
+          (cohort->is_lost() || doubtful.size() > kMostCohortsHeard)) {
+        hidden.insert(cohort->input);
+      }
+    }
     if (doubtful.size() > kMostCohortsHeard) {
       doubtful.resize(kMostCohortsHeard);
       note_gap("its inputs take so many different routes that only the rarest were tried");
@@ -88,10 +97,27 @@ class Auditor {
     for (const Cohort* cohort : doubtful) {
       if (audit_.faults.size() < kMostFaults) examine(*cohort);
     }
+    for (const BufferId input : hidden) {
+      if (audit_.faults.empty() && intent_.picks() && !intent_.adds()) sample_elements(input);
+    }
     if (intent_.reduction() == nullptr) {
       note_gap(
           "an input may reach many outputs, so routes were counted but their ends not checked");
     }
+  }
+
+  // No one run shows every element's part in a maximum, so each needs a witness of its own.
+  void sample_elements(BufferId input) {
+    const std::int64_t elements = trace_[input].shape.elements();
+    const std::int64_t heard = std::min(elements, kMostSampled);
+    for (std::int64_t index = 1; index <= heard; ++index) {
+      const std::int64_t element = index * elements / heard - 1;
+      const std::optional<Testimony> testimony = single_out(subject_, intent_, input, element);
+      if (blames_element(testimony)) return convict(cohort_of_one({input}, element), testimony);
+    }
+    if (heard == elements) return;
+    note_gap(fmt::format("the kernel's own C++ compares the elements of {}, and only {} were tried",
+                         trace_[input].name, kMostSampled));
   }
 
   // A program may have the given values of a mask or of weights built into it.

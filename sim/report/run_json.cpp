@@ -143,6 +143,17 @@ Json diagnostic_json(const Diagnostic& diagnostic) {
       .add("count", diagnostic.count);
 }
 
+Json tiling_json(const ChosenTiling& tiling) {
+  std::string data;
+  for (const std::uint8_t byte : tiling.data) data += fmt::format("{:02x}", byte);
+  return Json::object()
+      .add("kernel", tiling.kernel)
+      .add("key", tiling.key)
+      .add("blocks", tiling.blocks)
+      .add("workspace_bytes", tiling.workspace.count())
+      .add("data", data);
+}
+
 }  // namespace
 
 Json run_json(const Result& result, WithLines lines) {
@@ -180,6 +191,7 @@ Json run_json(const Result& result, WithLines lines) {
       .add("checks", checks)
       .add("inserted", insertions_json(result))
       .add("assumed", assumed)
+      .add("tiling", result.tiling ? tiling_json(*result.tiling) : Json())
       .add("stand_ins", stand_ins)
       .add("printed", result.printed)
       .add("diagnostics", diagnostics_json(result.diagnostics));

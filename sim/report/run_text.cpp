@@ -197,6 +197,12 @@ std::string run_text_report(const Result& result, const Style& style) {
   std::string text = printed_section(result) + run_summary(result, style) +
                      wrap(verdict_of(result).sentence) + doubt_text(result);
   text += wrap(traffic_sentence(result));
+  if (const std::optional<ChosenTiling>& tiling = result.tiling) {
+    text += wrap(
+        fmt::format("Its tiling function chose {} with key {}, {}, {} of data and {} of workspace.",
+                    printable(tiling->kernel), tiling->key, counted(tiling->blocks, "block"),
+                    counted(std::ssize(tiling->data), "byte"), grouped(tiling->workspace.count())));
+  }
   for (const auto section : {outputs_section, checks_section, regions_section, lines_section,
                              pipes_section, insertions_section}) {
     text += section(result, style);
@@ -220,7 +226,7 @@ std::string traffic_sentence(const Result& result) {
   const Traffic traffic = traffic_of(result);
   const std::string moved =
       traffic.read + traffic.written == Bytes{}
-          ? "It does not touch global memory"
+          ? "Its instructions do not touch global memory"
           : fmt::format(
                 "It reads {} of global memory ({:.0f}% from L2) and writes {}, at {:.4g} GB/s in "
                 "all",

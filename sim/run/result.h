@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <optional>
 #include "isa/asm/program.h"
 #include "isa/diagnostics/diagnostic.h"
 #include "sim/check/auto_sync.h"
@@ -44,6 +45,15 @@ struct StepValues {
   std::vector<Piece> pieces;  // one per operand, over its extent; cut short if that is long
 };
 
+// What an operator's own tiling function chose.
+struct ChosenTiling {
+  std::string kernel;  // with its template arguments
+  std::uint64_t key = 0;
+  CoreIndex blocks = 0;
+  Bytes workspace;
+  std::vector<std::uint8_t> data;
+};
+
 struct Result {
   // Its trace is the one that was timed: with auto-sync, it has the inserted operations.
   Program program;
@@ -56,8 +66,9 @@ struct Result {
   std::vector<ValueCheck> checks;
   std::vector<Insertion> insertions;
   std::vector<StepValues> steps;
-  Diagnostics diagnostics;             // without the waived ones
-  std::vector<std::string> gaps;       // what validation could not establish exactly
+  Diagnostics diagnostics;        // without the waived ones
+  std::vector<std::string> gaps;  // what validation could not establish exactly
+  std::optional<ChosenTiling> tiling;
   std::vector<std::string> stand_ins;  // calls that ran as other instructions than the chip's
   std::vector<std::string> caveats;    // sentences on what else the cycles leave out
   std::string printed;                 // by a kernel's printf, or by its host program

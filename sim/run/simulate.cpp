@@ -80,10 +80,11 @@ Result simulate(Assembly assembly, const SimOptions& options, const Executor& ex
   Diagnostics from_values = executor.execute(result, options);
   if (!result.ran) {
     // No waiver applies to what kept it from finishing.
-    const auto warnings = std::ranges::stable_partition(
-        from_values, [](const Diagnostic& found) { return found.severity == Severity::Error; });
-    add_diagnostics(result, {warnings.begin(), warnings.end()}, options);
-    result.diagnostics.insert(result.diagnostics.end(), from_values.begin(), warnings.begin());
+    const auto warnings = std::stable_partition(
+        from_values.begin(), from_values.end(),
+        [](const Diagnostic& found) { return found.severity == Severity::Error; });
+    add_diagnostics(result, {warnings, from_values.end()}, options);
+    result.diagnostics.insert(result.diagnostics.end(), from_values.begin(), warnings);
     return result;
   }
   if (!has_final_errors(from_values)) append(from_values, check_expectations(result));

@@ -62,5 +62,42 @@ foreach(call IN ITEMS
   vusim_header_aliases(kernel_operator.h adv_api/${call}.h lib/${call}.h lib/${older}_intf.h)
 endforeach()
 
+# An operator's host code is compiled apart from its kernel, and finds these first.
+set(host_headers
+  ascendc/host_api/tiling/template_argument.h
+  exe_graph/runtime/runtime_attrs.h
+  exe_graph/runtime/shape.h
+  exe_graph/runtime/storage_shape.h
+  exe_graph/runtime/tiling_context.h
+  exe_graph/runtime/tiling_parse_context.h
+  graph/operator.h
+  graph/tensor.h
+  graph/types.h
+  graph/utils/type_utils.h
+  kernel_tiling/kernel_tiling.h
+  log/error_code.h
+  log/log.h
+  op_common/log/log.h
+  op_common/op_host/util/math_util.h
+  op_common/op_host/util/platform_util.h
+  op_host/tiling_base_util.h
+  op_host/util/math_util.h
+  op_host/util/platform_util.h
+  platform/platform_ascendc.h
+  platform/platform_info.h
+  platform/platform_info_def.h
+  platform/platform_infos_def.h
+  platform/soc_spec.h
+  register/op_def_registry.h
+  register/op_impl_registry.h
+  register/tilingdata_base.h
+  tiling/platform/platform_ascendc.h
+  tiling/tiling_api.h
+  util/math_util.h
+  util/platform_util.h
+  util/shape_util.h)
+list(TRANSFORM host_headers PREPEND host/)
+vusim_header_aliases(vusim_host/all.h ${host_headers})
+
 install(DIRECTORY ${include_dir} DESTINATION include/vusim)
 install(TARGETS vusim_ascendc vusim-worker LIBRARY DESTINATION lib/vusim RUNTIME DESTINATION lib/vusim)

@@ -63,13 +63,13 @@ Expected<Outcome> execute_fix(const Arguments& arguments, const Study& study) {
     return usage_error(fmt::format("--fix takes one program, not {}", study.workloads.size()),
                        "fix them one at a time");
   }
-  if (study.workloads.front().executor) {
-    return usage_error("--fix edits assembly, and this program runs C++",
-                       "add what `vusim check --no-auto-sync` reports to the kernel by hand");
-  }
   const Expected<std::vector<ProgramFile>> files = find_programs(*arguments.value(kProgramsOption));
   if (!files) return files.errors();
   const std::string& path = files->front().path;
+  if (const Expected<Source> source = parse_file(path); !source || source->kernel_line) {
+    return usage_error(fmt::format("--fix edits instructions, and {} has none", path),
+                       "add what `vusim check --no-auto-sync` reports to the kernel by hand");
+  }
   const Expected<std::string> original = read_text_to_fix(path);
   if (!original) return original.errors();
 

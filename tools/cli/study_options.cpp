@@ -23,8 +23,7 @@ Expected<Study> read_study(const Arguments& arguments, const std::vector<std::st
       read_workloads(arguments, programs, settings, *inputs);
   if (!workloads) return workloads.errors();
   Diagnostics undeclared = check_declared(settings.sweep, *workloads);
-  if (std::ranges::any_of(*workloads,
-                          [](const Workload& one) { return one.executor != nullptr; })) {
+  if (std::ranges::any_of(programs, abi::is_kernel_file)) {
     for (Diagnostic& error : undeclared) error.notes.emplace_back("--define sets a C++ macro");
   }
   if (!undeclared.empty()) return undeclared;

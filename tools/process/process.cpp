@@ -33,8 +33,8 @@ Child start_process(std::vector<std::string> words, const std::vector<Redirect>&
 Ending wait_for(Child child) {
   int status = 0;
   while (waitpid(child.id, &status, 0) < 0 && errno == EINTR) continue;
-  if (WIFSIGNALED(status)) return {false, strsignal(WTERMSIG(status))};
-  return {WEXITSTATUS(status) == 0, fmt::format("exit status {}", WEXITSTATUS(status))};
+  if (WIFSIGNALED(status)) return {false, WTERMSIG(status), strsignal(WTERMSIG(status))};
+  return {WEXITSTATUS(status) == 0, 0, fmt::format("exit status {}", WEXITSTATUS(status))};
 }
 
 std::filesystem::path install_prefix() {

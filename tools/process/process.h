@@ -24,6 +24,7 @@ struct Child {
 
 struct Ending {
   bool ok = false;
+  int signal = 0;
   std::string text;  // "exit status 3", "Segmentation fault"
 };
 

@@ -83,6 +83,63 @@ TEST_F(Launching, ACrashAHangOrAnExitIsOneShapesFinding) {
   }
 }
 
+TEST_F(Launching, KernelsOfPlainPointersAreJudgedByTheirValuesAndSaySo) {
+  const auto check = [&](const std::string& formula, const std::string& lengths) {
+    return json_of({"check", kPlanted, "--kernel", "plain_" + formula, "x=f32[N]", "z=f32[1]",
+                    "count=N", "--expect", "z = " + formula + "(x)", "-D", "N=" + lengths});
+  };
+  const json sum = check("sum", "1:100:9");
+  EXPECT_EQ(sum.at("status"), 0) << sum.at("diagnostics");
+  EXPECT_THAT(sum.dump(), HasSubstr("no instruction touches x, z"));
+  expect_smallest(check("max", "40,100"), 100, "x[50] never reaches z");
+  EXPECT_THAT(check("max", "1000").dump(), HasSubstr("only 128 were tried"));
+}
+
+TEST_F(Launching, CudaReplaysSeveralLaunches) {
+  const json run = on_program(
+      ".in x gm f32[3000]\n.buf parts gm f32[16]\n.out z gm f32[1]\n.expect z = sum(x)\n.cores 2\n"
+      ".launch partial_sums(x, parts, 3000, 0)\n.launch fill_tensor(z, 0)\n.cores 1\n"
+      ".launch total(parts, z, 2)\n",
+      {"run", "--cuda"});
+  EXPECT_EQ(run.at("status"), 0) << run.at("diagnostics");
+  EXPECT_EQ(run.at("checks").size(), 3);
+}
+
+TEST_F(Launching, AnOperatorsOwnTilingChoosesTheLaunch) {
+  const json run = json_of({"run", "ascendc/row_mean", "-D", "R=100"});
+  ASSERT_EQ(run.at("status"), 0) << run.at("diagnostics");
+  EXPECT_EQ(run.at("tiling").at("key"), 1);
+  EXPECT_EQ(run.at("tiling").at("blocks"), 34);
+  EXPECT_THAT(run.at("tiling").at("data").get<std::string>(),
+              testing::StartsWith("64000000e8030000"));
+  EXPECT_THAT(
+      first_error(json_of({"run", "ascendc/row_mean", "-D", "N=20000"})),
+      HasSubstr(
+          "require: the tiling function of RowMean refuses this shape: a row may have 12272"));
+  const json check = json_of({"check", "ascendc/row_mean", "-D", "N=3,20000", "-D", "T=f16,i32"});
+  EXPECT_EQ(check.at("checked"), 1);
+  EXPECT_EQ(check.at("skipped"), 3);
+}
+
+TEST_F(Launching, AnOperatorsArgumentsAreHeldAgainstItsDefinition) {
+  std::filesystem::create_directory_symlink(VUSIM_SOURCE_DIR "/programs/ascendc/operators/row_mean",
+                                            folder_.path("row_mean"));
+  const auto run = [&](const std::string& line) {
+    return json_of({"run", folder_.write("p.vasm",
+                                         ".in x gm f16[2, 8]\n.out y gm f32[2]\n"
+                                         ".expect y = mean(x, axis=1)\n.operator " +
+                                             line)});
+  };
+  EXPECT_EQ(run("\"row_mean\", x, y").at("status"), 0);
+  EXPECT_THAT(first_error(run("\"row_mean\", x")),
+              HasSubstr("2 operands, not 1; give x, y, scale=(a real)"));
+  EXPECT_THAT(first_error(run("\"row_mean\", x, y, scal=1")), HasSubstr("no attribute 'scal'"));
+  EXPECT_THAT(first_error(run("\"row_mean\", x, y, scale=\"a\"")),
+              HasSubstr("needs scale as a real"));
+  EXPECT_THAT(first_error(run("\"row_mean\", null, y")), HasSubstr("takes a whole buffer"));
+  EXPECT_THAT(first_error(run("\"none\", x, y")), HasSubstr("no such folder"));
+}
+
 TEST_F(Launching, ExposingDataKeepsToTheDeclaredSign) {
   EXPECT_EQ(check_sum(9, "100", " = random(0, 1)").at("status"), 0);
 }
@@ -237,7 +294,7 @@ TEST_F(Launching, TheThreeSumsAreTheSameAsAssemblyAndAsLaunches) {
 TEST_F(Launching, TheShippedKernelsMeetTheirExpectations) {
   const json check = json_of({"check", "ascendc", "-D", "N=1,100,1000"});
   EXPECT_EQ(check.at("status"), 0) << check.at("diagnostics");
-  EXPECT_EQ(check.at("checked"), 12);
+  EXPECT_EQ(check.at("checked"), 15);
 }
 
 TEST_F(Launching, ASourceWithAHostProgramRunsIt) {

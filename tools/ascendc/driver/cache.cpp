@@ -18,7 +18,7 @@
 
 namespace vusim::cc {
 
-VUSIM_PACK_FIELDS(Built, functions, kernels, files)
+VUSIM_PACK_FIELDS(Built, functions, kernels, files, own_files)
 
 namespace {
 
@@ -75,14 +75,15 @@ std::string key_of(const CompileRequest& request) {
   for (const char* name : {"CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"}) {
     surroundings.push_back(variable(name));
   }
-  return pack(std::vector<Words>{surroundings,
-                                 request.inputs,
-                                 request.kernels,
-                                 request.tiling_headers,
-                                 {request.tiling_struct},
-                                 request.preprocessor_flags,
-                                 request.compiler_flags,
-                                 request.linker_flags});
+  return pack(
+      std::vector<Words>{surroundings,
+                         request.inputs,
+                         request.kernels,
+                         request.tiling_headers,
+                         {request.tiling_struct, request.product == Product::Host ? "host" : ""},
+                         request.preprocessor_flags,
+                         request.compiler_flags,
+                         request.linker_flags});
 }
 
 class CacheEntry {
@@ -167,21 +168,21 @@ class CacheEntry {
   int lock_ = -1;
 };
 
-Expected<fs::path> cache_folder() {
+}  // namespace
+
+Expected<fs::path> cache_folder(const std::string& name) {
   const std::string chosen = variable("XDG_CACHE_HOME");
   std::error_code error;
   const fs::path folder = fs::absolute(
-      fs::path(chosen.empty() ? variable("HOME") + "/.cache" : chosen) / "vusim/kernels", error);
+      fs::path(chosen.empty() ? variable("HOME") + "/.cache" : chosen) / "vusim" / name, error);
   fs::create_directories(folder, error);
   if (!error && access(folder.c_str(), W_OK) == 0) return folder;
   return diagnose(Code::Input, Place{.file = folder}, "compiled kernels cannot be kept here",
                   "set XDG_CACHE_HOME to a folder that can be written");
 }
 
-}  // namespace
-
 Expected<CachedLibrary> cached_library(CompileRequest request) {
-  const Expected<fs::path> folder = cache_folder();
+  const Expected<fs::path> folder = cache_folder("kernels");
   if (!folder) return folder.errors();
   // A library of all the source's kernels may have what is asked for.
   CompileRequest general = request;

@@ -4,9 +4,13 @@
 #include <string>
 #include <vector>
 
+#include <filesystem>
 #include "tools/ascendc/driver/compile.h"
 
 namespace vusim::cc {
+
+// One of vusim's folders in the cache, which exists afterwards.
+Expected<std::filesystem::path> cache_folder(const std::string& name);
 
 struct CachedLibrary {
   std::string path;

@@ -76,7 +76,8 @@ class Build {
   [[nodiscard]] fs::path headers() const { return prefix_ / "include/vusim/ascendc"; }
   [[nodiscard]] fs::path libraries() const { return prefix_ / "lib/vusim"; }
 
-  [[nodiscard]] bool is_library() const { return request_.product == Product::Library; }
+  [[nodiscard]] bool is_library() const { return request_.product >= Product::Library; }
+  [[nodiscard]] bool is_host() const { return request_.product == Product::Host; }
   [[nodiscard]] std::string log() const { return is_library() ? scratch_ / "messages" : ""; }
 
   Diagnostics check_paths() {
@@ -153,12 +154,23 @@ class Build {
   Diagnostics preprocess() {
     for (const std::string& source : request_.inputs) {
       if (is_linker_input(source)) continue;
+      const Expected<std::string> bytes = read_file(source, kMaxPreprocessedBytes);
+      if (bytes && (bytes->starts_with("\xFF\xFE") || bytes->starts_with("\xFE\xFF"))) {
+        return {diagnose(Code::Syntax, Place{.file = source},
+                         "this source is UTF-16, which compilers do not read", "save it as UTF-8")};
+      }
       Unit& unit = units_.emplace_back();
       unit.source = source;
       unit.path = scratch_ / fmt::format("{}.ii", units_.size());
-      Words arguments{"-E", fmt::format("-D__global__={}", kKernelMarker), "-isystem", headers()};
-      arguments.insert(arguments.begin(), vendor_flags_.begin(), vendor_flags_.end());
-      extend(arguments, {"-include", "vusim_ascendc/prelude.h", "-include", scratch_ / "tiling.h"});
+      Words arguments{"-E", fmt::format("-D__global__={}", kKernelMarker)};
+      if (is_host())
+        extend(arguments, {"-isystem", headers() / "host", "-include", "vusim_host/all.h"});
+      extend(arguments, {"-isystem", headers()});
+      if (!is_host()) {
+        arguments.insert(arguments.begin(), vendor_flags_.begin(), vendor_flags_.end());
+        extend(arguments,
+               {"-include", "vusim_ascendc/prelude.h", "-include", scratch_ / "tiling.h"});
+      }
       extend(arguments, request_.compiler_flags);
       extend(arguments, request_.preprocessor_flags);
       extend(arguments, {"-x", "c++", as_operand(source), "-o", unit.path});
@@ -209,7 +221,8 @@ class Build {
     extend(built_.kernels, rewriter.kernel_names());
     if (request_.kernels.empty()) extend(built_.functions, rewriter.offer_kernels());
     for (const std::string& name : request_.kernels) {
-      if (std::ranges::count(built_.functions, name) > 0) continue;
+      const bool lacks_arguments = std::ranges::count(built_.kernels, name + "<...>") > 0;
+      if (lacks_arguments || std::ranges::count(built_.functions, name) > 0) continue;
       if (!rewriter.offer_kernels(name).empty() || rewriter.offer_function(name)) {
         built_.functions.push_back(name);
       }
@@ -217,6 +230,7 @@ class Build {
   }
 
   Diagnostics translate() {
+    if (is_host()) return {};
     for (const Unit& unit : units_) {
       Expected<std::string> text = unit.rewriter->rewritten();
       if (!text) return text.errors();
@@ -249,6 +263,7 @@ class Build {
     std::set<std::string> files(request_.inputs.begin(), request_.inputs.end());
     files.insert(vendor_sources_.begin(), vendor_sources_.end());
     files.insert(request_.tiling_headers.begin(), request_.tiling_headers.end());
+    std::set<fs::path> own;
     std::set<fs::path> searched{headers()};
     for (const std::string& flag : request_.preprocessor_flags) {
       if (flag.starts_with("-I")) searched.insert(flag.substr(2));
@@ -257,7 +272,10 @@ class Build {
       for (const auto& [path, is_system] : unit.rewriter->files()) {
         if (path.starts_with(scratch_.string())) continue;
         files.insert(path);
-        if (!is_system) searched.insert(fs::path(path).parent_path());
+        if (is_system) continue;
+        searched.insert(fs::path(path).parent_path());
+        std::error_code ignored;
+        own.insert(fs::canonical(path, ignored));
       }
     }
     std::set<fs::path> names;  // by which an #include may have asked for one of the files
@@ -270,6 +288,7 @@ class Build {
     for (const fs::path& folder : searched) {
       for (const fs::path& name : names) files.insert(folder / name);
     }
+    built_.own_files.assign(own.begin(), own.end());
     built_.files.assign(files.begin(), files.end());
   }
 
@@ -281,8 +300,10 @@ class Build {
     }
     for (const Unit& unit : units_) {
       Words arguments = request_.compiler_flags;
-      extend(arguments, {kCountBlocks, "-c", unit.path, "-o",
-                         is_product ? as_operand(request_.output) : unit.path + ".o"});
+      // Host code is not timed or debugged here, and the vendor builds it as an older C++.
+      extend(arguments, is_host() ? Words{"-g0", "-fpermissive", "-w"} : Words{kCountBlocks});
+      extend(arguments,
+             {"-c", unit.path, "-o", is_product ? as_operand(request_.output) : unit.path + ".o"});
       if (Diagnostics errors = run_step(arguments, unit.source); !errors.empty()) return errors;
     }
     return {};
@@ -305,8 +326,8 @@ class Build {
       const fs::path exports = scratch_ / "exports";
       if (const std::optional<Diagnostic> error = write_file(exports, kLibraryExports))
         return {*error};
-      extend(arguments, {"-shared", "-Wl,--no-undefined", "-Xlinker", "--version-script",
-                         "-Xlinker", exports});
+      extend(arguments, {"-shared", is_host() ? "-Wl,-z,lazy" : "-Wl,--no-undefined", "-Xlinker",
+                         "--version-script", "-Xlinker", exports});
     }
     return run_step(arguments, request_.inputs.front());
   }

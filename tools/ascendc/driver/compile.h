@@ -12,6 +12,7 @@ enum class Product : std::uint8_t {
   App,
   Object,
   Library,  // for the worker to load; it has those of the `kernels` that the sources define
+  Host,     // a library of an operator's host code, which sees the host interface and no Ascend C
 };
 
 struct CompileRequest {
@@ -32,6 +33,7 @@ struct Built {
   std::vector<std::string> kernels;    // every `__global__` function of the sources
   // All that it was made from, and the missing files that would have been included instead.
   std::vector<std::string> files;
+  std::vector<std::string> own_files;  // the sources, and the user's headers that they include
 };
 
 // The compiler writes its messages to standard error; but those on a library are in the errors.

@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "isa/io/files.h"
+#include "tools/ascendc/driver/folders.h"
 #include "tools/ascendc/driver/tiling_structs.h"
 
 namespace vusim::cc {
@@ -24,14 +25,6 @@ constexpr std::array kReplacedHeaders{"include/basic_api", "include/utils/std", 
                                       "impl/basic_api/utils/kernel_utils_mode.h",
                                       "impl/adv_api/detail/host_log.h"};
 constexpr Bytes kMaxObjectBytes{std::int64_t{256} << 20};
-
-// In a fixed order, and not those of its subfolders.
-std::vector<fs::path> entries_of(const fs::path& folder) {
-  std::error_code ignored;
-  std::vector<fs::path> entries{fs::directory_iterator(folder, ignored), fs::directory_iterator()};
-  std::ranges::sort(entries);
-  return entries;
-}
 
 std::vector<fs::path> files_of_parts(const fs::path& folder, std::string_view ending) {
   std::vector<fs::path> files;

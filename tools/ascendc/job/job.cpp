@@ -1,5 +1,7 @@
 #include "tools/ascendc/job/job.h"
 
+#include <set>
+#include "isa/diagnostics/wording.h"
 #include "sim/run/execution.h"
 
 namespace vusim::abi {
@@ -14,6 +16,25 @@ Job job_of(const Program& program, const InitialData& data, const SimOptions& op
     if (options.inputs.contains(buffer.name)) job.from_files.push_back(static_cast<BufferId>(id));
   }
   return job;
+}
+
+std::vector<std::string> untouched_buffers(const Trace& trace, std::size_t declared) {
+  std::set<BufferId> touched;
+  for (const OpList& ops : trace.cores) {
+    for (const Op& op : ops.stored()) {
+      for (const Operand& operand : op.operands) {
+        const bool is_raw = operand.space == Space::Gm && operand.buffer == BufferId::Raw;
+        touched.insert(is_raw ? trace.buffer_at(Space::Gm, operand.address) : operand.buffer);
+      }
+    }
+  }
+  std::vector<std::string> names;
+  for (std::size_t id = 0; id < declared; ++id) {
+    const Buffer& buffer = trace.buffers[id];
+    if (buffer.space != Space::Gm || buffer.kind == BufferKind::Scratch) continue;
+    if (!touched.contains(static_cast<BufferId>(id))) names.push_back(buffer.name);
+  }
+  return names;
 }
 
 }  // namespace
@@ -32,6 +53,15 @@ Diagnostics JobExecutor::execute(Result& result, const SimOptions& options) cons
     result.buffers = std::move(recorded.buffers);
     result.steps = std::move(recorded.steps);
     result.inputs.resize(result.program.trace.buffers.size());
+    const std::vector<std::string> untouched =
+        untouched_buffers(result.program.trace, job.inputs.size());
+    if (!untouched.empty()) {
+      const std::string names = join(untouched, ", ");
+      result.gaps.push_back("no instruction touches " + names +
+                            ", and plain pointers are not checked");
+      result.caveats.push_back("No instruction touches " + names +
+                               "; accesses through plain pointers are neither checked nor timed.");
+    }
     for (BufferValues& made : recorded.further_inputs) {
       result.inputs[static_cast<std::size_t>(made.buffer)] =
           std::make_shared<Tensor>(std::move(made.values));

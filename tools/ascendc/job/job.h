@@ -40,7 +40,7 @@ struct Recorded {
   std::string printed;
 };
 
-class JobExecutor final : public Executor {
+class JobExecutor : public Executor {
  public:
   explicit JobExecutor(std::function<Recorded(const Job&)> run) : run_(std::move(run)) {}
 

@@ -37,7 +37,7 @@ VUSIM_PACK_FIELDS(Site, file, line, column, text, label, allowed, function, comm
 VUSIM_PACK_FIELDS(Buffer, name, kind, space, type, shape, pitch, bytes, initialised, site, optional)
 VUSIM_PACK_FIELDS(BufferValues, buffer, values)
 VUSIM_PACK_FIELDS(StepValues, op, pieces)
-VUSIM_PACK_FIELDS(LaunchValue, kind, name, column, number, buffer, offset, fields)
+VUSIM_PACK_FIELDS(LaunchValue, kind, name, column, number, buffer, offset, text, fields)
 VUSIM_PACK_FIELDS(KernelLaunch, function, blocks, arguments, tiling_key, sources_above, site, frame)
 
 template <class Archive>
@@ -119,7 +119,8 @@ void serialize(Archive& archive, Trace& trace) {
 
 template <class Archive>
 void serialize(Archive& archive, Launches& launches) {
-  archive(launches.calls, launches.buffers, launches.frames, Shared<SiteTable>{launches.sites});
+  archive(launches.calls, launches.is_operator, launches.buffers, launches.frames,
+          Shared<SiteTable>{launches.sites});
 }
 
 using ChipValues = std::pair<std::string, std::vector<double>>;
@@ -160,8 +161,12 @@ namespace abi {
 VUSIM_PACK_FIELDS(KernelSignature, name, parameter_names, parameters)
 VUSIM_PACK_FIELDS(Recorded, trace, finished, hung, findings, buffers, further_inputs, steps,
                   stand_ins, printed)
-VUSIM_PACK_FIELDS(WorkRequest, libraries, job)
-VUSIM_PACK_FIELDS(WorkReply, recorded, kernels, last)
+VUSIM_PACK_FIELDS(TilingRequest, library, name, arguments, buffers, place, cores)
+VUSIM_PACK_FIELDS(TilingAnswer::Operand, is_list, start)
+VUSIM_PACK_FIELDS(TilingAnswer, operands, key, blocks, workspace, data, kernel_file, macros,
+                  template_arguments, tiling_struct)
+VUSIM_PACK_FIELDS(WorkRequest, libraries, job, tiling)
+VUSIM_PACK_FIELDS(WorkReply, recorded, kernels, tiling, last)
 
 // Its anchor means nothing in another process.
 template <class Archive>

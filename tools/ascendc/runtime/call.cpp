@@ -91,40 +91,46 @@ bool Call::issue(Op op) {
   op.site = site_;
   settle_discards(*this, op);
   if ((is_vector(op.opcode) && !is_reduction(op.opcode)) || op[Role::Src0].space == Space::Gm) {
-    for (const Role role : {Role::Src0, Role::Src1}) tolerate_surplus_read(op, role);
+    for (const Role role : {Role::Src0, Role::Src1}) tolerate_surplus(op, role);
   }
+  if (op[Role::Dst].space == Space::Gm) tolerate_surplus(op, Role::Dst);
   return launch_.issue(op);
 }
 
-// Kernels that ship do read beyond a buffer and ignore the surplus: an elementwise call that covers
-// whole repeats, or a copy that is rounded up into the allocator's padding. The chip allows both.
-void Call::tolerate_surplus_read(Op& op, Role role) {
-  Operand& source = op[role];
-  if (source.buffer == BufferId::Raw || op.opcode == Opcode::GetValue) return;
+// Kernels that ship do go beyond a buffer: an elementwise call reads whole repeats and ignores the
+// surplus, or a copy is rounded up into the allocator's padding. The chip allows both.
+void Call::tolerate_surplus(Op& op, Role role) {
+  Operand& operand = op[role];
+  if (operand.buffer == BufferId::Raw || op.opcode == Opcode::GetValue ||
+      op.opcode == Opcode::SetValue)
+    return;
   op.mask = launch_.state().mask;
   op.mask_mode = launch_.state().mask_mode;
   if (is_vector(op.opcode) && op.mask_mode == MaskMode::Counter &&
       op.mask.low > std::uint64_t{kUbBytes.count()})
     return;
-  const ByteRange read = footprint_of(op, role).extent();
-  const Buffer& buffer = launch_.trace()[source.buffer];
-  const Bytes limit = source.space == Space::Ub ? kUbBytes : padded_end(buffer.bytes.end);
-  if (read.end <= buffer.bytes.end || read.end > limit || !buffer.bytes.overlaps(read) ||
-      read.begin < buffer.bytes.begin) {
+  const ByteRange reach = footprint_of(op, role).extent();
+  const Buffer& buffer = launch_.trace()[operand.buffer];
+  const Bytes limit = operand.space == Space::Ub ? kUbBytes : padded_end(buffer.bytes.end);
+  if (reach.end <= buffer.bytes.end || reach.end > limit || !buffer.bytes.overlaps(reach) ||
+      reach.begin < buffer.bytes.begin) {
     return;
   }
   recording().note(Code::OutOfBounds, site_, [&] {
+    const bool writes = role == Role::Dst;
     Diagnostic warning =
         finding(Code::OutOfBounds,
-                fmt::format("{} reads {} bytes past the end of {}, which is harmless only if "
-                            "nothing uses what comes of them",
-                            name_of(op.opcode), (read.end - buffer.bytes.end).count(), buffer.name),
-                fmt::format("give {} {} bytes, or read less", buffer.name,
-                            (read.end - buffer.bytes.begin).count()));
+                fmt::format("{} {} {} bytes past the end of {}, which is harmless only if {}",
+                            name_of(op.opcode), writes ? "writes" : "reads",
+                            (reach.end - buffer.bytes.end).count(), buffer.name,
+                            writes ? "the allocator's padding is there, and no other tensor"
+                                   : "nothing uses what comes of them"),
+                fmt::format("give {} {} bytes, or {} less", buffer.name,
+                            (reach.end - buffer.bytes.begin).count(), writes ? "write" : "read"));
     warning.severity = Severity::Warning;
     return warning;
   });
-  source.buffer = BufferId::Raw;
+  operand.buffer = BufferId::Raw;
 }
 
 void Call::set_mode(MaskMode mode) {

@@ -102,7 +102,7 @@ class Call {
   }
 
  private:
-  void tolerate_surplus_read(Op& op, Role role);
+  void tolerate_surplus(Op& op, Role role);
 
   Launch& launch_;
   SiteId site_;

@@ -112,10 +112,19 @@ ValueBytes LaunchArguments::struct_bytes(std::size_t parameter, const LaunchValu
 Argument LaunchArguments::bind_pointer(std::size_t parameter, const LaunchValue& value) {
   using Kind = LaunchValue::Kind;
   if (value.kind == Kind::Null) return {};
+  if (value.kind == Kind::List) {
+    return memory_.add_list(kernel_.signature.parameter_names[parameter], value.fields,
+                            launch_.site);
+  }
   const bool is_buffer = value.kind == Kind::Pointer;
-  if (value.kind == Kind::Scalar || value.kind == Kind::Bits ||
+  if (value.kind == Kind::Scalar || value.kind == Kind::Bits || value.kind == Kind::Text ||
       (is_buffer && recording_.trace()[value.buffer].space != Space::Gm)) {
     return refuse(parameter, value, "a gm buffer, fields in braces or null");
+  }
+  const auto element = static_cast<DataType>(kernel_.signature.parameters[parameter].type);
+  if (is_buffer && is_float(element) && is_float(recording_.trace()[value.buffer].type) &&
+      recording_.trace()[value.buffer].type != element) {
+    return refuse(parameter, value, fmt::format("a buffer of {}", name_of(element)));
   }
   TilingData& data =
       by_pointer_.emplace_back(library_, kernel_, parameter, value, address_finder());
@@ -127,6 +136,11 @@ Argument LaunchArguments::bind_pointer(std::size_t parameter, const LaunchValue&
     if (const auto* misfit = std::get_if<Misfit>(&bytes)) return refuse(*misfit);
     argument = memory_.add_tiling(kernel_.signature.parameter_names[parameter],
                                   std::get<std::vector<std::byte>>(bytes), launch_.site);
+  }
+  // An operator may fill one struct for all its keys, and read only the start of it.
+  if (job_.launches.is_operator) {
+    by_pointer_.pop_back();
+    return argument;
   }
   data.set_memory(argument.data, argument.bytes,
                   is_buffer && std::ranges::count(job_.from_files, value.buffer) > 0);

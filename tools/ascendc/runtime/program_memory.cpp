@@ -54,4 +54,25 @@ Argument ProgramMemory::add_tiling(const std::string& name, const std::vector<st
   return {allocation.data, std::ssize(bytes)};
 }
 
+Argument ProgramMemory::add_list(const std::string& name, const std::vector<LaunchValue>& buffers,
+                                 SiteId site) {
+  const Trace& trace = recording_.trace();
+  int rank = 1;  // one for all
+  for (const LaunchValue& member : buffers)
+    rank = std::max(rank, trace[member.buffer].shape.rank());
+  std::vector<std::uint64_t> words{0};
+  for (std::uint64_t index = 0; index < buffers.size(); ++index) {
+    const std::vector<std::int64_t> dimensions = trace[buffers[index].buffer].shape.dimensions();
+    words.push_back(index << 32 | rank);
+    words.insert(words.end(), rank - dimensions.size(), 1);
+    words.insert(words.end(), dimensions.begin(), dimensions.end());
+  }
+  words.front() = words.size() * sizeof(std::uint64_t);  // where the addresses start
+  for (const LaunchValue& member : buffers) {
+    words.push_back(reinterpret_cast<std::uintptr_t>(argument(member).data));
+  }
+  const std::span<const std::byte> bytes = std::as_bytes(std::span(words));
+  return add_tiling(name + "_list", {bytes.begin(), bytes.end()}, site);
+}
+
 }  // namespace vusim::abi

@@ -17,6 +17,8 @@ class ProgramMemory {
   // For a value that names a buffer.
   Argument argument(const LaunchValue& value);
   Argument add_tiling(const std::string& name, const std::vector<std::byte>& bytes, SiteId site);
+  // The shapes and the addresses of the buffers, laid out as a ListTensorDesc reads them.
+  Argument add_list(const std::string& name, const std::vector<LaunchValue>& buffers, SiteId site);
 
  private:
   struct Release {

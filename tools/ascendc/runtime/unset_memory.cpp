@@ -15,8 +15,13 @@
 namespace vusim::abi {
 namespace {
 
-// Large in every type, so that no sum can hide it.
-constexpr std::byte kPoison{0x7B};
+// Large in every type, so that no sum can hide it. It differs between neighbours, so that a copy of
+// one is not taken for a buffer that was left alone.
+std::byte poison_of(const Buffer& buffer) {
+  constexpr std::int64_t kLargest = 0x7B;
+  constexpr std::int64_t kKinds = 7;
+  return static_cast<std::byte>(kLargest - buffer.bytes.begin / kAllocationSpacing % kKinds);
+}
 
 // Calls `visit(Bytes address, std::byte plain, std::byte poisoned)` where the two differ.
 template <class Visit>
@@ -31,8 +36,8 @@ void for_each_difference(const GlobalMemory& plain, const GlobalMemory& poisoned
   }
 }
 
-bool is_untouched(std::byte plain, std::byte poisoned) {
-  return plain == std::byte{0} && poisoned == kPoison;
+bool is_untouched(const Buffer& buffer, std::byte plain, std::byte poisoned) {
+  return plain == std::byte{0} && poisoned == poison_of(buffer);
 }
 
 }  // namespace
@@ -78,12 +83,12 @@ bool UnsetMemory::is_unset(const Buffer& buffer) const {
 }
 
 void UnsetMemory::poison(GlobalMemory& memory) const {
-  const auto fill = [&](ByteRange bytes) {
-    memory.write(bytes.begin, std::vector(bytes.size().count(), kPoison));
+  const auto fill = [&](const Buffer& buffer, ByteRange bytes) {
+    memory.write(bytes.begin, std::vector(bytes.size().count(), poison_of(buffer)));
   };
-  for (const Gap& gap : left_out_) fill(gap.bytes);
+  for (const Gap& gap : left_out_) fill(*gap.output, gap.bytes);
   for (const Buffer& buffer : job_.launches.buffers) {
-    if (first_read_ && is_unset(buffer)) fill(buffer.bytes);
+    if (first_read_ && is_unset(buffer)) fill(buffer, buffer.bytes);
   }
 }
 
@@ -96,12 +101,15 @@ Diagnostics UnsetMemory::unwritten(const GlobalMemory& plain, const GlobalMemory
     for (; gap != left_out_.end() && gap->output == &output; ++gap) {
       for_each_difference(plain, poisoned, gap->bytes,
                           [&](Bytes at, std::byte one, std::byte other) {
-                            if (!is_untouched(one, other)) return;
+                            if (!is_untouched(output, one, other)) return;
                             if (count == Bytes{0}) first = at;
                             count += Bytes{1};
                           });
     }
-    if (count > Bytes{0}) found.push_back(describe_unwritten(trace_, output, count, first));
+    if (count == Bytes{0}) continue;
+    found.push_back(describe_unwritten(trace_, output, count, first));
+    if (output.optional)
+      found.back().fix += "; or if it is no output, give it DATA, as with =random(-1,1)";
   }
   return found;
 }
@@ -115,7 +123,7 @@ const Buffer* UnsetMemory::changed_result(const GlobalMemory& plain,
       continue;
     result.for_each_run([&](ByteRange run) {
       for_each_difference(plain, poisoned, run, [&](Bytes, std::byte one, std::byte other) {
-        changed |= !is_untouched(one, other);
+        changed |= !is_untouched(result, one, other);
       });
     });
     if (changed) return &result;

@@ -12,15 +12,24 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include <sys/time.h>
 #include <algorithm>
 #include <map>
 #include "tools/ascendc/job/messages.h"
 #include "tools/ascendc/runtime/job_run.h"
+#include "tools/ascendc/runtime/operator_host.h"
 #include "tools/ascendc/runtime/scheduler.h"
 #include "tools/ascendc/runtime/session.h"
 
 namespace vusim::abi {
 namespace {
+
+// Without a time, it lifts the limit.
+void limit_host_time(std::chrono::seconds time) {
+  static_assert(kIdleHostSignal == SIGPROF);
+  const itimerval limit{.it_value = {.tv_sec = time.count()}};
+  setitimer(ITIMER_PROF, &limit, nullptr);
+}
 
 class WorkerSession final : public Session {
  public:
@@ -30,7 +39,9 @@ class WorkerSession final : public Session {
     WorkReply reply;
     load_libraries();
     const std::vector<KernelLaunch>& calls = request_.job.launches.calls;
-    if (calls.empty()) {
+    if (request_.tiling) {
+      tile(reply);
+    } else if (calls.empty()) {
       for (const Kernel& kernel : libraries_.front().kernels) {
         reply.kernels.push_back(kernel.signature);
       }
@@ -70,7 +81,9 @@ class WorkerSession final : public Session {
       quit({at_launch(Code::Input, "a static object of the source launches a kernel",
                       "launch it in main, or with .launch")});
     }
+    limit_host_time({});
     run(*host_);
+    limit_host_time(options().max_idle);
     // The host would go on with results that mean nothing.
     if (host_->is_cut_short() || has_errors(host_->builder().diagnostics())) quit({});
   }
@@ -79,6 +92,7 @@ class WorkerSession final : public Session {
 
  private:
   int conclude() override {
+    limit_host_time({});
     WorkReply reply{.recorded = host_ ? host_->finish() : Recorded{}, .last = true};
     reply.recorded.finished &= host_ended_ && !has_final_errors(findings_);
     append(reply.recorded.findings, std::move(findings_));
@@ -115,10 +129,22 @@ class WorkerSession final : public Session {
     });
   }
 
+  void tile(WorkReply& reply) const {
+    limit_host_time(options().max_idle);
+    Expected<TilingAnswer> answer = run_tiling(*request_.tiling);
+    limit_host_time({});
+    if (answer) {
+      reply.tiling = std::move(*answer);
+    } else {
+      reply.recorded.findings = answer.errors();
+    }
+  }
+
   [[noreturn]] void run_host(const Library& library) {
     host_.emplace(request_.job.options, *request_.job.launches.sites);
     std::string name(kHostFunction);
     std::array<char*, 2> words{name.data(), nullptr};
+    limit_host_time(options().max_idle);
     std::exit(library.host_main(1, words.data(), environ));
   }
 

@@ -3,34 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include "isa/diagnostics/spelling.h"
 #include "isa/diagnostics/wording.h"
-#include "tools/ascendc/driver/cache.h"
-#include "tools/ascendc/driver/options.h"
+#include "tools/ascendc/workload/operator_launch.h"
 #include "tools/ascendc/workload/worker.h"
 
 namespace vusim::abi {
 namespace {
-
-using Words = std::vector<std::string>;
-
-// A sweep asks for the same library thousands of times, and must not wait for one error as often.
-const Expected<cc::CachedLibrary>& library_of(const KernelSource& source, const Words& options,
-                                              const Words& functions) {
-  static std::map<std::vector<Words>, Expected<cc::CachedLibrary>> known;
-  std::vector<Words> key{{source.folder, source.file}, source.options, options, functions};
-  if (const auto found = known.find(key); found != known.end()) return found->second;
-  Words words = source.options;
-  words.insert(words.end(), options.begin(), options.end());
-  Expected<cc::CompileRequest> request =
-      cc::read_library_request(source.folder, source.file, words);
-  if (request) request->kernels = functions;
-  return known.emplace(std::move(key), request ? cc::cached_library(*request) : request.errors())
-      .first->second;
-}
 
 bool has_function(const cc::CachedLibrary& library, std::string_view name) {
   return std::ranges::count(library.contents.functions, name) > 0;
@@ -41,6 +22,10 @@ Diagnostic no_such_function(const KernelLaunch& launch, const Site& site, const 
                                     : "the kernels are " + join(kernels, ", ");
   if (const std::optional<std::string> nearest = nearest_name(launch.function, kernels)) {
     fix = fmt::format("did you mean {}?", *nearest);
+  }
+  if (std::ranges::count(kernels, launch.function + "<...>") > 0) {
+    fix = fmt::format("it is a template: name an instance in quotes, as in \"{}<float>\"",
+                      launch.function);
   }
   return diagnose(Code::Input, site,
                   fmt::format("no source above defines the function '{}'", launch.function), fix);
@@ -75,18 +60,7 @@ Expected<Words> library_paths(const Launches& launches, const Words& options) {
     }
     const Expected<cc::CachedLibrary>& library =
         library_of(source, options, {functions.begin(), functions.end()});
-    if (!library) {
-      Diagnostics errors = library.errors();
-      const Site& site = (*launches.sites)[source.site];
-      for (Diagnostic& error : errors) {
-        if (error.place.file.empty()) {
-          error.place = place_of(site);
-        } else if (error.place.line == 0) {
-          relate(error, site, "named here");
-        }
-      }
-      return errors;
-    }
+    if (!library) return named_at(library.errors(), (*launches.sites)[source.site]);
     libraries.push_back(&*library);
     paths.push_back(library->path);
   }
@@ -96,15 +70,36 @@ Expected<Words> library_paths(const Launches& launches, const Words& options) {
   return paths;
 }
 
+Recorded run_in_worker(const Job& job, const Words& options) {
+  const Expected<Words> libraries = library_paths(job.launches, options);
+  if (!libraries) return {.findings = libraries.errors()};
+  const Place place = place_of((*job.launches.sites)[job.launches.calls.front().site]);
+  return ask_worker({*libraries, job}, place).recorded;
+}
+
+class KernelExecutor final : public JobExecutor {
+ public:
+  explicit KernelExecutor(const Words& options)
+      : JobExecutor([options](const Job& job) { return run_in_worker(job, options); }),
+        options_(options) {}
+
+  Diagnostics execute(Result& result, const SimOptions& options) const override {
+    Diagnostics errors = result.program.launches.is_operator
+                             ? resolve_operator(result, options, options_)
+                             : Diagnostics{};
+    if (errors.empty()) return JobExecutor::execute(result, options);
+    result.ran = false;
+    return errors;
+  }
+
+ private:
+  Words options_;
+};
+
 }  // namespace
 
-std::shared_ptr<const Executor> kernel_executor(Words options) {
-  return std::make_shared<JobExecutor>([options = std::move(options)](const Job& job) {
-    const Expected<Words> libraries = library_paths(job.launches, options);
-    if (!libraries) return Recorded{.findings = libraries.errors()};
-    const Place place = place_of((*job.launches.sites)[job.launches.calls.front().site]);
-    return ask_worker({*libraries, job}, place).recorded;
-  });
+std::shared_ptr<const Executor> kernel_executor(const Words& options) {
+  return std::make_shared<KernelExecutor>(options);
 }
 
 Expected<SourceContents> describe_source(KernelSource source, const Words& options,

@@ -10,7 +10,7 @@
 namespace vusim::abi {
 
 // `options` are words of `vusim cc` that every source gets, after its own.
-std::shared_ptr<const Executor> kernel_executor(std::vector<std::string> options = {});
+std::shared_ptr<const Executor> kernel_executor(const std::vector<std::string>& options = {});
 
 struct SourceContents {
   std::vector<KernelSignature> kernels;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include <set>
 #include "isa/asm/lexer.h"
 #include "isa/diagnostics/spelling.h"
 #include "tools/ascendc/driver/options.h"
@@ -90,7 +91,14 @@ Expected<std::vector<Workload>> ShortForm::workloads(std::size_t index, const st
     }
   }
   call.values = values_;
+  std::set<std::string> given;
   for (std::size_t own = index + 1; own < words_.size() && is_kernel_argument(words_[own]); ++own) {
+    const std::string name = words_[own].substr(0, words_[own].find('='));
+    if (!given.insert(name).second) {
+      return usage_error(
+          fmt::format("{} is given twice", name),
+          "give it once, and put fields in quotes so that the shell keeps their braces");
+    }
     call.values.push_back(words_[own]);
   }
 

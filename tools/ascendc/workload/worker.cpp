@@ -57,13 +57,7 @@ class Worker {
     }
     std::optional<WorkReply> reply =
         send_message(socket_, request) ? receive_reply(socket_) : std::nullopt;
-    if (!reply) {
-      reply = failure(diagnose(
-          Code::Mismatch, place,
-          fmt::format("the source's own C++ ended the process that ran it ({})", stop().text),
-          "look for a stray write, or a crash outside the kernel; `vusim cc` makes a program for "
-          "gdb"));
-    }
+    if (!reply) reply = describe_end(stop(), place);
     reply->recorded.printed = take_printed();
     return std::move(*reply);
   }
@@ -71,6 +65,20 @@ class Worker {
  private:
   static WorkReply failure(Diagnostic error) {
     return {.recorded = {.findings = {std::move(error)}}, .last = true};
+  }
+
+  static WorkReply describe_end(const Ending& ending, const Place& place) {
+    if (ending.signal != kIdleHostSignal) {
+      return failure(diagnose(
+          Code::Mismatch, place,
+          fmt::format("the source's own C++ ended the process that ran it ({})", ending.text),
+          "look for a stray write, or a crash in host code; `vusim cc` makes a program for gdb"));
+    }
+    WorkReply reply =
+        failure(diagnose(Code::Deadlock, place, "host code kept running without a launch",
+                         "end its loop, or raise --max-idle"));
+    reply.recorded.hung = true;
+    return reply;
   }
 
   Ending stop() {
