@@ -1,6 +1,7 @@
 // `vusim check`: many small shapes on two cores, and single shapes of 256 MiB.
 #include <benchmark/benchmark.h>
 
+#include <chrono>
 #include "sim/run/validate.h"
 #include "tools/bench/process.h"
 
@@ -17,6 +18,19 @@ void check_two_stage_sum(benchmark::State& state) {
   state.SetItemsProcessed(state.iterations() * kShapes);
 }
 BENCHMARK(check_two_stage_sum)->UseRealTime()->Unit(benchmark::kMillisecond);
+
+// A macro that no earlier run had makes it compile the kernel again.
+void check_kernel(benchmark::State& state) {
+  constexpr std::int64_t kShapes = 4096;
+  for ([[maybe_unused]] auto iteration : state) {
+    const auto now = std::chrono::steady_clock::now().time_since_epoch().count();
+    run_command(state,
+                {VUSIM_BINARY, "check", "ascendc/tiled_sum", "-D", fmt::format("N=1:{}", kShapes),
+                 "--define", fmt::format("UNUSED={}", now), "--jobs", "2"});
+  }
+  state.SetItemsProcessed(state.iterations() * kShapes);
+}
+BENCHMARK(check_kernel)->UseRealTime()->Unit(benchmark::kMillisecond);
 
 void validate_large_sum(benchmark::State& state, DataType type) {
   constexpr Bytes kInput{std::int64_t{256} << 20};

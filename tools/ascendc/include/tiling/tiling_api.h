@@ -5,7 +5,6 @@
 #include "kernel_operator.h"
 #include "securec.h"
 #include "vusim_ascendc/host_types.h"
-#include "vusim_ascendc/tiling_data_def.h"
 
 #ifdef VUSIM_VENDOR_LIBRARY
 #include "include/adv_api/tiling_api.h"

@@ -9,6 +9,7 @@
 
 #include "vusim_ascendc/abi.h"
 #include "vusim_ascendc/tiling.h"
+#include "vusim_ascendc/tiling_data_def.h"
 
 // For a kernel's preprocessor these are macros; for the host they are enumerators.
 #undef DT_FLOAT
@@ -95,21 +96,4 @@ struct PlatformAscendCManager {
 
 }  // namespace platform_ascendc
 
-// A tiling struct with the accessors that the vendor's macros give it.
-#define BEGIN_TILING_DATA_DEF(Name)                                 \
-  struct Name {                                                     \
-    size_t GetDataSize() const { return sizeof(*this); }            \
-    void SaveToBuffer(void* buffer, size_t capacity) const {        \
-      std::memcpy(buffer, this, std::min(capacity, sizeof(*this))); \
-    }
-#define TILING_DATA_FIELD_DEF(Type, field)        \
-  Type field{};                                   \
-  void set_##field(Type value) { field = value; } \
-  Type get_##field() const { return field; }
-#define TILING_DATA_FIELD_DEF_ARR(Type, length, field)                         \
-  Type field[length]{};                                                        \
-  void set_##field(const Type* values) { std::copy_n(values, length, field); } \
-  Type* get_##field() { return field; }
-#define TILING_DATA_FIELD_DEF_STRUCT(Type, field) alignas(8) Type field{};
-#define END_TILING_DATA_DEF }
 #define REGISTER_TILING_DATA_CLASS(Operator, Name)
