@@ -61,10 +61,11 @@ Paths shared_tiling_sources(const fs::path& folder, const Paths& own) {
       registration = "IMPL_OP_OPTILING(" + type.str(1) + ")";
   }
   for (const fs::path& sibling : entries_of((folder / "..").lexically_normal())) {
-    for (const fs::path& source : sources_under(sibling / "op_host")) {
-      if (!registration.empty() && text_of(source).find(registration) != std::string::npos)
-        return {source};
-    }
+    Paths shared = sources_under(sibling / "op_host");
+    const auto registers_it = [&](const fs::path& source) {
+      return text_of(source).find(registration) != std::string::npos;
+    };
+    if (!registration.empty() && std::ranges::any_of(shared, registers_it)) return shared;
   }
   return {};
 }
