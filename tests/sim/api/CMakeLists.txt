@@ -1,1 +1,7 @@
 vusim_test(vusim_api_test vusim_api PkgConfig::SYSTEMC)
+
+# SystemC frees a thread's stack without unwinding it, and AddressSanitizer misreads the next stack
+# in that place. So each test that has threads gets a process of its own.
+include(GoogleTest)
+gtest_add_tests(TARGET vusim_api_test SOURCES vector_core_test.cpp)
+set_property(TEST vusim_api_test APPEND PROPERTY ENVIRONMENT GTEST_FILTER=-OwnMemory.*)

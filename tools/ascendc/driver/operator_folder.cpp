@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <regex>
 
+#include <sstream>
 #include "isa/io/files.h"
 #include "tools/ascendc/driver/cache.h"
 #include "tools/ascendc/driver/folders.h"
@@ -68,6 +69,20 @@ Paths shared_tiling_sources(const fs::path& folder, const Paths& own) {
     if (!registration.empty() && std::ranges::any_of(shared, registers_it)) return shared;
   }
   return {};
+}
+
+// The host folders of the siblings that the operator's CMake file names, as its dependencies.
+Paths siblings_named_by_build(const fs::path& folder) {
+  const std::string build = text_of(folder / "op_host/CMakeLists.txt");
+  const std::size_t list = build.find("DEPENDENCIES");
+  if (list == std::string::npos) return {};
+  std::istringstream words(build.substr(list, build.find(')', list) - list));
+  Paths siblings;
+  for (std::string word; words >> word;) {
+    const fs::path host = (folder / ".." / word / "op_host").lexically_normal();
+    if (is_folder(host)) siblings.push_back(host);
+  }
+  return siblings;
 }
 
 // The nearest folder above with the headers that a repository's operators share.
@@ -137,6 +152,7 @@ Expected<OperatorFolder> OperatorFolder::open(const fs::path& path) {
   };
   look_in(folder.host_words_, {folder.path_ / "op_host", folder.path_ / "op_kernel",
                                (folder.path_ / "..").lexically_normal()});
+  look_in(folder.host_words_, siblings_named_by_build(folder.path_));
   look_in(folder.kernel_options_, {folder.path_ / "op_kernel"});
   if (const std::optional<fs::path> repository = repository_of(path)) {
     const Expected<fs::path> stage = side_by_side(*repository);

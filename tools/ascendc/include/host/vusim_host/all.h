@@ -18,5 +18,10 @@
 #include "vusim_host/logging.h"
 #include "vusim_host/template_key.h"
 
-namespace ge {}
+using std::string;
+using std::vector;
+
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+
 namespace AscendC {}
