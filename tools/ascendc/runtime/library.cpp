@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "tools/ascendc/runtime/scalar_meter.h"
 #include "tools/ascendc/runtime/sites.h"
 
 namespace vusim::abi {
@@ -17,10 +16,7 @@ Library& loading_library() {
 
 }  // namespace
 
-Library take_library() {
-  meter::forget_addresses();
-  return std::exchange(loading_library(), {});
-}
+Library take_library() { return std::exchange(loading_library(), {}); }
 
 bool register_kernel(const KernelEntry& entry, Caller at) {
   std::vector<std::string> names = names_in_list(entry.parameter_names);

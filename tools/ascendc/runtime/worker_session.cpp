@@ -12,12 +12,14 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include <link.h>
 #include <sys/time.h>
 #include <algorithm>
 #include <map>
 #include "tools/ascendc/job/messages.h"
 #include "tools/ascendc/runtime/job_run.h"
 #include "tools/ascendc/runtime/operator_host.h"
+#include "tools/ascendc/runtime/scalar_meter.h"
 #include "tools/ascendc/runtime/scheduler.h"
 #include "tools/ascendc/runtime/session.h"
 
@@ -91,6 +93,8 @@ class WorkerSession final : public Session {
   void report(const Diagnostics& diagnostics) override { append(findings_, diagnostics); }
 
  private:
+  using Placements = std::vector<std::pair<std::string, ElfW(Addr)>>;
+
   int conclude() override {
     limit_host_time({});
     WorkReply reply{.recorded = host_ ? host_->finish() : Recorded{}, .last = true};
@@ -104,6 +108,7 @@ class WorkerSession final : public Session {
   // Each job loads them anew, so that no static variable carries over from one shape to the next.
   void load_libraries() {
     system_workspace() = nullptr;
+    Placements placements;
     for (const std::string& path : request_.libraries) {
       void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
       if (handle == nullptr) {
@@ -116,7 +121,12 @@ class WorkerSession final : public Session {
       if (!first) dlclose(handle);
       Library& library = libraries_.emplace_back(entry->second);
       library.host_main = reinterpret_cast<decltype(library.host_main)>(dlsym(handle, "main"));
+      link_map* module = nullptr;
+      dlinfo(handle, RTLD_DI_LINKMAP, &module);
+      placements.emplace_back(path, module->l_addr);
     }
+    // In a sweep the same code comes back to the same place, and the meter still knows it.
+    if (placements != std::exchange(placements_, placements)) meter::forget_addresses();
   }
 
   // False if one stays in memory, with its static variables.
@@ -157,6 +167,7 @@ class WorkerSession final : public Session {
 
   WorkRequest request_;
   std::map<void*, Library> loaded_;
+  Placements placements_;
   std::vector<Library> libraries_;
   std::optional<Recording> host_;  // of all the launches of a host program
   bool host_ended_ = false;
