@@ -31,6 +31,10 @@ namespace {
 constexpr std::string_view kDefaultChipName = "910b";
 constexpr std::string_view kProfileSuffix = ".toml";
 constexpr std::string_view kDataCacheKey = "scalar.data_cache";
+constexpr std::string_view kL2SizeKey = "l2.size";
+// Each has a twin in `l2.`.
+constexpr std::array<std::string_view, 3> kHbmKeys{"gm.read_rate", "gm.read_latency",
+                                                   "gm.bandwidth"};
 constexpr Bytes kMaxProfileBytes{std::int64_t{1} << 20};
 
 struct UnitRange {
@@ -153,6 +157,20 @@ void keep_flat_scalar_costs(ProfileFile& profile) {
                              Place{}});
 }
 
+// Likewise, one that knows of no L2 means its figures of global memory for all traffic.
+void keep_flat_memory_costs(ProfileFile& profile) {
+  std::vector<ProfileEntry> twins;
+  for (const ProfileEntry& entry : profile.entries) {
+    const std::string& key = entry.parameter.key;
+    if (key.starts_with("l2.")) return;
+    if (std::ranges::count(kHbmKeys, key) == 0) continue;
+    ProfileEntry& twin = twins.emplace_back(entry);
+    twin.parameter.key = "l2" + key.substr(key.find('.'));
+    twin.parameter.description.clear();
+  }
+  profile.entries.insert(profile.entries.end(), twins.begin(), twins.end());
+}
+
 Expected<Chip> read_chip_file(const std::string& path) {
   const Expected<std::string> text = read_text_file(path, kMaxProfileBytes);
   if (!text && path.find_first_of("./") == std::string::npos) {
@@ -163,6 +181,7 @@ Expected<Chip> read_chip_file(const std::string& path) {
   Expected<ProfileFile> profile = parse_profile(path, *text);
   if (!profile) return profile.errors();
   keep_flat_scalar_costs(*profile);
+  keep_flat_memory_costs(*profile);
   const std::optional<Chip> base =
       profile->base.empty() ? default_chip() : built_in_chip(profile->base);
   if (!base) {
@@ -272,7 +291,8 @@ std::string format_profile(const Chip& chip, const std::string& name) {
   };
   const bool would_read_as_flat = differs("scalar.read_gm") || differs("scalar.write_gm");
   for (const ChipParameter& parameter : chip.parameters()) {
-    if (differs(parameter.key) || (parameter.key == kDataCacheKey && would_read_as_flat)) {
+    if (differs(parameter.key) || (parameter.key == kDataCacheKey && would_read_as_flat) ||
+        (parameter.key == kL2SizeKey && std::ranges::any_of(kHbmKeys, differs))) {
       profile.entries.push_back({parameter, Place{}});
     }
   }

@@ -142,6 +142,17 @@ TEST(Profile, BadSettingsAndNames) {
   EXPECT_EQ(load_chip("missing.toml").errors().front().code, Code::Input);
 }
 
+TEST(Profile, OneThatKnowsNoL2KeepsItsMemoryFiguresForAllTraffic) {
+  const TempDir dir;
+  const auto l2_bandwidth = [&](const std::string& text) {
+    return load_chip(dir.write("lab.toml", text))->find("l2.bandwidth")->value;
+  };
+  const double usual = default_chip().find("l2.bandwidth")->value;
+  EXPECT_EQ(l2_bandwidth("gm.bandwidth = 50"), 50);
+  EXPECT_EQ(l2_bandwidth("gm.bandwidth = 50\nl2.size = 192"), usual);
+  EXPECT_EQ(l2_bandwidth(format_profile(*default_chip().with("gm.bandwidth", 50), "lab")), usual);
+}
+
 TEST(Profile, OneThatKnowsNoDataCacheKeepsItsOneCostForHitsAndMisses) {
   const TempDir dir;
   const auto cache_of = [&](const std::string& text) {
