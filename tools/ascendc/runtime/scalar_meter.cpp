@@ -1,15 +1,12 @@
 #include "tools/ascendc/runtime/scalar_meter.h"
 
-#include <dlfcn.h>
 #include <elfutils/libdw.h>
-#include <fcntl.h>
-#include <link.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <map>
 #include <string>
 
+#include "tools/ascendc/runtime/debug_info.h"
 #include "tools/ascendc/runtime/scheduler.h"
 #include "tools/ascendc/runtime/struct_layout.h"
 #include "vusim_ascendc/abi.h"
@@ -21,15 +18,7 @@ namespace {
 class OwnCode {
  public:
   explicit OwnCode(const char* path) {
-    const int file = open(path, O_RDONLY | O_CLOEXEC);
-    Dwarf* dwarf = dwarf_begin(file, DWARF_C_READ);
-    Dwarf_Die root;
-    for (Dwarf_CU* unit = nullptr;
-         dwarf_get_units(dwarf, unit, &unit, nullptr, nullptr, &root, nullptr) == 0;) {
-      add_lines(root);
-    }
-    dwarf_end(dwarf);
-    close(file);
+    for_each_unit(path, [&](Dwarf_Die& root) { add_lines(root); });
   }
 
   [[nodiscard]] bool contains(Dwarf_Addr address) const {
@@ -64,14 +53,9 @@ class OwnCode {
 
 bool look_up(const void* address) {
   static std::map<std::string, OwnCode> files;
-  Dl_info ignored;
-  link_map* module = nullptr;
-  if (dladdr1(address, &ignored, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP) == 0) {
-    return false;
-  }
-  const char* path = *module->l_name == '\0' ? "/proc/self/exe" : module->l_name;
-  return files.try_emplace(path, path)
-      .first->second.contains(reinterpret_cast<Dwarf_Addr>(address) - module->l_addr);
+  const std::optional<CodePlace> place = locate_code(address);
+  return place &&
+         files.try_emplace(place->file, place->file).first->second.contains(place->address);
 }
 
 struct Known {

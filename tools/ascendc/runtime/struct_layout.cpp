@@ -1,17 +1,14 @@
 #include "tools/ascendc/runtime/struct_layout.h"
 
-#include <dlfcn.h>
 #include <dwarf.h>
 #include <elfutils/libdw.h>
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <link.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <climits>
 #include <map>
 #include <optional>
+#include "tools/ascendc/runtime/debug_info.h"
 
 namespace vusim::abi {
 namespace {
@@ -160,15 +157,7 @@ bool is_plain(const Layout& layout) {
 class DebugInfo {
  public:
   explicit DebugInfo(const char* path) {
-    const int file = open(path, O_RDONLY | O_CLOEXEC);
-    Dwarf* dwarf = dwarf_begin(file, DWARF_C_READ);
-    Dwarf_Die root;
-    for (Dwarf_CU* unit = nullptr;
-         dwarf_get_units(dwarf, unit, &unit, nullptr, nullptr, &root, nullptr) == 0;) {
-      walk(root, true);
-    }
-    dwarf_end(dwarf);
-    close(file);
+    for_each_unit(path, [&](Dwarf_Die& root) { walk(root, true); });
   }
 
   std::map<Dwarf_Addr, LayoutRef> anchored;
@@ -215,12 +204,8 @@ class DebugInfo {
 // With the address as the file has it.
 std::pair<const DebugInfo&, Dwarf_Addr> debug_info_at(const void* function) {
   static std::map<std::string, DebugInfo> files;
-  Dl_info symbol;
-  link_map* module = nullptr;
-  dladdr1(function, &symbol, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP);
-  const char* path = *module->l_name != '\0' ? module->l_name : "/proc/self/exe";
-  return {files.try_emplace(path, path).first->second,
-          reinterpret_cast<Dwarf_Addr>(function) - module->l_addr};
+  const CodePlace place = locate_code(function).value();
+  return {files.try_emplace(place.file, place.file).first->second, place.address};
 }
 
 }  // namespace
