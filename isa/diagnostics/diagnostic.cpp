@@ -35,6 +35,8 @@ constexpr CodeInfo kCodes[] = {
      "two pipes touch the same bytes with no flag pair between them"},
     {Code::CoreRace, "core-race", kWrong, kWaivable,
      "two cores touch the same global memory with no SyncAll between them"},
+    {Code::StaleCache, "stale-cache", kWrong, kWaivable,
+     "a scalar store to global memory is lost, or is read before its cache line is cleaned"},
     {Code::Deadlock, "deadlock", kWrong, kFinal, "nothing satisfies a wait"},
     {Code::FlagMisuse, "flag-misuse", kWrong, kWaivable, "a flag is set twice, or left set"},
     {Code::QueueMisuse, "queue-misuse", kWrong, kWaivable, "a TQue is used against its rules"},
@@ -59,6 +61,10 @@ constexpr CodeInfo kCodes[] = {
      "a buffer lies in the scratch that the program's library calls use"},
     {Code::DroppedRemainder, "dropped-remainder", kWarns, kWaivable,
      "a C++ DataCopy rounds its length down to whole blocks"},
+    {Code::AtomicLeak, "atomic-leak", kWarns, kWaivable, "a core ends with an atomic mode on"},
+    {Code::Wrapped, "wrapped", kWarns, kWaivable, "an offset or a size wrapped or lost bits"},
+    {Code::Unportable, "unportable", kWarns, kWaivable,
+     "vusim runs it, but the vendor's compiler or documents refuse it"},
     {Code::Lossy, "lossy", kWarns, kWaivable, "a conversion or a division changed a value"},
 };
 

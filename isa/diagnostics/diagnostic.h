@@ -18,9 +18,11 @@ namespace vusim {
 enum class Code : std::uint8_t {
   Syntax, Input, Require, Limit,
   Range, Misaligned, OutOfBounds, UbOverflow, Overlap, Uninitialised,
-  MissingBarrier, MissingFlag, CoreRace, Deadlock, FlagMisuse, QueueMisuse, Mismatch, Budget,
+  MissingBarrier, MissingFlag, CoreRace, StaleCache, Deadlock, FlagMisuse, QueueMisuse,
+  Mismatch, Budget,
   MaskLeak, RedundantBarrier, BankConflict, ShortBursts, UnalignedRows, ContendedLine, Overflow,
-  SelfOverwrite, IgnoredRepeat, ReservedUb, DroppedRemainder, Lossy,
+  SelfOverwrite, IgnoredRepeat, ReservedUb, DroppedRemainder, AtomicLeak, Wrapped, Unportable,
+  Lossy,
 };
 // clang-format on
 
