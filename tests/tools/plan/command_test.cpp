@@ -40,6 +40,8 @@ TEST(PlanCommand, PassesEachOptionOn) {
       {{"max", "f32", "1000", "--scratch", "0", "--in-place"}, "in place"},
       {{"sum", "f32", "64", "--emit", "ascendc"}, "WholeReduceSum<float, false>(z, x,"},
       {{"sum", "f32", "64", "--emit", "ascendc", "--api", "new"}, "ReduceRepeat<ReduceType::SUM"},
+      {{"sum", "f32", "1000", "--scratch", "0", "--emit", "ascendc"},
+       "ReduceSum<float, false>(z, x, z, 1);"},
       {{"sum", "f32", "64", "--set", "rate.whole_reduce=8"}, "43 cycles"},
       {{"sum", "f32", "32:64:32,256"}, "32 to 64  Whole"},
       {{"sum", "f32", "2:3x8", "--json"}, R"("dispatch": [{"from": "2x8", "to": "3x8")"},

@@ -91,8 +91,8 @@ class CallWriter {
     const bool sums = name_.ends_with("Sum");
     const bool whole = row.family == Family::WholeReduce;
     if (whole && sums && op_.mode_as<SumTarget>() == SumTarget::Accumulator) {
-      return fmt::format("ReduceSum<{}, false>({}, {}, MASK_PLACEHOLDER)", type_, operands(),
-                         tensor(Role::Dst));
+      // The mask is the count. But the vendor's call returns at once on 0, as MASK_PLACEHOLDER is.
+      return fmt::format("ReduceSum<{}, false>({}, {}, 1)", type_, operands(), tensor(Role::Dst));
     }
     const std::string tail = fmt::format(
         "{}, {}, {}{}", op_[Role::Dst].repeat_stride, op_[Role::Src0].block_stride,
