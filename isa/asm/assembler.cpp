@@ -41,12 +41,13 @@ std::optional<ParamValue> parse_param_value(std::string_view text) {
   return std::visit([](auto value) { return ParamValue(value); }, *number);
 }
 
-Assembly assemble(const Source& source, const Params& overrides, std::int64_t max_instructions) {
+Assembly assemble(const Source& source, const Params& overrides, AssemblyLimits limits) {
   const auto expander = [&](CoreIndex cores) {
-    return vasm::Expander(*source.tree, overrides, cores, max_instructions);
+    return vasm::Expander(*source.tree, overrides, cores, limits.instructions);
   };
   const CoreIndex cores = source.tree->sets_cores ? expander(1).find_core_count() : 1;
-  Assembly assembly = expander(cores).expand();
+  Assembly assembly = cores > limits.cores && !source.kernel_line ? expander(cores).declare_only()
+                                                                  : expander(cores).expand();
   assembly.program.name = source.name;
   return assembly;
 }

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <limits>
 #include "isa/asm/program.h"
 #include "isa/diagnostics/diagnostic.h"
 
@@ -32,6 +33,12 @@ std::optional<ParamValue> parse_param_value(std::string_view text);
 
 inline constexpr std::int64_t kDefaultMaxInstructions = 20'000'000;
 
+struct AssemblyLimits {
+  std::int64_t instructions = kDefaultMaxInstructions;
+  // Instructions for more cores cannot run, so they are not issued: the cores' lists stay empty.
+  CoreIndex cores = std::numeric_limits<CoreIndex>::max();
+};
+
 struct Assembly {
   // It has the name and parameters even when there are errors, but can then not be run.
   Program program;
@@ -40,7 +47,6 @@ struct Assembly {
 
 // Overrides that the program does not declare are ignored: another program of the same command may.
 // A failed `.require` ends it with that one diagnostic.
-Assembly assemble(const Source& source, const Params& overrides = {},
-                  std::int64_t max_instructions = kDefaultMaxInstructions);
+Assembly assemble(const Source& source, const Params& overrides = {}, AssemblyLimits limits = {});
 
 }  // namespace vusim

@@ -38,9 +38,12 @@ Value evaluate_element(Context& context, DataType type, NodeId node) {
   const Node* division = context.values.take_truncation();
   if (division != nullptr && is_float(type)) {
     context.warn(Code::Lossy, [&] {
+      const std::string cause =
+          division->kind == NodeKind::Name
+              ? quote(context.tree[division->name].text) + " comes from an integer division that"
+              : "this integer division";
       return Fault{Code::Lossy, division->column,
-                   fmt::format("this integer division drops its remainder, inside an {} value",
-                               name_of(type)),
+                   fmt::format("{} drops its remainder, inside an {} value", cause, name_of(type)),
                    "make one side real, as in 1.0 / N"};
     });
   } else {

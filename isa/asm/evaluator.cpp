@@ -19,6 +19,11 @@ bool is_number(const Value& value) {
   return std::holds_alternative<std::int64_t>(value) || std::holds_alternative<double>(value);
 }
 
+bool is_arithmetic(Operator op) {
+  return op == Operator::Add || op == Operator::Subtract || op == Operator::Multiply ||
+         op == Operator::Divide || op == Operator::Min || op == Operator::Max;
+}
+
 Address moved(Address address, std::int64_t count, Bytes unit, int column) {
   const double reached = static_cast<double>(address.byte.count()) +
                          static_cast<double>(count) * static_cast<double>(unit.count());
@@ -76,6 +81,7 @@ Value Evaluator::value(NodeId id) {
 Value Evaluator::named(const Node& node) {
   const Binding& binding = (*this)[node.name];
   if (binding.kind == Binding::Kind::Broken) fail(0, "", "");
+  if (binding.is_truncated) truncation_ = &node;
   if (binding.kind != Binding::Kind::Unbound) return binding.value;
   const Name& name = tree_[binding.word == NameId::None ? node.name : binding.word];
   if (name.type) return *name.type;
@@ -122,13 +128,34 @@ Value Evaluator::indexed(const Node& node) {
 
 Value Evaluator::operated(const Node& node) {
   const auto [left, right, otherwise] = node.operands;
-  if (node.op == Operator::Conditional) return value(truth(left) ? right : otherwise);
-  if (node.op == Operator::LogicalAnd) return std::int64_t{truth(left) && truth(right)};
-  if (node.op == Operator::LogicalOr) return std::int64_t{truth(left) || truth(right)};
+  if (node.op == Operator::Conditional) return value(decides(left) ? right : otherwise);
+  if (node.op == Operator::LogicalAnd) return std::int64_t{decides(left) && decides(right)};
+  if (node.op == Operator::LogicalOr) return std::int64_t{decides(left) || decides(right)};
   if (right == NodeId::None) return to_value(fold(node, std::array{number(left)}));
+  const Node* const earlier = truncation_;
+  Value result = operated_on_both(node);
+  if (!is_arithmetic(node.op)) truncation_ = earlier;
+  return result;
+}
 
+// A remainder that a condition dropped is no part of the value.
+bool Evaluator::decides(NodeId condition) {
+  const Node* const earlier = truncation_;
+  const bool holds = truth(condition);
+  truncation_ = earlier;
+  return holds;
+}
+
+Value Evaluator::operated_on_both(const Node& node) {
+  const auto [left, right, otherwise] = node.operands;
   const Value a = value(left);
+  const Node* const of_left = truncation_;
   const Value b = value(right);
+  // `1.0 / TILES` means the count that has that name, however it was rounded.
+  const bool divides_real = node.op == Operator::Divide && std::holds_alternative<double>(a);
+  if (divides_real && truncation_ != nullptr && truncation_->kind == NodeKind::Name) {
+    truncation_ = of_left;
+  }
   const auto* x = std::get_if<std::int64_t>(&a);
   const auto* y = std::get_if<std::int64_t>(&b);
   if (x != nullptr && y != nullptr) {
@@ -230,9 +257,15 @@ ParamValue Evaluator::param_value(NodeId node) {
   return std::visit([](auto number) { return ParamValue(number); }, as_number(found, node));
 }
 
+Binding Evaluator::variable(NodeId node) {
+  take_truncation();
+  const Value found = value(node);
+  return {Binding::Kind::Variable, NameId::None, found, take_truncation() != nullptr};
+}
+
 Binding Evaluator::argument(NodeId id) {
   const Node& node = tree_[id];
-  if (node.kind != NodeKind::Name) return {Binding::Kind::Variable, NameId::None, value(id)};
+  if (node.kind != NodeKind::Name) return variable(id);
   Binding binding = (*this)[node.name];
   if (binding.word == NameId::None) binding.word = node.name;
   if (binding.kind == Binding::Kind::Param || binding.kind == Binding::Kind::Buffer) {

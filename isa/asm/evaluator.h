@@ -33,6 +33,7 @@ struct Binding {
   // Of a macro's parameter whose argument is a bare name, which may be meant as a word.
   NameId word = NameId::None;
   Value value;
+  bool is_truncated = false;  // an integer division dropped a remainder on the way to it
 };
 
 Value to_value(Number number);
@@ -65,6 +66,8 @@ class Evaluator {
   BufferId whole_buffer(NodeId node);
   std::uint8_t scalar_register(NodeId node);
   ParamValue param_value(NodeId node);
+  // What a variable becomes when it is set to this.
+  Binding variable(NodeId node);
   // What a macro's parameter becomes when this is its argument.
   Binding argument(NodeId node);
   // The word that the macro's parameter at `node` was given.
@@ -76,13 +79,16 @@ class Evaluator {
   [[noreturn]] void fail_kind(const Value& value, NodeId node, std::string_view wanted,
                               std::string fix) const;
 
-  // The last integer division since the previous call that dropped a remainder.
+  // The last integer division since the previous call that dropped a remainder, or the name of a
+  // value that came from one.
   const Node* take_truncation() { return std::exchange(truncation_, nullptr); }
 
  private:
   Value named(const Node& node);
   Value indexed(const Node& node);
   Value operated(const Node& node);
+  Value operated_on_both(const Node& node);
+  bool decides(NodeId condition);
   Value operated_on_others(const Node& node, const Value& a, const Value& b);
   std::int64_t size_in_bytes(NodeId node);
   [[nodiscard]] std::int64_t as_integer(const Value& value, NodeId node) const;

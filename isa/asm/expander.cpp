@@ -49,11 +49,16 @@ void Expander::check_length() {
   for (CoreIndex core = 0; core < context_.cores; ++core) run_core(core);
 }
 
+Assembly Expander::declare_only() {
+  pass_ = Pass::Count;
+  return expand();
+}
+
 Assembly Expander::expand() {
   Assembly assembly;
   try {
     // Launching is the host's work, which is done once however many cores there are.
-    const CoreIndex passes = tree_.has_kernels() ? 1 : context_.cores;
+    const CoreIndex passes = tree_.has_kernels() || pass_ == Pass::Count ? 1 : context_.cores;
     for (CoreIndex core = 0; core < passes; ++core) run_core(core);
     assembly.program.trace = context_.builder.finish();
     if (tree_.has_kernels()) {

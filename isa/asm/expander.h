@@ -27,6 +27,8 @@ class Expander {
   // Throws the Halt, if any, in which the expansion would end.
   void check_length();
   Assembly expand();
+  // All but the instructions.
+  Assembly declare_only();
 
  private:
   enum class Pass : std::uint8_t { FindCores, Count, Issue };

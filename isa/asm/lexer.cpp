@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <charconv>
+#include "isa/io/text.h"
 
 namespace vusim::vasm {
 namespace {
@@ -63,6 +64,10 @@ std::optional<char> ascii_twin(char32_t character) {
 }
 
 Fault stray_character(std::string_view text, int column) {
+  if (static_cast<signed char>(text[0]) < 0 && !is_utf8(text.substr(0, text.find(';')))) {
+    Diagnostic error = encoding_error({});
+    return {Code::Syntax, column, std::move(error.message), std::move(error.fix)};
+  }
   const auto [character, bytes] = first_character(text);
   const auto code_point = static_cast<std::uint32_t>(character);
   if (const std::optional<char> twin = ascii_twin(character)) {

@@ -9,6 +9,7 @@ namespace vusim::vasm {
 void Parameters::declare(const ParamStatement& statement) {
   const std::string& name = context_.tree[statement.name].text;
   const auto given = std::ranges::find(overrides_, name, &Param::name);
+  context_.values.take_truncation();
   const ParamValue value =
       given != overrides_.end() ? given->value : context_.values.param_value(statement.value);
 
@@ -21,7 +22,8 @@ void Parameters::declare(const ParamStatement& statement) {
          "use .set for what depends on CORE");
   }
   context_.values[statement.name] = {Binding::Kind::Param, NameId::None,
-                                     std::visit([](auto held) { return Value(held); }, value)};
+                                     std::visit([](auto held) { return Value(held); }, value),
+                                     context_.values.take_truncation() != nullptr};
 }
 
 std::string Parameters::describe() const {

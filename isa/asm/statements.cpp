@@ -24,9 +24,9 @@ void Expander::run(const ParamStatement& param, StatementIndex /*index*/) {
 }
 
 void Expander::run(const SetStatement& set, StatementIndex /*index*/) {
-  const Value value = context_.values.value(set.value);
-  if (std::holds_alternative<RegisterRead>(value)) {
-    context_.values.fail_kind(value, set.value, "a value that is known before the run",
+  const Binding variable = context_.values.variable(set.value);
+  if (std::holds_alternative<RegisterRead>(variable.value)) {
+    context_.values.fail_kind(variable.value, set.value, "a value that is known before the run",
                               "only Scalar computes with registers");
   }
   Binding& binding = context_.values[set.name];
@@ -36,7 +36,7 @@ void Expander::run(const SetStatement& set, StatementIndex /*index*/) {
                      binding.kind == Binding::Kind::Param ? "parameter" : "buffer"),
          "give the variable a name of its own");
   }
-  binding = {Binding::Kind::Variable, NameId::None, value};
+  binding = variable;
 }
 
 void Expander::run(const RequireStatement& require, StatementIndex /*index*/) {

@@ -16,7 +16,8 @@ class Conversion {
 
   Conversion(const Buffer& buffer, Source source);
 
-  void set(std::int64_t index, double value);
+  // A long double holds every integer of 64 bits.
+  void set(std::int64_t index, long double value);
   // With a `lossy` warning if any value changed.
   LoadedData finish(const std::string& path);
 
@@ -26,8 +27,12 @@ class Conversion {
   Tensor values_;
   std::int64_t changes_ = 0;
   std::int64_t first_index_ = 0;  // of a change
-  double first_value_ = 0;
+  long double first_value_ = 0;
 };
+
+// Integers given for a 16-bit float may be its bits, which is how PyTorch's bf16 reaches NumPy.
+// Small ones are numbers: as bits they would be next to nothing, or NaN.
+bool could_be_float_bits(long double integer, DataType type);
 
 Diagnostic data_error(const std::string& path, std::string message, std::string fix);
 // `found` says what the file holds: "100 values".

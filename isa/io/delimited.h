@@ -3,12 +3,16 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "isa/diagnostics/diagnostic.h"
+
+struct csv_parser;
 
 namespace vusim {
 
@@ -24,9 +28,14 @@ using TextRow = std::vector<TextField>;
 // Reads row by row, so that a large file is not held twice.
 class DelimitedReader {
  public:
-  // `text` comes from `decode_text` and outlives the reader; `name` is for diagnostics.
+  // `text` comes from `decode_text` and outlives the reader; `name` is for diagnostics. The
+  // separator is that of a first line `sep=;`, or else of the last line that has one, since titles
+  // come first.
   DelimitedReader(std::string name, std::string_view text);
 
+  // For a table whose columns have names: skips titles up to the row that `is_heading` accepts,
+  // and takes that row's separator. False if there is none near the top.
+  bool find_heading(TextRow& row, const std::function<bool(const TextRow&)>& is_heading);
   // False at the end, or at an error.
   bool next(TextRow& row);
   [[nodiscard]] const std::optional<Diagnostic>& error() const { return error_; }
@@ -38,14 +47,16 @@ class DelimitedReader {
  private:
   // The text's end reads as a line end.
   [[nodiscard]] char peek() const { return at_ < text_.size() ? text_[at_] : '\n'; }
-  [[nodiscard]] bool at_field_end() const;
-  void pass_line_end();
+  [[nodiscard]] std::size_t next_stop() const;
+  void advance_to(std::size_t end);
   void skip_blanks();
   TextField read_field();
-  void read_quoted(TextField& field);
+  std::optional<std::string> parse_field(const TextField& field);
 
   std::string name_;
   std::string_view text_;
+  std::unique_ptr<csv_parser, void (*)(csv_parser*)> parser_;
+  bool is_seeking_heading_ = false;
   char separator_;
   std::size_t at_ = 0;
   std::size_t line_start_ = 0;
@@ -54,7 +65,8 @@ class DelimitedReader {
 };
 
 // The whole of `text` as a decimal or `0x` number, `inf` or `nan`.
-std::optional<double> parse_real(std::string_view text);
+template <class Real = double>
+std::optional<Real> parse_real(std::string_view text);
 // "1,234" is a thousand and more to some, and little over one to others.
 bool could_group_thousands(std::string_view text, char mark);
 

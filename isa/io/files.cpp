@@ -10,7 +10,10 @@
 #include <cstdio>
 #include <cstring>
 
+#include <filesystem>
+#include "isa/io/claims.h"
 #include "isa/io/descriptor.h"
+#include "isa/io/interrupts.h"
 
 namespace vusim {
 namespace {
@@ -18,7 +21,10 @@ namespace {
 constexpr std::size_t kReadChunk = 64 << 10;
 constexpr int kMaxLinkDepth = 40;
 constexpr int kMaxTemporaryNames = 100;
-constexpr mode_t kNewFileMode = 0666;  // less the umask
+constexpr std::size_t kWriteChunk = 8 << 20;
+// Less the umask.
+constexpr mode_t kNewFileMode = 0666;
+constexpr mode_t kNewProgramMode = 0777;
 constexpr mode_t kPermissionBits = 0777;
 
 std::string fix_for(int error) {
@@ -91,19 +97,29 @@ int write_in_place(const std::string& path, std::string_view content) {
   return file && write_all(file.get(), content) && file.close() ? 0 : errno;
 }
 
-int write_and_rename(const std::string& path, std::string_view content,
+bool write_until_interrupted(int descriptor, std::string_view content) {
+  for (std::size_t at = 0; at < content.size(); at += kWriteChunk) {
+    errno = EINTR;
+    if (InterruptGuard::is_interrupted()) return false;
+    if (!write_all(descriptor, content.substr(at, kWriteChunk))) return false;
+  }
+  return true;
+}
+
+int write_and_rename(const std::string& path, std::string_view content, FileKind kind,
                      std::optional<mode_t> permissions) {
+  const InterruptGuard guard;
   std::string temporary;
   Descriptor file;
   for (int attempt = 0; !file; ++attempt) {
     temporary = fmt::format("{}.vusim-{}-{}.tmp", folder_of(path), getpid(), attempt);
-    file =
-        Descriptor(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kNewFileMode));
+    file = Descriptor(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                           kind == FileKind::Executable ? kNewProgramMode : kNewFileMode));
     if (!file && (errno != EEXIST || attempt == kMaxTemporaryNames)) return errno;
   }
   // Some file systems have no permissions; the content matters more.
-  if (permissions) fchmod(file.get(), *permissions);
-  if (write_all(file.get(), content) && file.close() &&
+  if (permissions && kind == FileKind::Plain) fchmod(file.get(), *permissions);
+  if (write_until_interrupted(file.get(), content) && file.close() &&
       std::rename(temporary.c_str(), path.c_str()) == 0) {
     return 0;
   }
@@ -112,24 +128,25 @@ int write_and_rename(const std::string& path, std::string_view content,
   return error;
 }
 
-int write_to_path(const std::string& path, std::string_view content) {
+int write_to_path(const std::string& path, std::string_view content, FileKind kind) {
   if (path.empty()) return ENOENT;
   struct stat existing {};
   if (stat(path.c_str(), &existing) != 0) {
-    return errno == ENOENT ? write_and_rename(follow_links(path), content, std::nullopt) : errno;
+    return errno == ENOENT ? write_and_rename(follow_links(path), content, kind, {}) : errno;
   }
   if (const std::optional<int> stream = standard_stream_on(existing)) {
-    if (write_all(*stream, content)) return 0;
-    return errno;
+    return write_to_stream(*stream, content) ? 0 : errno;
   }
   if (!S_ISREG(existing.st_mode)) return write_in_place(path, content);
-  if (access(path.c_str(), W_OK) != 0) return errno;
-  return write_and_rename(follow_links(path), content, existing.st_mode & kPermissionBits);
+  // A program that is running cannot be written to, but it can be replaced.
+  if (access(path.c_str(), W_OK) != 0 && errno != ETXTBSY) return errno;
+  return write_and_rename(follow_links(path), content, kind, existing.st_mode & kPermissionBits);
 }
 
 }  // namespace
 
 Expected<std::string> read_file(const std::string& path, Bytes limit) {
+  note_input(path);
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status {};
   if (!file || fstat(file.get(), &status) != 0) return file_error("read", path, errno);
@@ -150,6 +167,7 @@ Expected<std::string> read_file(const std::string& path, Bytes limit) {
 
 Expected<FilePart> read_file_part(const std::string& path, std::int64_t offset,
                                   std::int64_t count) {
+  note_input(path);
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   struct stat status {};
   if (!file || fstat(file.get(), &status) != 0) return file_error("read", path, errno);
@@ -174,10 +192,22 @@ Expected<std::string> read_text_file(const std::string& path, Bytes limit) {
   return decode_text(path, *bytes);
 }
 
-std::optional<Diagnostic> write_file(const std::string& path, std::string_view content) {
-  const int error = write_to_path(path, content);
+std::optional<Diagnostic> write_file(const std::string& path, std::string_view content,
+                                     FileKind kind) {
+  if (std::optional<Diagnostic> refusal = check_claim(path)) return refusal;
+  const int error = write_to_path(path, content, kind);
   if (error == 0) return std::nullopt;
   return file_error("write", path, error);
+}
+
+std::string written_path(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::weakly_canonical(std::filesystem::absolute(follow_links(path), ignored),
+                                           ignored);
+}
+
+bool write_to_stream(int stream, std::string_view content) {
+  return write_all(stream, content) || errno == EPIPE;
 }
 
 bool write_all(int descriptor, std::string_view content) {

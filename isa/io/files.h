@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "isa/diagnostics/diagnostic.h"
+#include "isa/io/text.h"
 #include "isa/numbers/units.h"
 
 namespace vusim {
@@ -22,18 +23,22 @@ struct FilePart {
 // Of a regular file; a pipe has no places to read from.
 Expected<FilePart> read_file_part(const std::string& path, std::int64_t offset, std::int64_t count);
 
-// Text as people save it (UTF-8 or UTF-16, with or without a BOM, any line ends, no-break spaces)
-// becomes UTF-8 with `\n` and plain spaces. Bytes that are not valid become U+FFFD, so a comment in
-// another encoding does no harm. `name` is for diagnostics.
-Expected<std::string> decode_text(const std::string& name, std::string_view bytes);
+// Through `decode_text`.
 Expected<std::string> read_text_file(const std::string& path, Bytes limit = kMaxTextFileBytes);
 
-// The file appears whole or not at all. A symbolic link is followed; a device or a pipe is written
-// in place.
+enum class FileKind : std::uint8_t { Plain, Executable };
+
+// The file appears whole or not at all, and never in place of an input (claims.h). A symbolic link
+// is followed; a device or a pipe is written in place.
 [[nodiscard]] std::optional<Diagnostic> write_file(const std::string& path,
-                                                   std::string_view content);
+                                                   std::string_view content,
+                                                   FileKind kind = FileKind::Plain);
+// The same for all paths by which `write_file` would write one file, even if it is new.
+std::string written_path(const std::string& path);
 
 // Writes everything to an open file descriptor. On failure `errno` says why.
 [[nodiscard]] bool write_all(int descriptor, std::string_view content);
+// As that, but a reader that has had enough, as `head` has, is no failure.
+[[nodiscard]] bool write_to_stream(int stream, std::string_view content);
 
 }  // namespace vusim

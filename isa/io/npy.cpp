@@ -19,7 +19,7 @@ constexpr std::size_t kMaxNpyDimensions = 64;
 struct NpyType {
   std::string_view code;  // kind and size, without the byte order
   std::optional<DataType> type;
-  double (*decode_bits)(std::uint64_t bits) = nullptr;
+  long double (*decode_bits)(std::uint64_t bits) = nullptr;
 
   [[nodiscard]] std::size_t size() const { return code.back() - '0'; }
 };
@@ -36,8 +36,9 @@ constexpr NpyType kNpyTypes[] = {
     {"u4", DataType::U32},
     {"i8", DataType::I64},
     {"V2", DataType::Bf16},  // as the ml_dtypes package saves it
-    {"f8", std::nullopt, [](std::uint64_t bits) { return std::bit_cast<double>(bits); }},
-    {"u8", std::nullopt, [](std::uint64_t bits) { return static_cast<double>(bits); }},
+    {"f8", std::nullopt,
+     [](std::uint64_t bits) -> long double { return std::bit_cast<double>(bits); }},
+    {"u8", std::nullopt, [](std::uint64_t bits) { return static_cast<long double>(bits); }},
 };
 
 struct NpyArray {
@@ -170,7 +171,27 @@ Diagnostic shape_misfit(const std::string& path, const NpyArray& array, const Bu
       buffer);
 }
 
-LoadedData convert_npy(const std::string& path, const NpyArray& array, const Buffer& buffer) {
+Diagnostic bits_or_numbers(const std::string& path, const NpyType& type, const Buffer& buffer,
+                           std::uint64_t bits) {
+  const DataType stored = type.type.value_or(DataType::U16);
+  return data_error(
+      path,
+      fmt::format("the file holds 16-bit integers, but {} is {}: {} may be that number, or the "
+                  "bits of {}",
+                  buffer.name, name_of(buffer.type), decode_integer(stored, bits),
+                  decode(buffer.type, bits)),
+      fmt::format("save bits as array.view('{}'), and numbers as array.astype('float32')",
+                  buffer.type == DataType::Bf16 ? "V2" : "float16"));
+}
+
+long double npy_value(const NpyType& type, std::uint64_t bits) {
+  if (!type.type) return type.decode_bits(bits);
+  if (is_float(*type.type)) return decode(*type.type, bits);
+  return static_cast<long double>(decode_integer(*type.type, bits));
+}
+
+Expected<LoadedData> convert_npy(const std::string& path, const NpyArray& array,
+                                 const Buffer& buffer) {
   const NpyType& type = *array.type;
   const Shape shape = buffer.shape;
   const auto bits_at = [&](std::int64_t index) {
@@ -182,12 +203,17 @@ LoadedData convert_npy(const std::string& path, const NpyArray& array, const Buf
     Tensor values = Tensor::zeros(buffer.type, shape);
     for (std::int64_t index = 0; index < values.size(); ++index)
       values.set_bits(index, bits_at(index));
-    return {std::move(values), {}};
+    return LoadedData{std::move(values), {}};
   }
   Conversion conversion(buffer, Conversion::Source::Binary);
+  const bool is_short_integer = type.type == DataType::I16 || type.type == DataType::U16;
   for (std::int64_t index = 0; index < shape.elements(); ++index) {
     const std::uint64_t bits = bits_at(index);
-    conversion.set(index, type.type ? decode(*type.type, bits) : type.decode_bits(bits));
+    const long double value = npy_value(type, bits);
+    if (is_short_integer && could_be_float_bits(value, buffer.type)) {
+      return bits_or_numbers(path, type, buffer, bits);
+    }
+    conversion.set(index, value);
   }
   return conversion.finish(path);
 }

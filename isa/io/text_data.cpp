@@ -14,6 +14,9 @@ constexpr std::size_t kLongestQuotedField = 40;
 
 // Takes off the brackets of a printed list, and the empty fields before the first value.
 void tidy_row(TextRow& row) {
+  std::erase_if(row, [](const TextField& field) {
+    return !field.text.empty() && field.text.find_first_not_of("[] ") == std::string::npos;
+  });
   for (TextField& field : row) {
     field.text.erase(0, field.text.find_first_not_of("[ "));
     field.text.erase(field.text.find_last_not_of("] ") + 1);
@@ -23,9 +26,15 @@ void tidy_row(TextRow& row) {
             std::ranges::find_if(row, [](const TextField& field) { return !field.text.empty(); }));
 }
 
-std::optional<double> parse_with_either_mark(std::string text) {
+template <class Real = double>
+std::optional<Real> parse_with_either_mark(std::string text) {
   std::ranges::replace(text, ',', '.');
-  return parse_real(text);
+  return parse_real<Real>(text);
+}
+
+bool is_hexadecimal_integer(std::string_view text) {
+  return (text.starts_with("0x") || text.starts_with("0X")) &&
+         text.find_first_of(".pP") == std::string_view::npos;
 }
 
 // `1.5f` is a slip in the data, where `2024 results` may be a title.
@@ -48,44 +57,68 @@ void narrow_wide_separators(std::string& text) {
 class TextData {
  public:
   TextData(const std::string& path, std::string_view text, const Buffer& buffer)
-      : path_(path), reader_(path, text), buffer_(buffer) {}
+      : path_(path),
+        reader_(path, text),
+        buffer_(buffer),
+        conversion_(buffer, Conversion::Source::Decimal) {}
 
   Expected<LoadedData> read() {
     for (TextRow row; reader_.next(row);) {
       const std::optional<TextField> empty_start =
           row.front().text.empty() ? std::optional(row.front()) : std::nullopt;
+      // `print` wraps a long row over several lines, within its brackets.
+      const bool continues = in_brackets_ && !row.front().text.starts_with('[');
+      in_brackets_ =
+          (continues || row.front().text.starts_with('[')) && !row.back().text.ends_with(']');
       tidy_row(row);
       if (row.empty() || skip_heading(row)) continue;
+      if (!continues || row_lengths_.empty()) row_lengths_.push_back(0);
       if (!first_empty_start_) first_empty_start_ = empty_start;
       if (std::optional<Diagnostic> error = add_row(row)) return *error;
     }
     if (reader_.error()) return *reader_.error();
     if (std::optional<Diagnostic> error = check_decimal_marks()) return *error;
     if (!fits()) return cause_of_shortfall().value_or(size_error());
-    Conversion conversion(buffer_, Conversion::Source::Decimal);
-    for (std::int64_t index = 0; index < count_; ++index) conversion.set(index, values_[index]);
-    return conversion.finish(path_);
+    return conversion_.finish(path_);
   }
 
  private:
   // Titles and column names come before the first row that starts with a number.
   bool skip_heading(const TextRow& row) {
     const std::string& first = row.front().text;
-    if (rows_ > 0 || parse_with_either_mark(first) || starts_like_a_fraction(first)) return false;
+    if (count_ > 0 || parse_with_either_mark(first) || starts_like_a_fraction(first)) return false;
     last_heading_ = row;
+    in_brackets_ = false;
     return true;
   }
 
   std::optional<Diagnostic> add_row(const TextRow& row) {
     for (const TextField& field : row) {
-      const std::optional<double> value = parse_with_either_mark(field.text);
+      const std::optional<long double> value = value_of(field.text);
       if (!value) return not_a_number(field);
+      if (is_hexadecimal_integer(field.text) && could_be_float_bits(*value, buffer_.type)) {
+        return field_error(field,
+                           fmt::format("may be the number {}, or the bits of an element of {}",
+                                       *value, name_of(buffer_.type)),
+                           "write numbers in decimal, and save bits as a .bin file");
+      }
       note_decimal_mark(field);
-      if (++count_ <= buffer_.shape.elements()) values_.push_back(*value);
+      if (count_ < buffer_.shape.elements()) conversion_.set(count_, *value);
+      ++count_;
     }
-    if (rows_++ == 0) columns_ = std::ssize(row);
-    ragged_ = ragged_ || std::ssize(row) != columns_;
+    row_lengths_.back() += static_cast<std::int32_t>(row.size());
     return std::nullopt;
+  }
+
+  [[nodiscard]] std::optional<long double> value_of(const std::string& text) const {
+    if (buffer_.type == DataType::I64) return parse_with_either_mark<long double>(text);
+    return parse_with_either_mark(text);
+  }
+
+  [[nodiscard]] std::int64_t rows() const { return std::ssize(row_lengths_); }
+  [[nodiscard]] std::int64_t columns() const { return rows() > 0 ? row_lengths_.front() : 0; }
+  [[nodiscard]] bool is_ragged() const {
+    return std::ranges::count(row_lengths_, columns()) != rows();
   }
 
   void note_decimal_mark(const TextField& field) {
@@ -106,6 +139,11 @@ class TextData {
     if (field.text.empty()) {
       return diagnose(Code::Input, reader_.place_of(field), "a value is missing here",
                       "fill it in; `nan` is allowed");
+    }
+    if (!is_utf8(field.text)) return encoding_error(reader_.place_of(field));
+    if (field.text == "...") {
+      return field_error(field, "stands for values that `print` left out",
+                         "save the array with numpy.save");
     }
     return field_error(field, "is not a number",
                        "write plain numbers such as -1234.5, without units or thousands "
@@ -131,15 +169,20 @@ class TextData {
   [[nodiscard]] bool fits() const {
     const Shape shape = buffer_.shape;
     if (count_ != shape.elements()) return false;
-    if (shape.rows == 1 || rows_ == 1 || rows_ == count_) return true;
-    return rows_ == shape.rows && !ragged_;
+    if (shape.rows == 1 || rows() == 1 || rows() == count_) return true;
+    return rows() == shape.rows && !is_ragged();
   }
 
   // What was passed over as a heading or as a margin may have been a row with a bad first value.
   [[nodiscard]] std::optional<Diagnostic> cause_of_shortfall() const {
     const std::int64_t missing = buffer_.shape.elements() - count_;
     if (missing <= 0) return std::nullopt;
-    if (first_empty_start_ && ragged_) return not_a_number(*first_empty_start_);
+    // Numbers between the separators of another encoding look like a title.
+    if (!last_heading_.empty() && !is_utf8(last_heading_.front().text) &&
+        (count_ == 0 || last_heading_.front().text.find_first_of("+-.0123456789") == 0)) {
+      return not_a_number(last_heading_.front());
+    }
+    if (first_empty_start_ && is_ragged()) return not_a_number(*first_empty_start_);
     if (missing > 1 && missing == std::ssize(last_heading_) &&
         parse_with_either_mark(last_heading_.back().text)) {
       return not_a_number(last_heading_.front());
@@ -149,10 +192,10 @@ class TextData {
 
   [[nodiscard]] Diagnostic size_error() const {
     std::string found = fmt::format("{} values", count_);
-    if (ragged_) {
-      found += fmt::format(" in {} rows of unequal length", rows_);
-    } else if (rows_ > 1 && columns_ > 1) {
-      found += fmt::format(" in {} rows of {}", rows_, columns_);
+    if (is_ragged()) {
+      found += fmt::format(" in {} rows of unequal length", rows());
+    } else if (rows() > 1 && columns() > 1) {
+      found += fmt::format(" in {} rows of {}", rows(), columns());
     }
     Diagnostic error = misfit(path_, found, buffer_);
     const std::int64_t surplus = count_ - buffer_.shape.elements();
@@ -164,8 +207,8 @@ class TextData {
     if (surplus > 0 && reader_.separator() == ',' && !first_point_) {
       error.notes.emplace_back("commas were taken as separators, not as decimal commas");
     }
-    if (surplus > 0 && rows_ > 1 &&
-        (surplus == rows_ || surplus == columns_ || surplus == rows_ + columns_ - 1)) {
+    if (surplus > 0 && rows() > 1 &&
+        (surplus == rows() || surplus == columns() || surplus == rows() + columns() - 1)) {
       error.notes.emplace_back(
           "row and column numbers count as data: remove them if there are any");
     }
@@ -175,11 +218,10 @@ class TextData {
   const std::string& path_;
   DelimitedReader reader_;
   const Buffer& buffer_;
-  std::vector<double> values_;  // no more than the buffer takes
+  Conversion conversion_;
   std::int64_t count_ = 0;
-  std::int64_t rows_ = 0;
-  std::int64_t columns_ = 0;  // of the first row
-  bool ragged_ = false;
+  std::vector<std::int32_t> row_lengths_;
+  bool in_brackets_ = false;  // at the end of the last line
   TextRow last_heading_;
   std::optional<TextField> first_empty_start_;  // of a row of numbers
   std::optional<TextField> first_point_;

@@ -189,8 +189,11 @@ Expected<Chip> read_chip_file(const std::string& path) {
                     fmt::format("there is no built-in chip `{}`", profile->base),
                     fmt::format("name one of {}", built_in_chip_list()));
   }
-  return change_chip(*base, profile->name.empty() ? path : profile->name, base->name(),
-                     profile->entries);
+  std::string name = profile->name.empty() ? path : profile->name;
+  // The name goes into comments of generated code, which a line break would end.
+  std::ranges::replace_if(
+      name, [](unsigned char byte) { return byte < ' '; }, ' ');
+  return change_chip(*base, std::move(name), base->name(), profile->entries);
 }
 
 std::string_view without_spaces(std::string_view text) {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include "isa/io/text.h"
 
 namespace vusim {
 namespace {
@@ -123,6 +124,22 @@ class ProfileReader {
   Diagnostics errors_;
 };
 
+// TOML wants even its comments in UTF-8, so those in another encoding are left out.
+Expected<std::string> utf8_toml(const std::string& path, std::string_view text) {
+  std::string kept;
+  for (int number = 1; !text.empty(); ++number) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(line.size());
+    const std::string_view used = is_utf8(line) ? line : line.substr(0, line.find('#'));
+    if (!is_utf8(used) || (used != line && std::ranges::count(used, '"') % 2 == 1)) {
+      return encoding_error({path, number, 0, std::string(line)});
+    }
+    kept.append(used).append(text.substr(0, 1));
+    text.remove_prefix(text.empty() ? 0 : 1);
+  }
+  return kept;
+}
+
 std::string toml_string(std::string_view text) {
   constexpr char kDelete = 0x7F;
   std::string quoted = "\"";
@@ -145,9 +162,11 @@ Expected<ProfileFile> parse_profile(const std::string& path, std::string_view te
                     fmt::format("a chip profile may hold at most {} dots", kMaxDots),
                     "state only the parameters that differ from the base");
   }
+  const Expected<std::string> utf8 = utf8_toml(path, text);
+  if (!utf8) return utf8.errors();
   ProfileReader reader(path, text);
   try {
-    return reader.read(toml::parse(text));
+    return reader.read(toml::parse(*utf8));
   } catch (const toml::parse_error& error) {
     return diagnose(Code::Input, reader.place_at(error.source()),
                     fmt::format("this is not TOML: {}", error.description()),

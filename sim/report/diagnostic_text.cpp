@@ -74,8 +74,25 @@ std::string diagnostic_text(const Diagnostic& diagnostic, const Style& style) {
 }  // namespace
 
 std::string diagnostics_text(const Diagnostics& diagnostics, const Style& style) {
+  FindingCap cap;
+  const std::string listed = listed_text(diagnostics, cap, style);
+  return listed + unlisted_text(cap, style);
+}
+
+std::string listed_text(const Diagnostics& diagnostics, FindingCap& cap, const Style& style) {
   std::string text;
-  for (const Diagnostic& diagnostic : diagnostics) text += diagnostic_text(diagnostic, style);
+  for (const ListedFinding& listed : cap.admit(diagnostics)) {
+    text += diagnostic_text(*listed.finding, style);
+  }
+  return text;
+}
+
+std::string unlisted_text(const FindingCap& cap, const Style& style) {
+  std::string text;
+  for (const std::string& sentence : cap.summary()) {
+    text += fmt::format("{} {} {}\n", style.paint(Tone::Strong, location_text({})),
+                        style.paint(Tone::Note, "note:"), sentence);
+  }
   return text;
 }
 

@@ -11,10 +11,16 @@
 #include <string>
 
 #include "isa/diagnostics/diagnostic.h"
+#include "sim/report/finding_cap.h"
 #include "sim/report/text.h"
 
 namespace vusim {
 
+// Capped, and then a count of the rest.
 std::string diagnostics_text(const Diagnostics& diagnostics, const Style& style = {});
+
+// Its two parts, for findings that come little by little.
+std::string listed_text(const Diagnostics& diagnostics, FindingCap& cap, const Style& style);
+std::string unlisted_text(const FindingCap& cap, const Style& style);
 
 }  // namespace vusim

@@ -5,6 +5,7 @@
 
 #include "sim/analysis/traffic.h"
 #include "sim/analysis/verdict.h"
+#include "sim/report/finding_cap.h"
 
 namespace vusim {
 namespace {
@@ -214,7 +215,9 @@ Json params_json(const Params& params) {
 
 Json diagnostics_json(const Diagnostics& diagnostics) {
   Json array = Json::array();
-  for (const Diagnostic& diagnostic : diagnostics) array.push(diagnostic_json(diagnostic));
+  for (const ListedFinding& listed : FindingCap().admit(diagnostics)) {
+    array.push(diagnostic_json(*listed.finding).add("omitted", listed.omitted));
+  }
   return array;
 }
 

@@ -1,54 +1,40 @@
 #include "sim/report/text.h"
 
 #include <fmt/core.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <array>
-#include <bit>
-#include <span>
 
 namespace vusim {
 namespace {
 
-struct CodeRange {
-  char32_t first;
-  char32_t last;
-};
-
-// Control codes, the direction overrides, and what UTF-8 may not encode.
-constexpr CodeRange kUnprintable[] = {{0x00, 0x1F},     {0x7F, 0x9F},     {0x2028, 0x202E},
-                                      {0x2066, 0x2069}, {0xD800, 0xDFFF}, {0x110000, 0x1FFFFF}};
-// The large East Asian and emoji blocks; `wcwidth` would depend on the user's locale.
-constexpr CodeRange kDoubleWidth[] = {{0x1100, 0x115F}, {0x2E80, 0xA4CF},   {0xAC00, 0xD7A3},
-                                      {0xF900, 0xFAFF}, {0xFE30, 0xFE6F},   {0xFF00, 0xFF60},
-                                      {0xFFE0, 0xFFE6}, {0x1F300, 0x1FAFF}, {0x20000, 0x3FFFD}};
-
-bool is_among(char32_t code, std::span<const CodeRange> ranges) {
-  return std::ranges::any_of(
-      ranges, [code](CodeRange range) { return range.first <= code && code <= range.last; });
-}
+constexpr std::array kDirectionControls{
+    UTF8PROC_BIDI_CLASS_LRE, UTF8PROC_BIDI_CLASS_RLE, UTF8PROC_BIDI_CLASS_PDF,
+    UTF8PROC_BIDI_CLASS_LRO, UTF8PROC_BIDI_CLASS_RLO, UTF8PROC_BIDI_CLASS_LRI,
+    UTF8PROC_BIDI_CLASS_RLI, UTF8PROC_BIDI_CLASS_FSI, UTF8PROC_BIDI_CLASS_PDI};
 
 struct Character {
-  char32_t code;
+  utf8proc_int32_t code;
   std::size_t bytes;
 
-  [[nodiscard]] int width() const { return is_among(code, kDoubleWidth) ? 2 : 1; }
+  // Not control codes, line and paragraph separators, or what overrides the text's direction.
+  [[nodiscard]] bool is_printable() const {
+    const utf8proc_property_t& property = *utf8proc_get_property(code);
+    return property.category != UTF8PROC_CATEGORY_CC && property.category != UTF8PROC_CATEGORY_ZL &&
+           property.category != UTF8PROC_CATEGORY_ZP &&
+           std::ranges::count(kDirectionControls, property.bidi_class) == 0;
+  }
+  // `printable` puts one ASCII character for each of the others.
+  [[nodiscard]] int width() const { return is_printable() ? utf8proc_charwidth(code) : 1; }
 };
 
 // A byte that starts no valid UTF-8 sequence is read as a NUL.
 Character first_character(std::string_view text) {
-  constexpr Character kInvalid{0, 1};
-  constexpr std::array<char32_t, 5> kSmallestOfLength{0, 0, 0x80, 0x800, 0x10000};
-  const auto lead = static_cast<unsigned char>(text.front());
-  const auto length = static_cast<std::size_t>(std::countl_one(lead));
-  if (length == 0) return {lead, 1};
-  if (length == 1 || length >= kSmallestOfLength.size() || length > text.size()) return kInvalid;
-  char32_t code = lead & (0x7FU >> length);
-  for (const unsigned char byte : text.substr(1, length - 1)) {
-    if (std::countl_one(byte) != 1) return kInvalid;
-    code = code << 6 | (byte & 0x3FU);
-  }
-  return code < kSmallestOfLength[length] ? kInvalid : Character{code, length};
+  utf8proc_int32_t code = 0;
+  const utf8proc_ssize_t bytes = utf8proc_iterate(
+      reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code);
+  return bytes > 0 ? Character{code, static_cast<std::size_t>(bytes)} : Character{0, 1};
 }
 
 }  // namespace
@@ -64,7 +50,7 @@ std::string printable(std::string_view text) {
   std::string safe;
   while (!text.empty()) {
     const Character character = first_character(text);
-    if (is_among(character.code, kUnprintable)) {
+    if (!character.is_printable()) {
       safe += character.code == '\t' || character.code == '\n' ? ' ' : '?';
     } else {
       safe += text.substr(0, character.bytes);

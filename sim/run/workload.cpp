@@ -21,6 +21,10 @@ SimOptions bind_buffers(Assembly& assembly, SimOptions options) {
   return options;
 }
 
+AssemblyLimits limits_of(const SimOptions& options) {
+  return {options.max_instructions, static_cast<CoreIndex>(options.chip.cores())};
+}
+
 const Executor& executor_of(const Workload& workload) {
   return workload.executor ? *workload.executor : trace_executor();
 }
@@ -28,7 +32,7 @@ const Executor& executor_of(const Workload& workload) {
 }  // namespace
 
 Result Workload::run(const Params& params, const SimOptions& options) const {
-  Assembly assembly = declare(params, options.max_instructions);
+  Assembly assembly = declare(params, limits_of(options));
   const SimOptions bound = bind_buffers(assembly, options);
   Result result = simulate(std::move(assembly), bound, executor_of(*this));
   if (bound.cross_check) bound.cross_check(result, bound);
@@ -36,7 +40,7 @@ Result Workload::run(const Params& params, const SimOptions& options) const {
 }
 
 Result Workload::validate(const Params& params, const SimOptions& options) const {
-  Assembly assembly = declare(params, options.max_instructions);
+  Assembly assembly = declare(params, limits_of(options));
   const SimOptions bound = bind_buffers(assembly, options);
   Result result = simulate(std::move(assembly), bound, executor_of(*this));
   if (bound.cross_check) bound.cross_check(result, bound);
@@ -46,8 +50,8 @@ Result Workload::validate(const Params& params, const SimOptions& options) const
 
 Workload workload_of(Source source, std::shared_ptr<const Executor> kernels) {
   return {source.name, source.param_names,
-          [source](const Params& params, std::int64_t max_instructions) {
-            return assemble(source, params, max_instructions);
+          [source](const Params& params, AssemblyLimits limits) {
+            return assemble(source, params, limits);
           },
           source.kernel_line ? std::move(kernels) : nullptr};
 }

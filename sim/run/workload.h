@@ -15,7 +15,7 @@ struct Workload {
   std::string name;  // what reports call it
   std::vector<std::string> param_names;
   // Its buffers, data and expectations at one point. Parameters that it lacks are ignored.
-  std::function<Assembly(const Params& params, std::int64_t max_instructions)> declare;
+  std::function<Assembly(const Params& params, AssemblyLimits limits)> declare;
   std::shared_ptr<const Executor> executor;  // null if the declaration is its whole trace
 
   [[nodiscard]] Result run(const Params& params, const SimOptions& options) const;

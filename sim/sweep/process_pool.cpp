@@ -17,6 +17,7 @@
 #include <new>
 #include <vector>
 
+#include <sys/prctl.h>
 #include <chrono>
 #include "isa/io/descriptor.h"
 #include "isa/io/files.h"
@@ -66,6 +67,13 @@ WorkerExit serve(const PoolTasks& tasks, TaskBoard& board, std::size_t slot, int
   return write_all(pipe, frames) ? Finished : Failed;
 }
 
+// By SIGTERM, which lets a worker that is compiling stop its compiler and tidy up.
+void end_with(pid_t parent) {
+  std::signal(SIGTERM, SIG_DFL);
+  prctl(PR_SET_PDEATHSIG, SIGTERM);
+  if (getppid() != parent) _exit(Failed);
+}
+
 std::string cause_of_death(int status) {
   if (WIFEXITED(status)) {
     return WEXITSTATUS(status) == OutOfMemory ? "ran out of memory" : "failed";
@@ -94,7 +102,8 @@ class ProcessPool {
   ~ProcessPool() {
     for (Worker& worker : workers_) {
       if (worker.process == 0) continue;
-      kill(worker.process, SIGKILL);
+      kill(worker.process, SIGTERM);
+      worker.pipe.close();  // for one that has yet to heed the signal
       wait_for_end(worker);
     }
     if (board_ != nullptr) munmap(board_, sizeof(TaskBoard));
@@ -121,10 +130,11 @@ class ProcessPool {
     if (pipe2(ends.data(), O_CLOEXEC) != 0) return false;
     Descriptor reading(ends[0]);
     const Descriptor writing(ends[1]);
+    const pid_t parent = getpid();
     const pid_t process = fork();
     if (process < 0) return false;
     if (process == 0) {
-      // With no reader left in the workers, a write fails as soon as the parent is gone.
+      end_with(parent);
       reading.close();
       for (Worker& other : workers_) other.pipe.close();
       become_worker(writing.get());

@@ -1,17 +1,15 @@
 #include "sim/timing/waveform.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <cstdio>
-#include <cstdlib>
 #include <limits>
 #include <memory>
 #include <vector>
 
 #include "isa/io/files.h"
+#include "isa/io/scratch_folder.h"
 #include "sim/timing/kernel.h"
 
 namespace vusim::timing {
@@ -88,26 +86,14 @@ void write_waveform(const std::string& stem, const Timeline& timeline, const Tra
   sc_core::sc_close_vcd_trace_file(file);
 }
 
-// Empty if there is nowhere to make one.
-std::string make_scratch_folder() {
-  for (const char* parent : std::array<const char*, 3>{std::getenv("TMPDIR"), "/tmp", "."}) {
-    if (parent == nullptr) continue;
-    std::string folder = fmt::format("{}/vusim-vcd-XXXXXX", parent);
-    if (mkdtemp(folder.data()) != nullptr) return folder;
-  }
-  return {};
-}
-
 }  // namespace
 
 std::string waveform_of(const Timeline& timeline, const Trace& trace, Cycles end) {
-  const std::string folder = make_scratch_folder();
-  if (folder.empty()) return {};
-  const std::string path = folder + "/run.vcd";
-  write_waveform(folder + "/run", timeline, trace, end);
-  Expected<std::string> text = read_file(path, Bytes{std::numeric_limits<std::int32_t>::max()});
-  std::remove(path.c_str());
-  rmdir(folder.c_str());
+  const ScratchFolder folder("vcd");
+  if (folder.path().empty()) return {};
+  write_waveform(folder.path() / "run", timeline, trace, end);
+  Expected<std::string> text =
+      read_file(folder.path() / "run.vcd", Bytes{std::numeric_limits<std::int32_t>::max()});
   return text ? std::move(*text) : std::string();
 }
 

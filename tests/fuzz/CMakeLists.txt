@@ -15,6 +15,8 @@ endfunction()
 
 vusim_fuzzer(assembler vusim_expect)
 vusim_fuzzer(npy vusim_io)
+vusim_fuzzer(npz vusim_io)
+vusim_fuzzer(safetensors vusim_io)
 vusim_fuzzer(raw vusim_io)
 vusim_fuzzer(text_data vusim_io)
 vusim_fuzzer(chip vusim_chip)

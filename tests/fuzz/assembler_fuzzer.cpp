@@ -66,7 +66,7 @@ void fuzz(std::string_view input) {
   if (includes_files(input)) return;
   const Expected<Source> source = parse_text("fuzz.vasm", input);
   if (!source) return ensure_explained(source.errors());
-  Assembly assembly = assemble(*source, {}, kInstructionLimit);
+  Assembly assembly = assemble(*source, {}, {kInstructionLimit});
   if (has_errors(assembly.diagnostics)) return ensure_explained(assembly.diagnostics);
   if (!is_quick(assembly.program.trace)) return;
   reprint(assembly.program.trace);

@@ -1,8 +1,9 @@
-// The check that the three data readers share.
+// The check that the data readers share.
 #pragma once
 
 #include "isa/io/data_file.h"
 #include "tests/fuzz/fuzzing.h"
+#include "tests/support/temp_dir.h"
 
 namespace vusim {
 
@@ -23,6 +24,23 @@ inline void fuzz_reader(DataReader read, const std::string& path, std::string_vi
                  std::ssize(values.bytes) == (size_of(type) * shape.elements()).count(),
              "the data has the buffer's type and shape");
     }
+  }
+}
+
+// An archive is read through a file, once for the tensor of a buffer and once for a named one.
+inline void fuzz_archive(const std::string& name, std::string_view input) {
+  static const TempDir kFolder;
+  const std::string path = kFolder.write(name, input);
+  for (const std::string& request : {path, path + ":y"}) {
+    const Expected<DataFile> file = read_data_file(request, "x");
+    if (!file) {
+      ensure_explained(file.errors());
+      continue;
+    }
+    if (const Expected<Tensor> layout = npy_layout(file->path, file->bytes); !layout) {
+      ensure_explained(layout.errors());
+    }
+    fuzz_reader(parse_data, file->path, file->bytes);
   }
 }
 

@@ -5,9 +5,10 @@
 void vusim::fuzz(std::string_view input) {
   const Expected<std::string> text = decode_text("timings.csv", input);
   if (!text) return ensure_explained(text.errors());
-  const Expected<std::vector<Measurement>> rows = parse_measurements("timings.csv", *text);
-  if (!rows) return ensure_explained(rows.errors());
-  for (const Measurement& row : *rows) {
-    ensure(row.cycles > 0 && row.passes > 0, "an accepted timing is positive");
+  const Expected<MeasurementTable> table = parse_measurements("timings.csv", *text);
+  if (!table) return ensure_explained(table.errors());
+  for (const Measurement& row : table->rows) {
+    ensure(row.cycles + row.us > 0 && row.passes > 0, "an accepted timing is positive");
+    ensure(is_utf8(row.id) && is_utf8(row.note), "accepted text is UTF-8");
   }
 }

@@ -38,11 +38,22 @@ seed() {
     npy)
       npy '<f4' False '(6,)' >"$corpus/vector"
       npy '>i4' True '(2, 3)' >"$corpus/matrix" ;;
-    profiler) printf 'Op Name,Block Dim,aiv_total_cycles,aiv_vec_ratio\nk,2,900,0.5\n' >"$corpus/summary" ;;
+    npz)
+      npy '<f4' False '(6,)' >"$corpus/x.npy"
+      npy '<i2' True '(2, 6)' >"$corpus/y.npy"
+      (cd "$corpus" && cmake -E tar cf both --format=zip x.npy y.npy && rm x.npy y.npy) ;;
+    safetensors)
+      # A header of 120 (0x78) bytes.
+      printf '\x78\0\0\0\0\0\0\0%-120s%024d' '{"x":{"dtype":"BF16","shape":[2,3],"data_offsets":[0,12]},'\
+'"y":{"dtype":"I16","shape":[6],"data_offsets":[12,24]}}' 0 >"$corpus/both" ;;
+    profiler)
+      printf 'Op Name,Block Dim,aiv_total_cycles,aiv_vec_ratio\nk,2,900,0.5\n' >"$corpus/summary"
+      printf 'block_id,aiv_time(us),aiv_mte2_time(us),GM_to_UB_datas(KB)\n0,2,NA,8\n' >"$corpus/cores" ;;
     raw) printf '%024d' 0 >"$corpus/floats" ;;
     text_data)
       printf 'a,b,c\r\n1,"2.5",nan\r\n\r\n0x10,-1e3,6\r\n' >"$corpus/csv"
-      printf '\xEF\xBB\xBF# six\n1 2\t3\n4 5 6\n' >"$corpus/spaces" ;;
+      printf '\xEF\xBB\xBF# six\n1 2\t3\n4 5 6\n' >"$corpus/spaces"
+      printf '[[1 2\n 3]\n [4 5\n 6]]\n' | iconv -t UTF-16 >"$corpus/printed" ;;
   esac
 }
 

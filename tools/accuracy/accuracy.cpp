@@ -109,7 +109,8 @@ Accuracy score(Suite& suite, const Chip& chip) {
   Accuracy accuracy{.chip = chip.name(),
                     .table = suite.table_path(),
                     .left_out = suite.ids_left_out(),
-                    .unknown_chips = {suite.unknown_chips().begin(), suite.unknown_chips().end()}};
+                    .unknown_chips = {suite.unknown_chips().begin(), suite.unknown_chips().end()},
+                    .ignored_columns = suite.ignored_columns()};
   std::vector<AccuracyCase>& cases = accuracy.cases;
   for (std::size_t row = 0; row < suite.rows().size(); ++row) {
     cases.push_back(case_of(suite, row, chip));

@@ -89,6 +89,7 @@ struct Accuracy {
   std::string table;                  // the user's file; empty for the published timings
   std::vector<std::string> left_out;  // the ids of programs with more cores than the chip
   std::vector<std::string> unknown_chips;
+  std::vector<std::string> ignored_columns;
   std::vector<AccuracyCase> cases;
   std::vector<AccuracySummary> groups;  // in the table's order
   std::vector<AccuracySummary> origins;

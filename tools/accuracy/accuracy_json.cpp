@@ -96,6 +96,7 @@ void add_accuracy_json(Json& document, const Accuracy& accuracy) {
       .add("measurements", accuracy.table.empty() ? Json() : Json(accuracy.table))
       .add("cases", json_array(accuracy.cases, case_json))
       .add("left_out", json_array(accuracy.left_out, text_json))
+      .add("ignored_columns", json_array(accuracy.ignored_columns, text_json))
       .add("groups", json_array(accuracy.groups, summary_json))
       .add("origins", json_array(accuracy.origins, summary_json))
       .add("uses", json_array(accuracy.uses, summary_json))

@@ -171,6 +171,9 @@ std::vector<std::string> accuracy_introduction(const Accuracy& accuracy) {
     paragraphs.push_back(fmt::format("Timed on {} too, as there is no such chip profile: {}",
                                      accuracy.chip, printable(join(accuracy.unknown_chips, ", "))));
   }
+  if (!accuracy.ignored_columns.empty()) {
+    paragraphs.push_back("Columns that were ignored: " + join(accuracy.ignored_columns, ", "));
+  }
   return paragraphs;
 }
 

@@ -58,8 +58,12 @@ struct Measurement {
   Place place;  // of its row
 };
 
+struct MeasurementTable {
+  std::vector<Measurement> rows;
+  std::vector<std::string> ignored_columns;
+};
+
 // `text` comes from `decode_text`; `name` is for diagnostics.
-Expected<std::vector<Measurement>> parse_measurements(const std::string& name,
-                                                      std::string_view text);
+Expected<MeasurementTable> parse_measurements(const std::string& name, std::string_view text);
 
 }  // namespace vusim

@@ -96,9 +96,12 @@ Expected<Suite> Suite::load(const std::string& table_path,
 
 Expected<Suite> Suite::from_table(const std::string& table_path, const std::string& name,
                                   std::string_view text, std::shared_ptr<const Executor> kernels) {
-  Expected<std::vector<Measurement>> rows = parse_measurements(name, text);
-  if (!rows) return rows.errors();
-  return of(table_path, std::move(*rows), std::move(kernels), default_chip());
+  Expected<MeasurementTable> table = parse_measurements(name, text);
+  if (!table) return table.errors();
+  Expected<Suite> suite =
+      of(table_path, std::move(table->rows), std::move(kernels), default_chip());
+  if (suite && !table_path.empty()) suite->ignored_columns_ = std::move(table->ignored_columns);
+  return suite;
 }
 
 Expected<Suite> Suite::of(const std::string& table_path, std::vector<Measurement> rows,

@@ -48,6 +48,7 @@ class Suite {
   // What the table calls chips that are neither built in nor files. Their rows count as having
   // none.
   [[nodiscard]] const std::set<std::string>& unknown_chips() const { return unknown_chips_; }
+  [[nodiscard]] const std::vector<std::string>& ignored_columns() const { return ignored_columns_; }
 
   // A row that names a chip is timed on that one, with all that `chip` changes in its own base.
   [[nodiscard]] Chip chip_of(std::size_t row, const Chip& chip) const;
@@ -89,6 +90,7 @@ class Suite {
   std::vector<Kernel> kernels_;
   std::map<std::string, Chip> chips_;  // by what the table calls them
   std::set<std::string> unknown_chips_;
+  std::vector<std::string> ignored_columns_;
   std::int64_t instructions_ = 0;
 };
 

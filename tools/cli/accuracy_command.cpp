@@ -27,8 +27,8 @@ constexpr Option kProfiledOption{
 constexpr Option kWarmProfilesOption{"--warm", "",
                                      "Each --profile's data was in the L2 cache already"};
 constexpr Option kFitOption{"--fit", "", "Fit the parameters that the timings determine"};
-constexpr Option kProfileOutputOption{"--output", "FILE.toml",
-                                      "Write the fitted profile, for use with --chip", "-o"};
+constexpr Option kProfileOutputOption =
+    output_option("FILE.toml", "Write the fitted profile, for use with --chip", Writes::Other);
 
 // `boards/lab.toml` gives `lab`.
 std::string profile_name(const std::string& path) {
@@ -81,9 +81,8 @@ Expected<Outcome> execute_accuracy(const Arguments& arguments) {
   if (profile && !arguments.has(kFitOption)) {
     return usage_error("-o writes a fitted profile, and there is no fit", "add --fit");
   }
-  if (profile && (profile == arguments.value(kMeasurementsOption) || profile->ends_with(".csv") ||
-                  profile->ends_with(".vasm"))) {
-    return usage_error("-o writes a TOML profile, which must not replace a table or a program",
+  if (profile && profile->ends_with(".csv")) {
+    return usage_error("-o writes a TOML profile, which must not replace a table",
                        "name another file, such as my.toml");
   }
   const Expected<Accuracy> accuracy = measure_accuracy(arguments);

@@ -16,7 +16,12 @@ namespace vusim {
 namespace {
 
 constexpr Option kFixOption{"--fix", "", "Add the missing barriers and flags; needs -o"};
-constexpr Option kFixedFileOption{"--output", "FILE", "Where --fix writes the program", "-o"};
+constexpr Option kFixedFileOption{.name = "--output",
+                                  .value = "FILE",
+                                  .help = "Where --fix writes the program",
+                                  .alias = "-o",
+                                  .writes = Writes::Code,
+                                  .may_replace = kProgramsOption.name};
 
 RunWriter run_writer(const Arguments& arguments) {
   if (!arguments.has(kJsonOption)) return {};

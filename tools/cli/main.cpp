@@ -11,6 +11,7 @@
 #include "sim/report/table.h"
 #include "tools/cli/command.h"
 #include "tools/console/console.h"
+#include "tools/options/output_files.h"
 #include "tools/options/run_options.h"
 
 namespace vusim {
@@ -77,6 +78,7 @@ Expected<Outcome> dispatch(Words words, bool json) {
       parse_arguments(command->usage, {words.begin() + 1, words.end()});
   if (!arguments) return arguments.errors();
   if (arguments->has(kHelpOption)) return plain_answer("help", help_text(command->usage), json);
+  if (std::optional<Diagnostic> error = claim_outputs(command->usage, *arguments)) return *error;
   return command->execute(*arguments);
 }
 

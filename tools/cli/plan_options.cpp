@@ -29,9 +29,8 @@ constexpr Option kPlanEmit{"--emit", "vasm|ascendc",
                            "Print the winner's code instead of the report"};
 constexpr Option kPlanApi{"--api", "old|new",
                           "Ascend C's reduction names before CANN 9.1 (the default), or since"};
-constexpr Option kPlanOutput{"--output", "FILE", "Write the code to a file, and print the report",
-                             "-o"};
-
+constexpr Option kPlanOutput =
+    output_option("FILE", "Write the code to a file, and print the report", Writes::Code);
 constexpr std::size_t kMostPlanShapes = 50'000;
 
 std::optional<Diagnostic> read_shapes(PlanJob& job, const std::string& text) {

@@ -1,6 +1,7 @@
 #include "tools/cli/study_options.h"
 
 #include <algorithm>
+#include "isa/io/claims.h"
 #include "tools/ascendc/workload/short_form.h"
 #include "tools/crosscheck/cuda_checker.h"
 
@@ -27,6 +28,7 @@ Expected<Study> read_study(const Arguments& arguments, const std::vector<std::st
     for (Diagnostic& error : undeclared) error.notes.emplace_back("--define sets a C++ macro");
   }
   if (!undeclared.empty()) return undeclared;
+  if (std::optional<Diagnostic> error = check_claims()) return *error;
 
   Study study{std::move(*workloads), settings.sweep, settings.sim, settings.jobs};
   study.sim.input_files = std::make_shared<InputFiles>(std::move(*inputs));

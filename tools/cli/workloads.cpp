@@ -43,7 +43,7 @@ Workload plan_workload(const std::string& word, const Chip& chip) {
        ++match) {
     workload.param_names.push_back(match->str(1));
   }
-  workload.declare = [word, chip](const Params& params, std::int64_t max_instructions) {
+  workload.declare = [word, chip](const Params& params, AssemblyLimits limits) {
     std::string line = word.substr(kPlanPrefix.size());
     Params used;
     for (const Param& param : params) {
@@ -54,8 +54,8 @@ Workload plan_workload(const std::string& word, const Chip& chip) {
       }
     }
     const Expected<Source> source = plan_source(word, line, chip);
-    Assembly assembly = source ? assemble(*source, {}, max_instructions)
-                               : Assembly{{.name = word}, source.errors()};
+    Assembly assembly =
+        source ? assemble(*source, {}, limits) : Assembly{{.name = word}, source.errors()};
     assembly.program.params = std::move(used);
     return assembly;
   };

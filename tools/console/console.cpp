@@ -73,7 +73,7 @@ Style output_style() { return style_of_stream(STDOUT_FILENO); }
 Style error_style() { return style_of_stream(STDERR_FILENO); }
 
 std::optional<Diagnostic> print_output(std::string_view text) {
-  if (write_all(STDOUT_FILENO, text)) return std::nullopt;
+  if (write_to_stream(STDOUT_FILENO, text)) return std::nullopt;
   return diagnose(Code::Input, Place{},
                   fmt::format("cannot write to standard output: {}", std::strerror(errno)),
                   "send the output somewhere that can take all of it");

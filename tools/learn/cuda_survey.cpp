@@ -5,45 +5,18 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
 #include <cmath>
-#include <cstring>
 #include <nlohmann/json.hpp>
 
+#include "isa/io/descriptor.h"
+#include "isa/io/files.h"
 #include "sim/report/text.h"
 #include "tools/process/process.h"
 
 namespace vusim::learn {
 namespace {
 
-constexpr std::size_t kLongestSurvey = 1 << 20;
-
-// Stops at `kLongestSurvey`, so that a program which is not vusim-cuda cannot fill the memory.
-std::string read_survey_output(int descriptor) {
-  std::string output;
-  std::array<char, BUFSIZ> chunk{};
-  while (output.size() < kLongestSurvey) {
-    const ssize_t count = read(descriptor, chunk.data(), chunk.size());
-    if (count < 0 && errno == EINTR) continue;
-    if (count <= 0) break;
-    output.append(chunk.data(), count);
-  }
-  return output;
-}
-
-// Gives 0, or the number of the error that kept it from starting.
-int capture_output(std::vector<std::string> words, std::string& output) {
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) return errno;
-  const Child child = start_process(
-      std::move(words), {{Redirect::kNullDevice, STDIN_FILENO}, {ends[1], STDOUT_FILENO}});
-  close(ends[1]);
-  if (child.error == 0) output = read_survey_output(ends[0]);
-  close(ends[0]);
-  if (child.error == 0) wait_for(child);
-  return child.error;
-}
+constexpr Bytes kLongestSurvey{1 << 20};
 
 CudaSurvey parse_survey(const nlohmann::json& document) {
   CudaSurvey survey{.on_gpu = document.at("backend") == "gpu",
@@ -71,12 +44,18 @@ std::string survey_origin(const CudaSurvey& survey) {
 }  // namespace
 
 CudaSurvey survey_cuda(const std::string& program) {
-  std::string output;
-  if (const int error = capture_output({program, "strategies", "--json", "--runs", "1"}, output)) {
-    return {.missing = fmt::format("vusim-cuda could not be started ({})", std::strerror(error))};
+  const ScratchFolder scratch("survey");
+  const std::string path = scratch.path() / "survey.json";
+  const Descriptor answer(open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRWXU));
+  const Ending ending =
+      run_to_end({program, "strategies", "--json", "--runs", "1"},
+                 {{Redirect::kNullDevice, STDIN_FILENO}, {answer.get(), STDOUT_FILENO}}, scratch);
+  if (ending.error != 0) {
+    return {.missing = fmt::format("vusim-cuda could not be started ({})", ending.text)};
   }
+  const Expected<std::string> output = read_file(path, kLongestSurvey);
   try {
-    return parse_survey(nlohmann::json::parse(output));
+    return parse_survey(nlohmann::json::parse(output ? *output : ""));
   } catch (const nlohmann::json::exception&) {
     return {.missing = "vusim-cuda gave no usable answer"};
   }

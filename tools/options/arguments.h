@@ -17,6 +17,9 @@
 
 namespace vusim {
 
+// What goes into the file that an option names.
+enum class Writes : std::uint8_t { Nothing, Code, Other };
+
 struct Option {
   std::string_view name;  // `--seed` or `-D`; without a dash, a positional argument: `PROGRAM`
   // What help calls the value; empty for a flag and for a positional argument. Lower-case words
@@ -26,7 +29,8 @@ struct Option {
   std::string_view alias = {};  // `-o` beside `--output`
   bool repeats = false;         // every value is kept; otherwise the last one counts
   bool required = false;
-  bool is_report = false;  // it names a file to write, which no other argument may name
+  Writes writes = Writes::Nothing;
+  std::string_view may_replace = {};  // the name of the one input that the file may be
 
   [[nodiscard]] constexpr bool is_positional() const { return !name.starts_with('-'); }
   [[nodiscard]] constexpr bool is_flag() const { return !is_positional() && value.empty(); }
@@ -35,7 +39,12 @@ struct Option {
 };
 
 constexpr Option report_option(std::string_view name, std::string_view help) {
-  return {.name = name, .value = "FILE", .help = help, .is_report = true};
+  return {.name = name, .value = "FILE", .help = help, .writes = Writes::Other};
+}
+
+// `-o FILE`
+constexpr Option output_option(std::string_view value, std::string_view help, Writes writes) {
+  return {.name = "--output", .value = value, .help = help, .alias = "-o", .writes = writes};
 }
 
 // Every command has it without listing it.

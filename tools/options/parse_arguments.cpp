@@ -4,7 +4,6 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
-#include <filesystem>
 
 #include "isa/diagnostics/spelling.h"
 #include "sim/report/text.h"
@@ -61,37 +60,6 @@ std::optional<Diagnostic> check_option(const Usage& usage, const Option& option,
     if (choices.empty() || std::ranges::find(choices, value) != choices.end()) continue;
     return usage_error(fmt::format("{} cannot be '{}'", option.name, value),
                        "give one of " + join(choices, ", "));
-  }
-  return std::nullopt;
-}
-
-// A pipe or a device, such as /dev/stdout, loses nothing when it is written twice.
-bool is_same_stored_file(const std::filesystem::path& one, const std::filesystem::path& other) {
-  namespace fs = std::filesystem;
-  std::error_code ignored;
-  if (!fs::exists(one, ignored)) return one.lexically_normal() == other.lexically_normal();
-  return fs::is_regular_file(one, ignored) && fs::equivalent(one, other, ignored);
-}
-
-std::optional<Diagnostic> check_report_path(const Usage& usage, const Option& report,
-                                            const Arguments& arguments) {
-  const std::optional<std::string> path = arguments.value(report);
-  if (!report.is_report || !path) return std::nullopt;
-  const auto refuse = [&](const std::string& what) {
-    return usage_error(fmt::format("{} {} would overwrite {}", report.name, *path, what),
-                       fmt::format("give {} another file", report.name));
-  };
-  // As when a shell expands `--html *.vasm`, or the report's own name is left out.
-  if (path->ends_with(".vasm")) return refuse("a program");
-  for (const Option& other : usage.options()) {
-    const bool names_files = other.is_positional() || other.value.find("FILE") != std::string::npos;
-    if (other.name == report.name || !names_files) continue;
-    for (const std::string& value : arguments.values(other)) {
-      const std::size_t start = other.value.starts_with("NAME=") ? value.find('=') + 1 : 0;
-      if (is_same_stored_file(*path, value.substr(start))) {
-        return refuse(fmt::format("the file given as {}", other.name));
-      }
-    }
   }
   return std::nullopt;
 }
@@ -157,7 +125,7 @@ Expected<Arguments> parse_with(const Usage& usage, const std::function<void(CLI:
     return *error;
   }
   for (const Option& option : usage.options()) {
-    for (const auto check : {check_option, check_report_path, check_shared_output}) {
+    for (const auto check : {check_option, check_shared_output}) {
       if (std::optional<Diagnostic> error = check(usage, option, arguments)) return *error;
     }
   }

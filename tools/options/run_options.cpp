@@ -40,7 +40,8 @@ constexpr Option kInOption{
 constexpr Option kOutOption{.name = "--out",
                             .value = "NAME=FILE",
                             .help = "Save a buffer's final values as .npy, .bin, .txt or .csv",
-                            .repeats = true};
+                            .repeats = true,
+                            .writes = Writes::Other};
 constexpr Option kChipOption{"--chip", "NAME|FILE",
                              "The chip profile: 910b (default), 910b3, 910b4 or a TOML file"};
 constexpr Option kWarmOption{"--warm", "",

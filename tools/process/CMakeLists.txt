@@ -1,2 +1,2 @@
-vusim_library(vusim_process fmt::fmt)
+vusim_library(vusim_process vusim_io)
 vusim_optimise_lightly(vusim_process)

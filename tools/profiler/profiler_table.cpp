@@ -7,11 +7,11 @@
 
 #include "isa/diagnostics/spelling.h"
 #include "isa/io/delimited.h"
+#include "isa/io/text.h"
 
 namespace vusim {
 namespace {
 
-constexpr int kMostTitleRows = 10;
 constexpr double kLargestProfilerFigure = 1e15;
 // Rounding takes a ratio a little above 1; a percentage would be far above.
 constexpr double kLargestRatio = 1.5;
@@ -33,11 +33,7 @@ class ProfilerTableReader {
       : reader_(path, text), table_{path} {}
 
   Expected<ProfilerTable> read() {
-    for (int line = 0; line <= kMostTitleRows && table_.kind == Kind::Other; ++line) {
-      if (!reader_.next(row_)) break;
-      read_heading();
-    }
-    if (table_.kind == Kind::Other) return table_;
+    if (!reader_.find_heading(row_, [&](const TextRow&) { return read_heading(); })) return table_;
     const TextRow heading = row_;
     while (!error_ && reader_.next(row_)) {
       // Files that were joined repeat their heading.
@@ -53,7 +49,7 @@ class ProfilerTableReader {
  private:
   using Kind = ProfilerTable::Kind;
 
-  void read_heading() {
+  bool read_heading() {
     columns_.clear();
     for (std::size_t index = 0; index < row_.size(); ++index) {
       columns_.emplace(column_key(row_[index].text), index);
@@ -64,6 +60,7 @@ class ProfilerTableReader {
     } else if (has("Op Name") && (timed || has("Task Duration(us)"))) {
       table_.kind = Kind::Launches;
     }
+    return table_.kind != Kind::Other;
   }
 
   // The profiler fills every field, so a short row was cut off and a long one has slipped.
@@ -110,8 +107,11 @@ class ProfilerTableReader {
     return text.empty() || text == "N/A" || text == "NA" ? nullptr : &row_[found->second];
   }
 
-  [[nodiscard]] std::string text(std::string_view column) const {
+  std::string text(std::string_view column) {
     const TextField* found = field(column);
+    if (found != nullptr && !error_ && !is_utf8(found->text)) {
+      error_ = encoding_error(reader_.place_of(*found));
+    }
     return found != nullptr ? found->text : "";
   }
 

@@ -145,7 +145,8 @@ Html findings_section(const Diagnostics& diagnostics) {
   Html boxes;
   for (std::size_t index = 0; index < listed; ++index) boxes += finding_box(diagnostics[index]);
   if (listed < diagnostics.size()) {
-    boxes += note(fmt::format("These are the first {}; --json lists them all.", listed));
+    boxes += note(fmt::format("These are the first {}; {} more are not listed.", listed,
+                              diagnostics.size() - listed));
   }
   const auto errors = std::ranges::count(diagnostics, Severity::Error, &Diagnostic::severity);
   const std::string title = fmt::format("Findings: {}, {}", counted(errors, "error"),

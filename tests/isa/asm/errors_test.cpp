@@ -164,6 +164,10 @@ TEST(AssemblerErrors, CheckFormulas) {
 TEST(AssemblerErrors, WarnOfLossButNotOfRounding) {
   expect_mistakes({
       {"Muls x, x, 1/N", "lossy@1:13", "1.0 / N"},
+      {".set k = 1/N\n.set j = k * 2\nMuls x, x, j", "lossy@3:12",
+       "comes from an integer division"},
+      {".param K = 1/N\nAdds x, x, 0.5 + K", "lossy@2:18", "comes from an integer division"},
+      {".macro scale k\nMuls x, x, k\n.end\nscale 1/N", "lossy@2:12", "1.0 / N"},
       {"Muls h, h, 70000", "lossy@1:12", "70000 becomes inf in f16"},
       {"Muls h, h, 1e-10", "lossy@1:12", "becomes 0"},
       {"Muls.i32 x, x, 2.5", "lossy@1:16", "2.5 becomes 2"},
@@ -171,9 +175,17 @@ TEST(AssemblerErrors, WarnOfLossButNotOfRounding) {
       {".buf b ub u8[300] = iota(0, 1)", "lossy@1:29", "299 becomes 255"},
       {".buf b ub u8[1] = random(-1, 1)", "lossy@1:26", "-1 becomes 0"},
   });
-  const char* harmless = "Muls h, h, 0.1\nMuls x, x, N / 2\nMuls.i32 x, x, 1 / N\nMuls h, h, -inf";
+  const char* harmless =
+      "Muls h, h, 0.1\nMuls x, x, N / 2\nMuls.i32 x, x, 1 / N\nMuls h, h, -inf\n"
+      ".set tiles = N / 7\nMuls x, x, 1.0 / tiles\nMuls x, x, tiles > 1 ? 0.5 : 1\n"
+      ".set tiles = 3\nMuls x, x, tiles";
   EXPECT_THAT(codes_at_lines(assemble_text(std::string(kPrelude) + harmless).diagnostics),
               ElementsAre());
+}
+
+TEST(AssemblerErrors, AnotherEncodingIsHarmlessInCommentsOnly) {
+  EXPECT_THAT(codes_at_lines(assemble_text("ResetMask ; \xB6\xCC\n").diagnostics), ElementsAre());
+  expect_mistakes({{"Abs x\xA3\xAC x", "syntax@1:6", "GBK"}});
 }
 
 TEST(AssemblerErrors, ComeSeveralAtOnceAndOncePerLine) {
@@ -226,7 +238,7 @@ TEST(AssemblerLimits, RefuseWhatWouldNotEndOrFit) {
       ".cores 65536"};
   for (const std::string& text : cases) {
     const Expected<Source> source = parse_text("test.vasm", text);
-    const Diagnostics found = source ? assemble(*source, {}, 1000).diagnostics : source.errors();
+    const Diagnostics found = source ? assemble(*source, {}, {1000}).diagnostics : source.errors();
     ASSERT_EQ(found.size(), 1U) << text.substr(0, 60);
     EXPECT_EQ(found[0].code, Code::Limit) << text.substr(0, 60);
   }
@@ -236,16 +248,16 @@ TEST(AssemblerLimits, CountALongProgramBeforeStoringIt) {
   const Source source =
       *parse_text("test.vasm", ".param N = 0\n.cores 2\n.rept N\nResetMask\n.end");
   constexpr std::int64_t kLimit = 520'000;
-  EXPECT_EQ(assemble(source, {{"N", kLimit / 2}}, kLimit).program.trace.instruction_count(),
+  EXPECT_EQ(assemble(source, {{"N", kLimit / 2}}, {kLimit}).program.trace.instruction_count(),
             kLimit);
-  EXPECT_THAT(codes_at_lines(assemble(source, {{"N", kLimit / 2 + 1}}, kLimit).diagnostics),
+  EXPECT_THAT(codes_at_lines(assemble(source, {{"N", kLimit / 2 + 1}}, {kLimit}).diagnostics),
               ElementsAre("limit@3"));
 }
 
 TEST(AssemblerLimits, AdmitWhatLiesJustInside) {
   const Source source = *parse_text("test.vasm", ".rept 1000\nSyncAll\n.end");
-  EXPECT_THAT(codes_at_lines(assemble(source, {}, 1000).diagnostics), ElementsAre());
-  EXPECT_THAT(codes_at_lines(assemble(source, {}, 999).diagnostics), ElementsAre("limit@1"));
+  EXPECT_THAT(codes_at_lines(assemble(source, {}, {1000}).diagnostics), ElementsAre());
+  EXPECT_THAT(codes_at_lines(assemble(source, {}, {999}).diagnostics), ElementsAre("limit@1"));
 
   const std::string deepest = repeated(".if 1\n", 256) + "SetVectorMask " + repeated("(", 256) +
                               "0" + repeated("+0", 1000) + repeated(")", 256) +

@@ -69,6 +69,10 @@ TEST(TextData, ReadsTheFormsThatPeopleSave) {
            "# saved by numpy\n1.5e+00 2 3 4 5 -6\n",
            "1.5\n2\n3\n4\n5\n-6\n",
            "[[1.5, 2, 3],\n [4, 5, -6]]\n",
+           "[[ 1.5  2.\n   3. ]\n [ 4.   5.\n  -6. ]]\n",
+           "[[1.5 2 3] [ 4 5 -6]]",
+           "2024 results; final\n1.5,2,3\n4,5,-6\n",
+           "\xCA\xFD\xBE\xDD\n1.5,2,3\n4,5,-6\n",
        }) {
     for (const Shape& shape : {kTwoByThree, kSix}) {
       const Expected<LoadedData> data = parse_data("x.csv", text, buffer_of(shape));
@@ -93,6 +97,14 @@ TEST(TextData, NamesTheCauseOfARefusal) {
       {"a,b,c\nN/A,2,3\n4,5,6\n", "'N/A' is not a number"},
       {"1,2,3\n#DIV/0!,5,6\n", "'#DIV/0!' is not a number"},
       {",2,3\n4,5,6\n", "missing"},
+      {"[[1\n 2]\n [3\n 4]\n [5\n 6]]", "6 values in 3 rows of 2"},
+      {"[run] 7\n1,2\n3,4\n5,6\n", "6 values in 3 rows of 2"},
+      {"[1 2 ... 5 6]", "`print` left out"},
+      {"1\xA3\xAC"
+       "2\xA3\xAC"
+       "3\n",
+       "GBK"},
+      {"1,2,3\n4,5,6\xB0\n", "not UTF-8"},
       {"1.5f\n1\n2\n3\n4\n5\n6\n", "'1.5f' is not a number"},
   };
   for (const auto& [text, cause] : cases) {
@@ -111,6 +123,39 @@ TEST(TextData, WarnsOfMoreThanRounding) {
   EXPECT_TRUE(warns("1e-12", DataType::F16));
   EXPECT_TRUE(warns("128", DataType::I8));
   EXPECT_TRUE(warns("1.5", DataType::I32));
+}
+
+TEST(TextData, KeepsAllSixtyFourBitsOfAnInteger) {
+  const Buffer one = buffer_of({1, 1}, DataType::I64);
+  const std::pair<std::string, std::int64_t> cases[] = {
+      {"9007199254740993", 9007199254740993},
+      {"9007199254740993.0", 9007199254740993},
+      {"-9223372036854775807", -INT64_MAX},
+      {"0x7FFFFFFFFFFFFFFF", INT64_MAX},
+      {npy_of("<u8", "(1,)", bytes_of<std::uint64_t>({9007199254740993})), 9007199254740993}};
+  for (const auto& [file, number] : cases) {
+    const Expected<LoadedData> data = parse_data("x.csv", file, one);
+    ASSERT_TRUE(data) << file;
+    EXPECT_EQ(data->values.bits(0), static_cast<ElementBits>(number)) << file;
+    EXPECT_TRUE(data->warnings.empty()) << file;
+  }
+  EXPECT_THAT(parse_data("x.csv", "9223372036854775808", one)->warnings.at(0).message,
+              HasSubstr("is 9223372036854775807"));
+}
+
+TEST(DataFile, IntegersThatMayBeAFloatsBitsAreRefused) {
+  const auto read = [](const std::string& file, DataType type) {
+    return parse_data("x.csv", file, buffer_of({1, 2}, type));
+  };
+  for (const char* code : {"<u2", "<i2"}) {
+    const std::string bits = npy_of(code, "(2,)", bytes_of<std::uint16_t>({0, 0x4000}));
+    EXPECT_THAT(refusal_of(read(bits, DataType::Bf16)), HasSubstr("or the bits of 2"));
+    EXPECT_THAT(refusal_of(read(bits, DataType::F16)), HasSubstr("or the bits of 2"));
+    EXPECT_THAT(numbers_of(read(bits, DataType::F32)), ElementsAre(0, 0x4000));
+    const std::string small = npy_of(code, "(2,)", bytes_of<std::uint16_t>({3, 2048}));
+    EXPECT_THAT(numbers_of(read(small, DataType::F16)), ElementsAre(3, 2048));
+  }
+  EXPECT_THAT(refusal_of(read("0x3f80 0x4000", DataType::Bf16)), HasSubstr("or the bits"));
 }
 
 TEST(Npy, ConvertsWidthByteOrderAndLayout) {

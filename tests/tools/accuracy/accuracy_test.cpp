@@ -220,12 +220,20 @@ TEST_F(OwnBoard, ScoresRowsByTheirMetricAndPasses) {
 
 TEST_F(OwnBoard, ReadsTablesAsSpreadsheetsSaveThem) {
   for (const char* table : {"\xEF\xBB\xBFID;Cycles;Remark\r\nadd;1263,5;\"a; b\"\r\n;;\r\n",
-                            "cycles\tid\n1263.5\tadd.vasm\n", "id,cycles\nadd,\"1,263.5\"\n"}) {
+                            "cycles\tid\n1263.5\tadd.vasm\n", "id,cycles\nadd,\"1,263.5\"\n",
+                            "Board timings, in cycles\n\xB0\xE5\n\nid;cycles\nadd;1263,5\n"}) {
     const Expected<Suite> suite = load(table);
     ASSERT_TRUE(suite) << table << suite.errors().front().message;
     ASSERT_EQ(suite->rows().size(), 1);
     EXPECT_EQ(suite->rows()[0].cycles, 1263.5);
   }
+}
+
+TEST_F(OwnBoard, ColumnsThatAreIgnoredAreNamed) {
+  Expected<Suite> suite = load("id,cycles,iterations,passed\nadd,90,100,yes\n");
+  ASSERT_TRUE(suite);
+  EXPECT_THAT(accuracy_text(score(*suite, default_chip()), {}),
+              HasSubstr("ignored: iterations, passed"));
 }
 
 TEST_F(OwnBoard, BadTablesGetAnErrorAtTheirLine) {
@@ -244,6 +252,14 @@ TEST_F(OwnBoard, BadTablesGetAnErrorAtTheirLine) {
       {"id,cycles\nadd,3 us\n", 2, "cannot be `3 us`"},
       {"id,cycles\nadd,26,5\n", 2, "more fields"},
       {"id;cycles\nadd;1,263\n", 2, "decimals or thousands"},
+      {"id;cycles\nadd;1.482\nadd;90,5\n", 2, "may separate thousands"},
+      {"id;cycles;passes\nadd;90;1.000\n", 2, "decimals or thousands"},
+      {"Timings\nid,time\nadd,3\n", 2, "no column `cycles`"},
+      {"id,cycles,param\nadd,3,R=2\n", 1, "`param` would be ignored"},
+      {"id,cycles,Parameters\nadd,3,R=2\n", 1, "`Parameters` would be ignored"},
+      {"id,cycles,pass\nadd,3,2\n", 1, "`pass` would be ignored"},
+      {"id,cycles,porgram\nadd,3,a\n", 1, "`porgram` would be ignored"},
+      {"id,cycles,program\nadd,3,add.vasm\n\xB6\xCC,3,add.vasm\n", 3, "GBK"},
       {"id,cycles,passes\nadd,3,-1\n", 2, "`passes` cannot be"},
       {"id,cycles,metric\nadd,3,busy\n", 2, "`metric` cannot be"},
       {"id,cycles,params\nadd,3,R\n", 2, "NAME=VALUE"},

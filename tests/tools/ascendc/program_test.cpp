@@ -100,6 +100,25 @@ TEST(ShippedKernels, RmsNormMatchesItsFormula) {
                            std::vector<double>{3 * unit, 8 * unit, -3 * unit, 8 * unit, 0, 0}));
 }
 
+TEST(KernelCommandLine, NamesAFileThatTheKernelReadsAsAnotherType) {
+  const App& app = rms_norm_app();
+  const auto run = [&](DataType type, Words more = {}) {
+    app.folder.write("x.npy", format_npy(Tensor::zeros(type, {3, 2, true})));
+    more.insert(more.end(), {"--in", "x=x.npy", "gamma=f16[2]={1,2}", "y=f16[3,2]",
+                             "tiling=u32:3,2,f32:1e-6", "--werror"});
+    return app.run(more);
+  };
+  const AppRun floats = run(DataType::F32);
+  EXPECT_EQ(floats.status, 2);
+  EXPECT_THAT(floats.err,
+              AllOf(HasSubstr("x is given as f32, but the kernel reads its bytes as f16"),
+                    HasSubstr("'x=f16[3, 2]'")));
+  EXPECT_THAT(run(DataType::I64).err, HasSubstr("reads its bytes as f16 [lossy]"));
+  EXPECT_EQ(run(DataType::F32, {"x=f16[3, 2]"}).status, 0);
+  EXPECT_EQ(run(DataType::U16).status, 0);
+  EXPECT_THAT(run(DataType::F16, {"--out", "y=x.npy"}).err, HasSubstr("would overwrite"));
+}
+
 TEST(KernelCommandLine, RefusesWhatDoesNotFitTheKernel) {
   const App& app = rms_norm_app();
   const std::pair<Words, const char*> cases[] = {
@@ -168,7 +187,7 @@ TEST(Compiling, NamesWhatIsWrongAndWritesNothing) {
     EXPECT_FALSE(std::filesystem::exists(folder.path("app")));
   }
   const std::string source = folder.write("main.asc", "int main() {}\n");
-  EXPECT_THAT(run_cc({source, "-o", source}).err, HasSubstr("would overwrite this input"));
+  EXPECT_THAT(run_cc({source, "-o", source}).err, HasSubstr("would overwrite a program"));
   EXPECT_THAT(run_cc({folder.path("absent.asc")}).err, HasSubstr("no such file"));
   EXPECT_THAT(run_vusim({"cc", source}, {.environment = {"CXX=" + folder.path("absent")}}).err,
               HasSubstr("cannot run the compiler"));

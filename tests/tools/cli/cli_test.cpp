@@ -355,23 +355,6 @@ TEST(Writes, AFullStandardOutputIsAnError) {
   EXPECT_THAT(run.err, HasSubstr("cannot write to standard output"));
 }
 
-TEST(Writes, AReportNeverReplacesAnInputOrAnotherReport) {
-  const TempDir dir;
-  const std::string program = dir.write("sum.txt", kOneRepeatSum);
-  const std::string data = dir.write("x.csv", "1,2\n");
-  const std::string page = dir.path("page");
-  for (const Words& words :
-       std::vector<Words>{{"run", program, "--html", dir.path("./sum.txt")},
-                          {"run", program, "-D", "N=2", "--in", "x=" + data, "--csv", data},
-                          {"run", program, "--html", page, "--trace", page},
-                          {"compare", "--html", dir.path("first.vasm"), program},
-                          {"accuracy", "--measurements", data, "--html", data}}) {
-    EXPECT_THAT(document_of(words, 2).dump(), HasSubstr("would overwrite")) << words[0];
-  }
-  EXPECT_EQ(file_content(program), kOneRepeatSum);
-  EXPECT_EQ(file_content(data), "1,2\n");
-}
-
 TEST(Writes, NoneSharesStandardOutputWithTheJson) {
   for (const Words& words :
        std::vector<Words>{{"run", "sum256/two_whole", "--csv", "/dev/stdout"},
@@ -414,6 +397,14 @@ TEST_F(Limits, RunawayProgramsAreRefused) {
   EXPECT_EQ(refusal_of(".set x = " + std::string(200'000, '(') + "1" + std::string(200'000, ')')),
             "limit");
   EXPECT_EQ(refusal_of(".in x gm u8[1 << 40]\n"), "limit");
+}
+
+TEST_F(Limits, TooManyCoresAreRefusedBeforeTheirInstructionsAreIssued) {
+  const TempDir dir;
+  const std::string program =
+      dir.write("p.vasm", ".cores 65535\n.for i = 0, 300\nDuplicate.f32 ub+0, CORE + i\n.end\n");
+  EXPECT_THAT(document_of({"run", program}, 2, {.address_space = rlim_t{256} << 20}).dump(),
+              HasSubstr("65535 cores are asked for"));
 }
 
 TEST_F(Limits, RunningOutOfMemoryIsALimitToo) {

@@ -3,14 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <deque>
 #include <filesystem>
-#include <set>
 
+#include "isa/io/claims.h"
 #include "isa/io/files.h"
+#include "tools/ascendc/driver/dependencies.h"
 #include "tools/ascendc/driver/host_compiler.h"
+#include "tools/ascendc/driver/recipe.h"
 #include "tools/ascendc/driver/rewriter.h"
+#include "tools/ascendc/driver/source_notes.h"
 #include "tools/ascendc/driver/tiling_structs.h"
 #include "tools/ascendc/driver/vendor_library.h"
 #include "tools/process/process.h"
@@ -24,9 +26,8 @@ namespace fs = std::filesystem;
 constexpr std::string_view kLibraryExports = "{ global: main; local: *; };\n";
 constexpr std::string_view kGeneratedMain =
     "int main(int argc, char** argv) { return ::vusim::abi::run_from_command_line(argc, argv); }\n";
-// A call at the start of each basic block, by which the runtime counts the scalar unit's steps.
-constexpr const char* kCountBlocks = "-fsanitize-coverage=trace-pc";
 constexpr Bytes kMaxPreprocessedBytes{std::int64_t{256} << 20};
+constexpr Bytes kMaxProductBytes{INT32_MAX};
 
 void extend(Words& words, const Words& more) {
   words.insert(words.end(), more.begin(), more.end());
@@ -41,27 +42,22 @@ std::string as_operand(const std::string& path) {
   return path.starts_with('-') || path.starts_with('@') ? "./" + path : path;
 }
 
+Diagnostics as_errors(std::optional<Diagnostic> error) {
+  return error ? Diagnostics{std::move(*error)} : Diagnostics{};
+}
+
+// All is made in a scratch folder, so a failure or an interrupt leaves an older output as it was.
 class Build {
  public:
-  explicit Build(const CompileRequest& request) : request_(request) {
-    std::error_code ignored;
-    std::string pattern = fs::temp_directory_path(ignored) / "vusim-cc-XXXXXX";
-    if (mkdtemp(pattern.data()) != nullptr) scratch_ = pattern;
-  }
-  ~Build() {
-    std::error_code ignored;
-    if (!scratch_.empty()) fs::remove_all(scratch_, ignored);
-  }
-  Build(const Build&) = delete;
-  Build& operator=(const Build&) = delete;
+  explicit Build(const CompileRequest& request) : request_(request) {}
 
   Expected<Built> run() {
-    for (const auto step : {&Build::check_paths, &Build::prepare_vendor_library,
-                            &Build::write_tiling_header, &Build::preprocess, &Build::choose_main,
-                            &Build::translate, &Build::compile_units, &Build::link}) {
+    for (const auto step :
+         {&Build::check_request, &Build::prepare_vendor_library, &Build::write_tiling_header,
+          &Build::preprocess, recipe_.is_loaded ? &Build::offer_functions : &Build::choose_main,
+          &Build::translate, &Build::compile_units, &Build::link, &Build::deliver}) {
       if (Diagnostics errors = (this->*step)(); !errors.empty()) return errors;
     }
-    list_files();
     return std::move(built_);
   }
 
@@ -76,11 +72,24 @@ class Build {
   [[nodiscard]] fs::path headers() const { return prefix_ / "include/vusim/ascendc"; }
   [[nodiscard]] fs::path libraries() const { return prefix_ / "lib/vusim"; }
 
-  [[nodiscard]] bool is_library() const { return request_.product >= Product::Library; }
-  [[nodiscard]] bool is_host() const { return request_.product == Product::Host; }
-  [[nodiscard]] std::string log() const { return is_library() ? scratch_ / "messages" : ""; }
+  [[nodiscard]] fs::path scratch(std::string_view name) const { return scratch_.path() / name; }
+  [[nodiscard]] bool is_scratch(const std::string& path) const {
+    return path.starts_with(scratch_.path().string());
+  }
+  [[nodiscard]] fs::path product() const {
+    return recipe_.is_linked ? scratch("product") : fs::path(units_.front().path + ".o");
+  }
 
-  Diagnostics check_paths() {
+  // The user's sources and headers in a unit.
+  [[nodiscard]] Words own_files_of(const Unit& unit) const {
+    Words files;
+    for (const auto& [path, is_system] : unit.rewriter->files()) {
+      if (!is_system && !is_scratch(path)) files.push_back(path);
+    }
+    return files;
+  }
+
+  Diagnostics check_request() {
     std::error_code ignored;
     for (const fs::path& part :
          {headers() / "kernel_operator.h", libraries() / "libvusim_ascendc.so"}) {
@@ -88,7 +97,7 @@ class Build {
       return {diagnose(Code::Input, Place{.file = part}, "this part of vusim is missing",
                        "keep bin, include and lib together, or install vusim again")};
     }
-    if (scratch_.empty()) {
+    if (scratch_.path().empty()) {
       return {diagnose(Code::Input, Place{}, "cannot make a temporary folder",
                        "set TMPDIR to a folder that can be written")};
     }
@@ -97,32 +106,27 @@ class Build {
         return {
             diagnose(Code::Input, Place{.file = input}, "there is no such file", "check the path")};
       }
-      if (fs::equivalent(input, request_.output, ignored)) {
-        return {diagnose(Code::Input, Place{.file = input}, "the output would overwrite this input",
-                         "give -o another name")};
-      }
+    }
+    if (!recipe_.is_linked &&
+        (request_.inputs.size() != 1 || is_linker_input(request_.inputs[0]))) {
+      return {usage_error("-c makes one object file of one source", "run it once for each source")};
     }
     return {};
   }
 
   Diagnostics prepare_vendor_library() {
-    if (request_.vendor_library.empty() || request_.product > Product::Library) return {};
+    if (request_.vendor_library.empty() || !recipe_.is_ascend_c) return {};
     const Expected<std::string> preamble = vendor_preamble(request_.vendor_library);
     if (!preamble) return preamble.errors();
-    vendor_flags_ = vendor_flags(request_.vendor_library, headers(), scratch_ / "vendor.h");
-    const std::optional<Diagnostic> error = write_file(scratch_ / "vendor.h", *preamble);
-    return error ? Diagnostics{*error} : Diagnostics{};
+    vendor_flags_ = vendor_flags(request_.vendor_library, headers(), scratch("vendor.h"));
+    return as_errors(write_file(scratch("vendor.h"), *preamble));
   }
 
   // The link compiles those of the library's host sources that the program needs.
   void add_vendor_host_sources(Words& arguments) {
     if (vendor_flags_.empty()) return;
     Words files = request_.inputs;
-    for (const Unit& unit : units_) {
-      for (const auto& [path, is_system] : unit.rewriter->files()) {
-        if (!is_system) files.push_back(path);
-      }
-    }
+    for (const Unit& unit : units_) extend(files, own_files_of(unit));
     vendor_sources_ = vendor_host_sources(request_.vendor_library, files);
     extend(arguments, vendor_flags_);
     extend(arguments, {"-isystem", headers(), "-include", "vusim_ascendc/vendor_host.h", "-w"});
@@ -146,37 +150,26 @@ class Build {
           "::vusim::abi::choose_tiling_struct({});\n",
           chosen, literal(chosen));
     }
-    const std::optional<Diagnostic> error = write_file(scratch_ / "tiling.h", code);
-    return error ? Diagnostics{*error} : Diagnostics{};
+    return as_errors(write_file(scratch("tiling.h"), code));
   }
 
   // Launches are rewritten after preprocessing, which finds those in headers and macros too.
   Diagnostics preprocess() {
     for (const std::string& source : request_.inputs) {
       if (is_linker_input(source)) continue;
-      const Expected<std::string> bytes = read_file(source, kMaxPreprocessedBytes);
-      if (bytes && (bytes->starts_with("\xFF\xFE") || bytes->starts_with("\xFE\xFF"))) {
-        return {diagnose(Code::Syntax, Place{.file = source},
-                         "this source is UTF-16, which compilers do not read", "save it as UTF-8")};
-      }
       Unit& unit = units_.emplace_back();
       unit.source = source;
-      unit.path = scratch_ / fmt::format("{}.ii", units_.size());
-      Words arguments{"-E", fmt::format("-D__global__={}", kKernelMarker)};
-      if (is_host())
-        extend(arguments, {"-isystem", headers() / "host", "-include", "vusim_host/all.h"});
-      extend(arguments, {"-isystem", headers()});
-      if (!is_host()) {
-        arguments.insert(arguments.begin(), vendor_flags_.begin(), vendor_flags_.end());
-        extend(arguments,
-               {"-include", "vusim_ascendc/prelude.h", "-include", scratch_ / "tiling.h"});
-      }
+      unit.path = scratch(fmt::format("{}.ii", units_.size()));
+      Words arguments = vendor_flags_;
+      extend(arguments, {"-E", fmt::format("-D__global__={}", kKernelMarker)});
+      extend(arguments, recipe_.preprocessor_flags);
+      if (recipe_.is_ascend_c) extend(arguments, {"-include", scratch("tiling.h")});
       extend(arguments, request_.compiler_flags);
       extend(arguments, request_.preprocessor_flags);
       extend(arguments, {"-x", "c++", as_operand(source), "-o", unit.path});
-      const Expected<bool> passed = run_compiler(arguments, log());
+      const Expected<bool> passed = compiler_.preprocess(arguments);
       if (!passed) return passed.errors();
-      if (!*passed) return {compiler_refused(source, log())};
+      if (!*passed) return {compiler_.refusal(source)};
       Expected<std::string> text = read_file(unit.path, kMaxPreprocessedBytes);
       if (!text) return text.errors();
       unit.text = std::move(*text);
@@ -185,14 +178,13 @@ class Build {
     return {};
   }
 
+  [[nodiscard]] bool defines_main() const {
+    return std::ranges::any_of(units_,
+                               [](const Unit& unit) { return unit.rewriter->defines_main(); });
+  }
+
   Diagnostics choose_main() {
-    const bool has_main =
-        std::ranges::any_of(units_, [](const Unit& unit) { return unit.rewriter->defines_main(); });
-    if (is_library()) {
-      if (has_main) built_.functions.emplace_back("main");
-      for (Unit& unit : units_) offer_for_library(*unit.rewriter);
-      return {};
-    }
+    const bool has_main = defines_main();
     if (has_main && !request_.kernels.empty()) {
       return {diagnose(Code::Input, Place{}, "--kernel is for sources without a main function",
                        "leave out --kernel, or the host program")};
@@ -207,14 +199,19 @@ class Build {
     }
     needs_main_ = !request_.kernels.empty();
     // An object file or a library among the inputs may hold the host program.
-    if (needs_main_ || has_main || request_.product == Product::Object ||
-        units_.size() < request_.inputs.size())
+    if (needs_main_ || has_main || !recipe_.is_linked || units_.size() < request_.inputs.size())
       return {};
     for (Unit& unit : units_) needs_main_ |= !unit.rewriter->offer_kernels().empty();
     if (needs_main_) return {};
     return {diagnose(Code::Input, Place{.file = request_.inputs.front()},
                      "there is no main function, and no __global__ function that is not a template",
                      "name the function to run, as in --kernel 'sum<float>'")};
+  }
+
+  Diagnostics offer_functions() {
+    if (defines_main()) built_.functions.emplace_back("main");
+    for (Unit& unit : units_) offer_for_library(*unit.rewriter);
+    return {};
   }
 
   void offer_for_library(Rewriter& rewriter) {
@@ -230,91 +227,36 @@ class Build {
   }
 
   Diagnostics translate() {
-    if (is_host()) return {};
+    if (!recipe_.is_ascend_c) return {};
     for (const Unit& unit : units_) {
       Expected<std::string> text = unit.rewriter->rewritten();
       if (!text) return text.errors();
       // They are noted first, since a static object's constructor may already launch.
       const std::string marker = text->substr(0, text->find('\n') + 1);
-      *text = marker + source_notes(*unit.rewriter) + *text + "\n# 1 \"<vusim cc>\"\n";
+      *text = marker + source_notes(own_files_of(unit)) + *text + "\n# 1 \"<vusim cc>\"\n";
       if (needs_main_ && &unit == &units_.front()) *text += kGeneratedMain;
       if (const std::optional<Diagnostic> error = write_file(unit.path, *text)) return {*error};
     }
     return {};
   }
 
-  // Code that hands the runtime the text of each of the user's files.
-  [[nodiscard]] std::string source_notes(const Rewriter& rewriter) const {
-    std::string code = "namespace vusim::abi { bool note_source(const char*, const char*); }\n";
-    int count = 0;
-    for (const auto& [path, is_system] : rewriter.files()) {
-      if (is_system || path.starts_with(scratch_.string())) continue;
-      const Expected<std::string> text = read_text_file(path);
-      if (!text) continue;
-      code += fmt::format(
-          "[[maybe_unused]] static const bool vusim_noted_{} = ::vusim::abi::note_source({}, "
-          "{});\n",
-          ++count, literal(path), literal(*text));
-    }
-    return code;
-  }
-
-  void list_files() {
-    std::set<std::string> files(request_.inputs.begin(), request_.inputs.end());
-    files.insert(vendor_sources_.begin(), vendor_sources_.end());
-    files.insert(request_.tiling_headers.begin(), request_.tiling_headers.end());
-    std::set<fs::path> own;
-    std::set<fs::path> searched{headers()};
-    for (const std::string& flag : request_.preprocessor_flags) {
-      if (flag.starts_with("-I")) searched.insert(flag.substr(2));
-    }
-    for (const Unit& unit : units_) {
-      for (const auto& [path, is_system] : unit.rewriter->files()) {
-        if (path.starts_with(scratch_.string())) continue;
-        files.insert(path);
-        if (is_system) continue;
-        searched.insert(fs::path(path).parent_path());
-        std::error_code ignored;
-        own.insert(fs::canonical(path, ignored));
-      }
-    }
-    std::set<fs::path> names;  // by which an #include may have asked for one of the files
-    for (const fs::path& folder : searched) {
-      for (const std::string& file : files) {
-        const fs::path name = fs::path(file).lexically_relative(folder);
-        if (!name.empty() && *name.begin() != "..") names.insert(name);
-      }
-    }
-    for (const fs::path& folder : searched) {
-      for (const fs::path& name : names) files.insert(folder / name);
-    }
-    built_.own_files.assign(own.begin(), own.end());
-    built_.files.assign(files.begin(), files.end());
-  }
-
   Diagnostics compile_units() {
-    const bool is_product = request_.product == Product::Object;
-    if (is_product && units_.size() != 1) {
-      return {diagnose(Code::Syntax, Place{.file = request_.inputs.front()},
-                       "-c makes one object file of one source", "run it once for each source")};
-    }
     for (const Unit& unit : units_) {
       Words arguments = request_.compiler_flags;
-      // Host code is not timed or debugged here, and the vendor builds it as an older C++.
-      extend(arguments, is_host() ? Words{"-g0", "-fpermissive", "-w"} : Words{kCountBlocks});
-      extend(arguments,
-             {"-c", unit.path, "-o", is_product ? as_operand(request_.output) : unit.path + ".o"});
+      extend(arguments, recipe_.compiler_flags);
+      extend(arguments, {"-c", unit.path, "-o", unit.path + ".o"});
       if (Diagnostics errors = run_step(arguments, unit.source); !errors.empty()) return errors;
     }
     return {};
   }
 
-  // Apart from compiling, as Clang would take `kCountBlocks` to ask for a sanitizer's library.
+  // Apart from compiling, as Clang would take the counting of blocks to ask for a sanitizer's
+  // library.
   Diagnostics link() {
-    if (request_.product == Product::Object) return {};
+    if (!recipe_.is_linked) return {};
     Words arguments = request_.compiler_flags;
     for (const Unit& unit : units_) arguments.push_back(unit.path + ".o");
-    extend(arguments, {"-o", as_operand(request_.output)});
+    extend(arguments, {"-o", product()});
     for (const std::string& input : request_.inputs) {
       if (is_linker_input(input)) arguments.push_back(as_operand(input));
     }
@@ -322,29 +264,58 @@ class Build {
     extend(arguments, request_.linker_flags);
     extend(arguments, {libraries() / "libvusim_ascendc.so", "-Xlinker", "-rpath", "-Xlinker",
                        libraries(), "-pthread"});
-    if (is_library()) {
-      const fs::path exports = scratch_ / "exports";
-      if (const std::optional<Diagnostic> error = write_file(exports, kLibraryExports))
-        return {*error};
-      extend(arguments, {"-shared", is_host() ? "-Wl,-z,lazy" : "-Wl,--no-undefined", "-Xlinker",
-                         "--version-script", "-Xlinker", exports});
+    extend(arguments, recipe_.linker_flags);
+    if (recipe_.is_loaded) {
+      if (const auto error = write_file(scratch("exports"), kLibraryExports)) return {*error};
+      extend(arguments, {"-Xlinker", "--version-script", "-Xlinker", scratch("exports")});
     }
     return run_step(arguments, request_.inputs.front());
   }
 
+  Diagnostics deliver() {
+    const Dependencies dependencies = find_dependencies();
+    for (const std::string& path : dependencies.files()) note_input(path);
+    built_.files = dependencies.watched_files();
+    built_.own_files = dependencies.own_files();
+    const Expected<std::string> bytes = read_file(product(), kMaxProductBytes);
+    if (!bytes) return bytes.errors();
+    return as_errors(write_file(request_.output, *bytes,
+                                recipe_.is_linked ? FileKind::Executable : FileKind::Plain));
+  }
+
+  [[nodiscard]] Dependencies find_dependencies() const {
+    Dependencies found;
+    for (const Words* paths : {&request_.inputs, &request_.tiling_headers, &vendor_sources_}) {
+      for (const std::string& path : *paths) found.add_file(path);
+    }
+    found.add_header_folder(headers());
+    for (const std::string& flag : request_.preprocessor_flags) {
+      if (flag.starts_with("-I")) found.add_header_folder(flag.substr(2));
+    }
+    for (const Unit& unit : units_) {
+      for (const auto& [path, is_system] : unit.rewriter->files()) {
+        if (!is_scratch(path)) found.add_file(path);
+      }
+      for (const std::string& path : own_files_of(unit)) found.add_own_file(path);
+    }
+    return found;
+  }
+
   Diagnostics run_step(const Words& arguments, const std::string& source) {
-    const Expected<bool> passed = run_compiler(arguments, log());
+    const Expected<bool> passed = compiler_.run(arguments);
     if (!passed) return passed.errors();
     if (*passed) return {};
     Diagnostics errors;
     for (const Unit& unit : units_) append(errors, unit.rewriter->missing_interfaces());
-    if (errors.empty()) errors.push_back(compiler_refused(source, log()));
+    if (errors.empty()) errors.push_back(compiler_.refusal(source));
     return errors;
   }
 
   const CompileRequest& request_;
   fs::path prefix_ = install_prefix();
-  fs::path scratch_;
+  Recipe recipe_ = recipe_for(request_.product, headers());
+  ScratchFolder scratch_{"cc"};
+  HostCompiler compiler_{scratch_, recipe_.is_loaded ? Messages::Kept : Messages::Shown};
   std::deque<Unit> units_;  // a rewriter refers to its unit's text, so units must not move
   Words vendor_flags_;
   Words vendor_sources_;

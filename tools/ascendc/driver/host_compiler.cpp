@@ -5,11 +5,13 @@
 #include <unistd.h>
 
 #include <cstdlib>
-#include <cstring>
 #include <iterator>
 #include <regex>
 #include <sstream>
 
+#include <set>
+#include <tuple>
+#include "isa/io/descriptor.h"
 #include "isa/io/files.h"
 #include "tools/process/process.h"
 
@@ -37,6 +39,27 @@ Words lines_of(const std::string& path) {
   return lines;
 }
 
+// FILE:LINE:COLUMN: [error: ]TEXT
+const std::regex& message_pattern() {
+  static const std::regex kMessage(R"(^(.+?):(\d{1,9}):(\d{1,9}): +((?:fatal )?error: )?(.*))");
+  return kMessage;
+}
+
+// Among the files that the messages are about.
+std::optional<std::string> find_utf16_file(const std::string& messages) {
+  std::set<std::string> seen;
+  std::istringstream stream(messages);
+  for (std::string line; std::getline(stream, line);) {
+    line.resize(std::min(line.size(), kLongestMessageLine));
+    std::smatch parts;
+    if (!std::regex_search(line, parts, message_pattern())) continue;
+    if (!seen.insert(parts[1]).second) continue;
+    const Expected<FilePart> start = read_file_part(parts[1], 0, sizeof(char16_t));
+    if (start && is_utf16(start->bytes)) return parts[1];
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Words compiler_command() {
@@ -49,33 +72,47 @@ Words compiler_command() {
   return words;
 }
 
-Expected<bool> run_compiler(const Words& arguments, const std::string& log) {
+Expected<bool> HostCompiler::run(const Words& arguments, Messages messages) const {
   Words command = compiler_command();
   command.insert(command.end(), arguments.begin(), arguments.end());
+  const Descriptor log(open(log_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRWXU));
   std::vector<Redirect> redirects;
-  const int messages = log.empty() ? -1 : creat(log.c_str(), S_IRUSR | S_IWUSR);
-  if (messages >= 0) redirects = {{messages, STDOUT_FILENO}, {messages, STDERR_FILENO}};
-  const Child child = start_process(command, redirects);
-  if (messages >= 0) close(messages);
-  if (child.error == 0) return wait_for(child).ok;
-  return usage_error(
-      fmt::format("cannot run the compiler '{}': {}", command[0], std::strerror(child.error)),
-      "install g++, or name a C++20 compiler in CXX");
+  if (messages == Messages::Kept && log) {
+    redirects = {{log.get(), STDOUT_FILENO}, {log.get(), STDERR_FILENO}};
+  }
+  const Ending ending = run_to_end(command, redirects, scratch_);
+  if (InterruptGuard::is_interrupted()) {
+    return usage_error("the compilation was interrupted", "start it again");
+  }
+  if (ending.error == 0) return ending.ok;
+  return usage_error(fmt::format("cannot run the compiler '{}': {}", command[0], ending.text),
+                     "install g++, or name a C++20 compiler in CXX");
 }
 
-Diagnostic compiler_refused(const std::string& source, const std::string& log) {
+Expected<bool> HostCompiler::preprocess(const Words& arguments) const {
+  Expected<bool> passed = run(arguments, Messages::Kept);
+  const Expected<std::string> messages = read_file(log_, kMaxTextFileBytes);
+  if (!passed || !messages) return passed;
+  if (const std::optional<std::string> path = find_utf16_file(*messages)) {
+    return diagnose(Code::Syntax, Place{.file = *path},
+                    "this source is UTF-16, which compilers do not read", "save it as UTF-8");
+  }
+  if (messages_ == Messages::Shown) std::ignore = write_all(STDERR_FILENO, *messages);
+  return passed;
+}
+
+Diagnostic HostCompiler::refusal(const std::string& source) const {
   Diagnostic error = diagnose(
       Code::Syntax, Place{.file = source}, "the compiler refused this program",
       fmt::format("see its messages{}; docs/ascend-c.md lists the interfaces that vusim has",
-                  log.empty() ? " above" : ""));
-  if (log.empty()) return error;
-  static const std::regex kMessage(R"(^(.+?):(\d{1,9}):(\d{1,9}): +((?:fatal )?error: )?(.*))");
+                  messages_ == Messages::Shown ? " above" : ""));
+  if (messages_ == Messages::Shown) return error;
   bool found = false;
-  for (std::string& line : lines_of(log)) {
+  for (std::string& line : lines_of(log_)) {
     line.resize(std::min(line.size(), kLongestMessageLine));
     if (error.notes.size() < kMostMessageLines) error.notes.push_back(line);
     std::smatch parts;
-    if (found || !std::regex_match(line, parts, kMessage)) continue;
+    if (found || !std::regex_match(line, parts, message_pattern())) continue;
     found = parts[4].matched;
     if (found) error.message = parts[5];
     // An error within our headers belongs to the user's line that needs them.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "isa/diagnostics/diagnostic.h"
+#include "isa/io/scratch_folder.h"
 
 namespace vusim::cc {
 
@@ -13,11 +14,27 @@ using Words = std::vector<std::string>;
 // With the flags that make its C++ that of Ascend C.
 Words compiler_command();
 
-// Gives whether the compiler succeeded. Its messages go to the file `log`, or without one to
-// standard error.
-Expected<bool> run_compiler(const Words& arguments, const std::string& log);
+// Where the compiler's messages go: to standard error, or into the refusal.
+enum class Messages : std::uint8_t { Shown, Kept };
 
-// A `syntax` error for a run that failed, with what it wrote to `log`.
-Diagnostic compiler_refused(const std::string& source, const std::string& log);
+class HostCompiler {
+ public:
+  HostCompiler(const ScratchFolder& scratch, Messages messages)
+      : scratch_(scratch), messages_(messages), log_(scratch.path() / "messages") {}
+
+  // Gives whether the compiler succeeded.
+  Expected<bool> run(const Words& arguments) const { return run(arguments, messages_); }
+  // As `run`; but a file in UTF-16 gets one error in place of a message for each of its lines.
+  Expected<bool> preprocess(const Words& arguments) const;
+  // A `syntax` error for the last run, which failed.
+  [[nodiscard]] Diagnostic refusal(const std::string& source) const;
+
+ private:
+  Expected<bool> run(const Words& arguments, Messages messages) const;
+
+  const ScratchFolder& scratch_;
+  Messages messages_;
+  std::string log_;
+};
 
 }  // namespace vusim::cc

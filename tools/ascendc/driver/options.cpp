@@ -10,7 +10,8 @@ constexpr Option kSources{.name = "SOURCE",
                           .help = "An Ascend C or C++ source, an object file or a library",
                           .repeats = true,
                           .required = true};
-constexpr Option kOutput{"--output", "APP", "The program to write (default: a.out)", "-o"};
+constexpr Option kOutput =
+    output_option("APP", "The program to write (default: a.out)", Writes::Other);
 constexpr Option kObjectOnly{"-c", "", "Write an object file instead"};
 constexpr Option kKernel{.name = "--kernel",
                          .value = "FUNCTION",

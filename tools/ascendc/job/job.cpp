@@ -3,6 +3,7 @@
 #include <set>
 #include "isa/diagnostics/wording.h"
 #include "sim/run/execution.h"
+#include "tools/ascendc/job/misread_inputs.h"
 
 namespace vusim::abi {
 namespace {
@@ -53,6 +54,9 @@ Diagnostics JobExecutor::execute(Result& result, const SimOptions& options) cons
     result.buffers = std::move(recorded.buffers);
     result.steps = std::move(recorded.steps);
     result.inputs.resize(result.program.trace.buffers.size());
+    // It comes first, as the cause of whatever else was found.
+    Diagnostics misread = find_misread_inputs(result.program.trace, job.from_files);
+    recorded.findings.insert(recorded.findings.begin(), misread.begin(), misread.end());
     const std::vector<std::string> untouched =
         untouched_buffers(result.program.trace, job.inputs.size());
     if (!untouched.empty()) {

@@ -265,7 +265,7 @@ Expected<Launches> without_arguments(KernelCall call, const std::vector<std::str
     const KernelSignature kernel{functions.empty() ? "kernel" : functions[index]};
     const Expected<Workload> workload = workload_of(call, kernel, {}, nullptr);
     if (!workload) return workload.errors();
-    const Assembly assembly = workload->declare({}, kDefaultMaxInstructions);
+    const Assembly assembly = workload->declare({}, {});
     if (has_errors(assembly.diagnostics)) return assembly.diagnostics;
     all.sources = assembly.program.launches.sources;
     if (!functions.empty()) all.calls.push_back(assembly.program.launches.calls.front());
@@ -284,8 +284,8 @@ Expected<Workload> workload_of(const KernelCall& call, const KernelSignature& ke
   Workload workload = vusim::workload_of(std::move(*source), std::move(executor));
   workload.declare = [declare = workload.declare, call, true_names = writer.true_names,
                       declared_by = writer.declared_by,
-                      packed = writer.packed](const Params& params, std::int64_t max_instructions) {
-    Assembly assembly = declare(params, max_instructions);
+                      packed = writer.packed](const Params& params, AssemblyLimits limits) {
+    Assembly assembly = declare(params, limits);
     assembly.diagnostics = as_input_errors(std::move(assembly.diagnostics), declared_by);
     Program& program = assembly.program;
     for (std::size_t id = 0; id < program.trace.buffers.size(); ++id) {

@@ -8,18 +8,22 @@
 
 #include "isa/asm/printer.h"
 #include "isa/io/files.h"
+#include "sim/report/diagnostic_text.h"
 #include "sim/report/run_json.h"
 #include "sim/report/run_text.h"
 #include "sim/report/timeline_text.h"
 #include "tools/console/console.h"
+#include "tools/options/output_files.h"
 
 namespace vusim::abi {
 namespace {
 
 constexpr Option kJsonFileOption =
     report_option("--json-file", "Write all launches as one JSON document");
-constexpr Option kVasmOption{"--vasm", "FILE",
-                             "Write the launch's instructions as a .vasm program"};
+constexpr Option kVasmOption{.name = "--vasm",
+                             .value = "FILE",
+                             .help = "Write the launch's instructions as a .vasm program",
+                             .writes = Writes::Code};
 constexpr Option kQuietOption{"--quiet", "", "Print findings only, without the cycle report", "-q"};
 
 // The first launch writes `report.html`, the second `report.2.html`.
@@ -69,7 +73,7 @@ AppSession::AppSession() {
     print_error(help_text(usage));
     quit({});
   }
-  read_settings();
+  read_settings(usage);
   // A host program knows nothing of findings, so its own exit status is overruled if there are any.
   finish_session = [] {
     if (const int status = app().conclude(); status != 0) std::_Exit(status);
@@ -80,12 +84,12 @@ void AppSession::add_options(const Usage& usage, const Arguments& arguments) {
   for (const Option& option : usage.options()) {
     for (const std::string& value : arguments.values(option)) arguments_.add(option, value);
   }
-  read_settings();
+  read_settings(usage);
 }
 
-void AppSession::read_settings() {
-  RunSettings defaults;
-  Expected<RunSettings> settings = read_run_settings(arguments_, std::move(defaults));
+void AppSession::read_settings(const Usage& usage) {
+  if (const std::optional<Diagnostic> error = claim_outputs(usage, arguments_)) quit({*error});
+  Expected<RunSettings> settings = read_run_settings(arguments_);
   if (!settings) quit(settings.errors());
   settings_ = std::move(*settings);
   timeline_ = read_timeline_reports(arguments_, settings_.sim);
@@ -133,14 +137,14 @@ void AppSession::report(Result result) {
     print_error(run_text_report(result, error_style()));
   }
   if (result.ran && timeline_.print) print_error(timeline_text(result, error_style()));
-  print_diagnostics(result.diagnostics);
+  print_error(listed_text(result.diagnostics, cap_, error_style()));
   if (arguments_.has(kJsonFileOption)) runs_.push(run_json(result));
   status_ = std::max(status_, exit_status(result.diagnostics));
 }
 
 void AppSession::report(const Diagnostics& diagnostics) {
   std::fflush(stdout);
-  print_diagnostics(diagnostics);
+  print_error(listed_text(diagnostics, cap_, error_style()));
   append(host_diagnostics_, diagnostics);
   status_ = std::max(status_, exit_status(diagnostics));
 }
@@ -153,6 +157,7 @@ int AppSession::conclude() {
     if (const auto error = write_file(*path, document.text() + "\n")) report(Diagnostics{*error});
   }
   std::fflush(nullptr);
+  print_error(unlisted_text(cap_, error_style()));
   return static_cast<int>(status_);
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/report/finding_cap.h"
 #include "sim/report/json.h"
 #include "tools/ascendc/runtime/session.h"
 #include "tools/options/run_options.h"
@@ -35,7 +36,7 @@ class AppSession final : public Session {
 
  private:
   AppSession();
-  void read_settings();
+  void read_settings(const Usage& usage);
   [[nodiscard]] Diagnostics write_files(const Result& result) const;
   int conclude() override;
 
@@ -45,6 +46,7 @@ class AppSession final : public Session {
   int launches_ = 0;
   Json runs_ = Json::array();
   Diagnostics host_diagnostics_;
+  FindingCap cap_;
   ExitStatus status_ = ExitStatus::Ok;
 };
 

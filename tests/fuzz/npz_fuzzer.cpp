@@ -1,0 +1,3 @@
+#include "tests/fuzz/data_reading.h"
+
+void vusim::fuzz(std::string_view input) { fuzz_archive("x.npz", input); }

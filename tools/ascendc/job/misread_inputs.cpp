@@ -1,0 +1,80 @@
+#include "tools/ascendc/job/misread_inputs.h"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <set>
+
+#include "isa/io/data_file.h"
+
+namespace vusim::abi {
+namespace {
+
+struct BufferReads {
+  const Op* first = nullptr;
+  bool has_own_type = false;
+};
+
+struct TypeUse {
+  std::map<BufferId, BufferReads> reads;  // of buffers in global memory
+  std::set<DataType> computed_on;
+};
+
+TypeUse type_use_of(const Trace& trace) {
+  TypeUse use;
+  for (const OpList& ops : trace.cores) {
+    for (const Op& op : ops.stored()) {
+      const Operand& source = op[Role::Src0];
+      if (is_vector(op.opcode)) use.computed_on.insert(element_type(op));
+      if (source.space != Space::Gm) continue;
+      const BufferId id = source.buffer == BufferId::Raw
+                              ? trace.buffer_at(Space::Gm, source.address)
+                              : source.buffer;
+      if (id == BufferId::Raw) continue;
+      BufferReads& reads = use.reads[id];
+      if (reads.first == nullptr) reads.first = &op;
+      reads.has_own_type |= source.type == trace[id].type;
+    }
+  }
+  return use;
+}
+
+// A kernel that only moves data reads it as any type, and one that works on bits as an integer. So
+// short of two floats of different sizes, it takes arithmetic on the wrong type to make a suspect.
+std::optional<Code> judge(const TypeUse& use, DataType given, DataType read) {
+  const bool same_size = size_of(given) == size_of(read);
+  if (is_float(given) && is_float(read) && !same_size) return Code::Input;
+  // Bytes are anything, and 16-bit integers are how bf16 is saved.
+  const bool given_bits =
+      size_of(given) == Bytes{1} || (!is_float(given) && same_size && size_of(given) == Bytes{2});
+  const bool read_as_bits = !is_float(read) && (same_size || is_float(given));
+  if (given_bits || read_as_bits) return std::nullopt;
+  if (!use.computed_on.contains(read) || use.computed_on.contains(given)) return std::nullopt;
+  return Code::Lossy;
+}
+
+}  // namespace
+
+Diagnostics find_misread_inputs(const Trace& trace, const std::vector<BufferId>& given) {
+  if (given.empty()) return {};
+  const TypeUse use = type_use_of(trace);
+  Diagnostics found;
+  for (const BufferId id : given) {
+    const auto reads = use.reads.find(id);
+    if (reads == use.reads.end() || reads->second.has_own_type) continue;
+    const Buffer& buffer = trace[id];
+    const Op& op = *reads->second.first;
+    const DataType read = element_type(op);
+    const std::optional<Code> code = judge(use, buffer.type, read);
+    if (!code) continue;
+    found.push_back(
+        diagnose(*code, trace[op.site],
+                 fmt::format("{} is given as {}, but the kernel reads its bytes as {}", buffer.name,
+                             name_of(buffer.type), name_of(read)),
+                 fmt::format("give it as {}; a file is converted to a declared type, as in '{}={}'",
+                             name_of(read), buffer.name, type_and_shape(read, buffer.shape))));
+  }
+  return found;
+}
+
+}  // namespace vusim::abi

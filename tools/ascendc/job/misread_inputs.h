@@ -1,0 +1,14 @@
+// GM_ADDR has no type, so nothing but a kernel's accesses tells what it takes its data for.
+#pragma once
+
+#include <vector>
+
+#include "isa/diagnostics/diagnostic.h"
+#include "isa/trace/trace.h"
+
+namespace vusim::abi {
+
+// A finding for each of the `given` buffers whose bytes the kernels only read as another type.
+Diagnostics find_misread_inputs(const Trace& trace, const std::vector<BufferId>& given);
+
+}  // namespace vusim::abi
