@@ -10,6 +10,8 @@ file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
 foreach(header IN LISTS headers)
   configure_file(include/${header} ${include_dir}/${header} COPYONLY)
 endforeach()
+# Calls name their instruction by the simulator's own enumeration, which includes nothing of ours.
+configure_file(${vusim_SOURCE_DIR}/isa/table/opcode.h ${include_dir}/isa/table/opcode.h COPYONLY)
 
 # Other names under which kernels include what one of our headers has.
 function(vusim_header_aliases header)

@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 
 #include "isa/table/footprint.h"
 #include "isa/table/instruction_table.h"
@@ -15,16 +14,8 @@ namespace {
 constexpr std::int64_t kCompareRepeats = 252;
 constexpr int kBitsPerByte = 8;
 
-// The names are string literals, so their addresses tell them apart.
-const Instruction& named_instruction(const char* name) {
-  static std::map<const char*, const Instruction*> known;
-  const Instruction*& row = known[name];
-  if (row == nullptr) row = find_instruction(name);
-  return *row;
-}
-
 Op build_op(Call& call, const VectorCall& request) {
-  Op op = make_op(named_instruction(request.instruction).opcode);
+  Op op = make_op(request.opcode);
   op[Role::Dst] = call.operand(request.dst);
   if (has_operand(op.opcode, Role::Src0)) op[Role::Src0] = call.operand(request.src0);
   if (has_operand(op.opcode, Role::Src1)) op[Role::Src1] = call.operand(request.src1);
@@ -32,10 +23,17 @@ Op build_op(Call& call, const VectorCall& request) {
   // The vendor's And and Or take wider integers as 16-bit lanes, with the same count or mask.
   if ((op.opcode == Opcode::And || op.opcode == Opcode::Or) &&
       size_of(element_type(op)) == Bytes{4}) {
-    call.note(Code::Lossy,
-              fmt::format("{} works on 16-bit lanes, so it covers half of these 32-bit elements",
-                          name_of(op.opcode)),
-              "reinterpret the tensors as uint16_t and double the count");
+    if (request.extent.counted) {
+      call.note(Code::Lossy,
+                fmt::format("{} works on 16-bit lanes, so it covers half of these 32-bit elements",
+                            name_of(op.opcode)),
+                "reinterpret the tensors as uint16_t and double the count");
+    } else {
+      call.note(Code::Unportable,
+                fmt::format("the vendor's compiler refuses {} with a mask on 32-bit elements",
+                            name_of(op.opcode)),
+                "reinterpret the tensors as uint16_t and double the mask");
+    }
     for (Operand& operand : op.operands) operand.type = DataType::U16;
   }
   op.scalar = request.scalar;

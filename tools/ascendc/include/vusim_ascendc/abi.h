@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "isa/table/opcode.h"
+
 // The last parameter of every interface that may cost time or be at fault.
 #define VUSIM_CALLER ::vusim::abi::Caller at = ::vusim::abi::Caller::here()
 
@@ -38,6 +40,8 @@ class Caller {
   int line_;
   bool allows_overflow_ = false;
 };
+
+using vusim::Opcode;
 
 // These two mirror the simulator's own enumerations.
 enum class Type : std::uint8_t { F16, F32, Bf16, I8, U8, I16, U16, I32, U32, I64, I4 };
@@ -101,9 +105,9 @@ struct Strided {
   std::int64_t repeat = 8;
 };
 
-// One vector instruction, named as in the assembly language.
+// One vector instruction.
 struct VectorCall {
-  const char* instruction = nullptr;
+  Opcode opcode;
   Extent extent;
   Strided dst{};
   Strided src0{};

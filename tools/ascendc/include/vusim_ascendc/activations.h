@@ -14,19 +14,19 @@ inline void logistic_share(const Steps& given, const Local& y, const Local& x, c
                            float slope, const Local& work) {
   require_apart(work, x, given.count, given.at);
   const Steps steps = given.allowing_overflow();
-  steps.apply("Muls", work, u, -slope);
-  steps.apply("Exp", work, work);
-  steps.apply("Adds", work, work, 1);
-  steps.apply("Div", y, x, work);
+  steps.apply(Opcode::Muls, work, u, -slope);
+  steps.apply(Opcode::Exp, work, work);
+  steps.apply(Opcode::Adds, work, work, 1);
+  steps.apply(Opcode::Div, y, x, work);
 }
 
 // The tanh form, as x * sigmoid(sqrt(8 / pi) * (x + 0.044715 x^3)).
 inline void gelu_share(const Piece& p, const Local& y, const Local& work) {
   const Steps steps = p.allowing_overflow();
-  steps.apply("Mul", work, p.x, p.x);
-  steps.apply("Muls", work, work, 0.044715F);
-  steps.apply("Adds", work, work, 1);
-  steps.apply("Mul", work, work, p.x);
+  steps.apply(Opcode::Mul, work, p.x, p.x);
+  steps.apply(Opcode::Muls, work, work, 0.044715F);
+  steps.apply(Opcode::Adds, work, work, 1);
+  steps.apply(Opcode::Mul, work, work, p.x);
   logistic_share(p, y, p.x, work, 1.59576912F, work);
 }
 
@@ -42,7 +42,7 @@ void gated(FloatCall call, const Gate& gate, Caller at) {
   const auto product = [&](const Piece& p) {
     const Local& share = in_dst ? p.y : p.a;
     gate(p, share);
-    p.apply("Mul", p.y, p.factor, share);
+    p.apply(Opcode::Mul, p.y, p.factor, share);
   };
   in_floats(call, product, at);
 }

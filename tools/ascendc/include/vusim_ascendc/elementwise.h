@@ -11,18 +11,18 @@
 
 namespace vusim::abi {
 
-inline VectorCall binary(const char* name, const Local& dst, const Local& src0, const Local& src1,
+inline VectorCall binary(Opcode opcode, const Local& dst, const Local& src0, const Local& src1,
                          const Extent& extent, const AscendC::BinaryRepeatParams& strides = {}) {
-  return {name,
+  return {opcode,
           extent,
           {dst, strides.dstBlkStride, strides.dstRepStride},
           {src0, strides.src0BlkStride, strides.src0RepStride},
           {src1, strides.src1BlkStride, strides.src1RepStride}};
 }
 
-inline VectorCall unary(const char* name, const Local& dst, const Local& src, const Extent& extent,
+inline VectorCall unary(Opcode opcode, const Local& dst, const Local& src, const Extent& extent,
                         const AscendC::UnaryRepeatParams& strides = {}) {
-  return {name,
+  return {opcode,
           extent,
           {dst, strides.dstBlkStride, strides.dstRepStride},
           {src, strides.srcBlkStride, strides.srcRepStride}};
@@ -53,20 +53,21 @@ VectorCall with_mode(VectorCall call, Mode mode) {
     Name<T, isSetMask>(dst, rest..., ::vusim::abi::Caller::here());    \
   }
 
-#define VUSIM_BINARY(Name)                                                                      \
-  template <class T, bool isSetMask = true>                                                     \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,  \
-            int32_t count, VUSIM_CALLER) {                                                      \
-    using namespace vusim::abi;                                                                 \
-    vector(binary(#Name, dst.view(), src0.view(), src1.view(), counted(count, isSetMask)), at); \
-  }                                                                                             \
-  template <class T, bool isSetMask = true>                                                     \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,  \
-            VUSIM_MASKED(BinaryRepeatParams), VUSIM_CALLER) {                                   \
-    using namespace vusim::abi;                                                                 \
-    const Extent extent = masked(mask, repeat, isSetMask);                                      \
-    vector(binary(#Name, dst.view(), src0.view(), src1.view(), extent, params), at);            \
-  }                                                                                             \
+#define VUSIM_BINARY(Name)                                                                        \
+  template <class T, bool isSetMask = true>                                                       \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,    \
+            int32_t count, VUSIM_CALLER) {                                                        \
+    using namespace vusim::abi;                                                                   \
+    vector(binary(Opcode::Name, dst.view(), src0.view(), src1.view(), counted(count, isSetMask)), \
+           at);                                                                                   \
+  }                                                                                               \
+  template <class T, bool isSetMask = true>                                                       \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,    \
+            VUSIM_MASKED(BinaryRepeatParams), VUSIM_CALLER) {                                     \
+    using namespace vusim::abi;                                                                   \
+    const Extent extent = masked(mask, repeat, isSetMask);                                        \
+    vector(binary(Opcode::Name, dst.view(), src0.view(), src1.view(), extent, params), at);       \
+  }                                                                                               \
   VUSIM_BY_POINTER(Name)
 
 // Only a bool is `isSetMask`: the maths library's Exp has a number in its place.
@@ -75,31 +76,32 @@ VectorCall with_mode(VectorCall call, Mode mode) {
   std::enable_if_t<std::is_same_v<decltype(isSetMask), bool>> Name(                                \
       const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count, VUSIM_CALLER) {         \
     using namespace vusim::abi;                                                                    \
-    vector(unary(#Name, dst.view(), src.view(), counted(count, isSetMask)), at);                   \
+    vector(unary(Opcode::Name, dst.view(), src.view(), counted(count, isSetMask)), at);            \
   }                                                                                                \
   template <class T, bool isSetMask = true>                                                        \
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, VUSIM_MASKED(UnaryRepeatParams), \
             VUSIM_CALLER) {                                                                        \
     using namespace vusim::abi;                                                                    \
-    vector(unary(#Name, dst.view(), src.view(), masked(mask, repeat, isSetMask), params), at);     \
+    vector(unary(Opcode::Name, dst.view(), src.view(), masked(mask, repeat, isSetMask), params),   \
+           at);                                                                                    \
   }                                                                                                \
   VUSIM_BY_POINTER(Name)
 
-#define VUSIM_WITH_SCALAR(Name, ScalarType)                                                \
-  template <class T, bool isSetMask = true>                                                \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, ScalarType scalar,       \
-            int32_t count, VUSIM_CALLER) {                                                 \
-    using namespace vusim::abi;                                                            \
-    const Extent extent = counted(count, isSetMask);                                       \
-    vector(with_scalar(unary(#Name, dst.view(), src.view(), extent), scalar), at);         \
-  }                                                                                        \
-  template <class T, bool isSetMask = true>                                                \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, ScalarType scalar,       \
-            VUSIM_MASKED(UnaryRepeatParams), VUSIM_CALLER) {                               \
-    using namespace vusim::abi;                                                            \
-    const Extent extent = masked(mask, repeat, isSetMask);                                 \
-    vector(with_scalar(unary(#Name, dst.view(), src.view(), extent, params), scalar), at); \
-  }                                                                                        \
+#define VUSIM_WITH_SCALAR(Name, ScalarType)                                                       \
+  template <class T, bool isSetMask = true>                                                       \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, ScalarType scalar,              \
+            int32_t count, VUSIM_CALLER) {                                                        \
+    using namespace vusim::abi;                                                                   \
+    const Extent extent = counted(count, isSetMask);                                              \
+    vector(with_scalar(unary(Opcode::Name, dst.view(), src.view(), extent), scalar), at);         \
+  }                                                                                               \
+  template <class T, bool isSetMask = true>                                                       \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, ScalarType scalar,              \
+            VUSIM_MASKED(UnaryRepeatParams), VUSIM_CALLER) {                                      \
+    using namespace vusim::abi;                                                                   \
+    const Extent extent = masked(mask, repeat, isSetMask);                                        \
+    vector(with_scalar(unary(Opcode::Name, dst.view(), src.view(), extent, params), scalar), at); \
+  }                                                                                               \
   VUSIM_BY_POINTER(Name)
 
 namespace AscendC {
@@ -136,7 +138,7 @@ void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t bi
                 VUSIM_MASKED(UnaryRepeatParams), bool roundEn, VUSIM_CALLER) {
   using namespace vusim::abi;
   const VectorCall call =
-      unary("ShiftRight", dst.view(), src.view(), masked(mask, repeat, isSetMask), params);
+      unary(Opcode::ShiftRight, dst.view(), src.view(), masked(mask, repeat, isSetMask), params);
   vector(with_mode(with_scalar(call, bits), roundEn), at);
 }
 
@@ -144,62 +146,66 @@ template <class T, class U, bool isSetMask = true>
 void MulAddDst(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1,
                int32_t count, VUSIM_CALLER) {
   using namespace vusim::abi;
-  vector(binary("MulAddDst", dst.view(), src0.view(), src1.view(), counted(count, isSetMask)), at);
+  vector(binary(Opcode::MulAddDst, dst.view(), src0.view(), src1.view(), counted(count, isSetMask)),
+         at);
 }
 template <class T, class U, bool isSetMask = true>
 void MulAddDst(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1,
                VUSIM_MASKED(BinaryRepeatParams), VUSIM_CALLER) {
   using namespace vusim::abi;
   const Extent extent = masked(mask, repeat, isSetMask);
-  vector(binary("MulAddDst", dst.view(), src0.view(), src1.view(), extent, params), at);
+  vector(binary(Opcode::MulAddDst, dst.view(), src0.view(), src1.view(), extent, params), at);
 }
 
 template <class T, class U, bool isSetMask = true>
 void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, vusim::abi::Scalar<U> scalar,
           int32_t count, VUSIM_CALLER) {
   using namespace vusim::abi;
-  vector(with_scalar(unary("Axpy", dst.view(), src.view(), counted(count, isSetMask)), scalar), at);
+  vector(
+      with_scalar(unary(Opcode::Axpy, dst.view(), src.view(), counted(count, isSetMask)), scalar),
+      at);
 }
 template <class T, class U, bool isSetMask = true>
 void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, vusim::abi::Scalar<U> scalar,
           VUSIM_MASKED(UnaryRepeatParams), VUSIM_CALLER) {
   using namespace vusim::abi;
   const Extent extent = masked(mask, repeat, isSetMask);
-  vector(with_scalar(unary("Axpy", dst.view(), src.view(), extent, params), scalar), at);
+  vector(with_scalar(unary(Opcode::Axpy, dst.view(), src.view(), extent, params), scalar), at);
 }
 
 template <class T, class U, bool isSetMask = true>
 void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode, uint32_t count,
           VUSIM_CALLER) {
   using namespace vusim::abi;
-  vector(with_mode(unary("Cast", dst.view(), src.view(), counted(count, isSetMask)), mode), at);
+  vector(with_mode(unary(Opcode::Cast, dst.view(), src.view(), counted(count, isSetMask)), mode),
+         at);
 }
 template <class T, class U, bool isSetMask = true>
 void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode,
           VUSIM_MASKED(UnaryRepeatParams), VUSIM_CALLER) {
   using namespace vusim::abi;
   const Extent extent = masked(mask, repeat, isSetMask);
-  vector(with_mode(unary("Cast", dst.view(), src.view(), extent, params), mode), at);
+  vector(with_mode(unary(Opcode::Cast, dst.view(), src.view(), extent, params), mode), at);
 }
 
 template <class T, bool isSetMask = true>
 void Duplicate(const LocalTensor<T>& dst, vusim::abi::Scalar<T> scalar, int32_t count,
                VUSIM_CALLER) {
   using namespace vusim::abi;
-  vector(with_scalar({"Duplicate", counted(count, isSetMask), {dst.view()}}, scalar), at);
+  vector(with_scalar({Opcode::Duplicate, counted(count, isSetMask), {dst.view()}}, scalar), at);
 }
 template <class T, bool isSetMask = true>
 void Duplicate(const LocalTensor<T>& dst, vusim::abi::Scalar<T> scalar, vusim::abi::Mask mask,
                int64_t repeat, uint16_t dstBlkStride, uint8_t dstRepStride, VUSIM_CALLER) {
   using namespace vusim::abi;
   const Strided target{dst.view(), dstBlkStride, dstRepStride};
-  vector(with_scalar({"Duplicate", masked(mask, repeat, isSetMask), target}, scalar), at);
+  vector(with_scalar({Opcode::Duplicate, masked(mask, repeat, isSetMask), target}, scalar), at);
 }
 
 template <class T, bool isSetMask = true>
 void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, VUSIM_MASKED(CopyRepeatParams),
           VUSIM_CALLER) {
-  vusim::abi::vector({"Copy",
+  vusim::abi::vector({vusim::Opcode::Copy,
                       vusim::abi::masked(mask, repeat, isSetMask),
                       {dst.view(), params.dstStride, params.dstRepeatSize},
                       {src.view(), params.srcStride, params.srcRepeatSize}},
@@ -209,7 +215,7 @@ void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, VUSIM_MASKED(Cop
 template <class T>
 void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t repeat,
           const BrcbRepeatParams& params, VUSIM_CALLER) {
-  vusim::abi::vector({"Brcb",
+  vusim::abi::vector({vusim::Opcode::Brcb,
                       vusim::abi::masked({}, repeat, false),
                       {dst.view(), params.dstBlkStride, params.dstRepStride},
                       {src.view()}},
@@ -219,7 +225,7 @@ void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t repeat,
 template <class T>
 void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, VUSIM_CALLER) {
   using namespace vusim::abi;
-  vector(unary("Transpose", dst.view(), src.view(), masked({}, 1, false)), at);
+  vector(unary(Opcode::Transpose, dst.view(), src.view(), masked({}, 1, false)), at);
 }
 
 }  // namespace AscendC

@@ -12,34 +12,34 @@ namespace vusim::abi {
 
 // Instructions on `count` elements, each followed by a barrier.
 struct Steps {
-  void apply(const char* name, const Local& dst, const Local& src) const {
-    issue(unary(name, dst, src, counted(count)));
+  void apply(Opcode opcode, const Local& dst, const Local& src) const {
+    issue(unary(opcode, dst, src, counted(count)));
   }
-  void apply(const char* name, const Local& dst, const Local& src0, const Local& src1) const {
-    issue(binary(name, dst, src0, src1, counted(count)));
+  void apply(Opcode opcode, const Local& dst, const Local& src0, const Local& src1) const {
+    issue(binary(opcode, dst, src0, src1, counted(count)));
   }
-  void apply(const char* name, const Local& dst, const Local& src, float scalar) const {
-    const VectorCall call = unary(name, dst, src, counted(count));
+  void apply(Opcode opcode, const Local& dst, const Local& src, float scalar) const {
+    const VectorCall call = unary(opcode, dst, src, counted(count));
     issue(dst.type == Type::F16 ? with_scalar(call, half{scalar}) : with_scalar(call, scalar));
   }
   void cast(const Local& dst, const Local& src,
             AscendC::RoundMode mode = AscendC::RoundMode::CAST_NONE) const {
-    issue(with_mode(unary("Cast", dst, src, counted(count)), mode));
+    issue(with_mode(unary(Opcode::Cast, dst, src, counted(count)), mode));
   }
   void fill(const Local& dst, float value) const {
-    issue(with_scalar({"Duplicate", counted(count), {dst}}, value));
+    issue(with_scalar({Opcode::Duplicate, counted(count), {dst}}, value));
   }
   void clamp(const Local& dst, const Local& src, float bound) const {
-    apply("Mins", dst, src, bound);
-    apply("Maxs", dst, dst, -bound);
+    apply(Opcode::Mins, dst, src, bound);
+    apply(Opcode::Maxs, dst, dst, -bound);
   }
   // By Horner's rule; the highest power comes first.
   void polynomial(const Local& dst, const Local& x, std::initializer_list<float> factors) const {
     const float* factor = factors.begin();
-    apply("Muls", dst, x, *factor);
+    apply(Opcode::Muls, dst, x, *factor);
     while (++factor != factors.end()) {
-      apply("Adds", dst, dst, *factor);
-      if (factor + 1 != factors.end()) apply("Mul", dst, dst, x);
+      apply(Opcode::Adds, dst, dst, *factor);
+      if (factor + 1 != factors.end()) apply(Opcode::Mul, dst, dst, x);
     }
   }
   void issue(const VectorCall& call) const {

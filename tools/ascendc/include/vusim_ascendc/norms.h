@@ -40,17 +40,17 @@ class NormRow {
 
   float mean() const { return mean_of(x_); }
   float mean_square() const {
-    steps_.apply("Mul", work_.view(), x_, x_);
+    steps_.apply(Opcode::Mul, work_.view(), x_, x_);
     return mean_of(work_.view());
   }
   void subtract(float value) {
-    steps_.apply("Adds", y_, x_, -value);
+    steps_.apply(Opcode::Adds, y_, x_, -value);
     x_ = y_;
   }
   void scale_and_store(float factor) const {
-    steps_.apply("Muls", y_, x_, factor);
-    combine("Mul", call_.gamma);
-    combine("Add", call_.beta);
+    steps_.apply(Opcode::Muls, y_, x_, factor);
+    combine(Opcode::Mul, call_.gamma);
+    combine(Opcode::Add, call_.beta);
     if (result_.type != Type::F32) steps_.cast(result_, y_);
   }
 
@@ -61,10 +61,10 @@ class NormRow {
     order_pipes(Unit::S, Unit::V, steps_.at);
     return sum / call_.length;
   }
-  void combine(const char* instruction, const Local& weights) const {
+  void combine(Opcode opcode, const Local& weights) const {
     if (weights.buffer == kNone) return;
     if (weights.type != Type::F32) steps_.cast(work_.view(), weights);
-    steps_.apply(instruction, y_, y_, weights.type == Type::F32 ? weights : work_.view());
+    steps_.apply(opcode, y_, y_, weights.type == Type::F32 ? weights : work_.view());
   }
 
   NormCall call_;

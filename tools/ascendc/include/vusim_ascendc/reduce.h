@@ -14,9 +14,9 @@
 
 namespace vusim::abi {
 
-inline void reduce_once(const char* name, const Local& dst, const Local& src, const Extent& extent,
+inline void reduce_once(Opcode opcode, const Local& dst, const Local& src, const Extent& extent,
                         VUSIM_STRIDES, AscendC::ReduceOrder order, Caller at) {
-  VectorCall call{name, extent, {dst, 1, dstRepStride}, {src, srcBlkStride, srcRepStride}};
+  VectorCall call{opcode, extent, {dst, 1, dstRepStride}, {src, srcBlkStride, srcRepStride}};
   call.mode = static_cast<int>(order);
   vector(call, at);
 }
@@ -24,13 +24,13 @@ inline void reduce_once(const char* name, const Local& dst, const Local& src, co
 }  // namespace vusim::abi
 
 // The older Block and Pair calls take `repeat` before `mask`.
-#define VUSIM_REPEAT_FIRST(Name)                                                              \
-  template <class T, bool isSetMask = true>                                                   \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeat,             \
-            vusim::abi::Mask mask, VUSIM_STRIDES, VUSIM_CALLER) {                             \
-    using namespace vusim::abi;                                                               \
-    reduce_once(#Name, dst.view(), src.view(), masked(mask, repeat, isSetMask), dstRepStride, \
-                srcBlkStride, srcRepStride, {}, at);                                          \
+#define VUSIM_REPEAT_FIRST(Name)                                                       \
+  template <class T, bool isSetMask = true>                                            \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeat,      \
+            vusim::abi::Mask mask, VUSIM_STRIDES, VUSIM_CALLER) {                      \
+    using namespace vusim::abi;                                                        \
+    reduce_once(Opcode::Name, dst.view(), src.view(), masked(mask, repeat, isSetMask), \
+                dstRepStride, srcBlkStride, srcRepStride, {}, at);                     \
   }
 
 #define VUSIM_WHOLE_EXTREME(Name)                                                              \
@@ -39,8 +39,8 @@ inline void reduce_once(const char* name, const Local& dst, const Local& src, co
             int32_t repeat, VUSIM_STRIDES, ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX, \
             VUSIM_CALLER) {                                                                    \
     using namespace vusim::abi;                                                                \
-    reduce_once(#Name, dst.view(), src.view(), masked(mask, repeat, isSetMask), dstRepStride,  \
-                srcBlkStride, srcRepStride, order, at);                                        \
+    reduce_once(Opcode::Name, dst.view(), src.view(), masked(mask, repeat, isSetMask),         \
+                dstRepStride, srcBlkStride, srcRepStride, order, at);                          \
   }
 
 #define VUSIM_REDUCE_EXTREME(Name, kKind)                                                       \
@@ -77,7 +77,7 @@ template <class T, bool isSetMask = true>
 void WholeReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, vusim::abi::Mask mask,
                     int32_t repeat, VUSIM_STRIDES, VUSIM_CALLER) {
   using namespace vusim::abi;
-  reduce_once("WholeReduceSum", dst.view(), src.view(), masked(mask, repeat, isSetMask),
+  reduce_once(Opcode::WholeReduceSum, dst.view(), src.view(), masked(mask, repeat, isSetMask),
               dstRepStride, srcBlkStride, srcRepStride, {}, at);
 }
 
@@ -93,8 +93,9 @@ template <ReduceType kType, class T, class U, bool isSetMask = true>
 void ReduceDataBlock(const LocalTensor<T>& dst, const LocalTensor<U>& src, vusim::abi::Mask mask,
                      int32_t repeat, VUSIM_STRIDES, VUSIM_CALLER) {
   using namespace vusim::abi;
-  const char* const names[] = {"BlockReduceSum", "BlockReduceMax", "BlockReduceMin"};
-  reduce_once(names[static_cast<int>(kType)], dst.view(), src.view(),
+  constexpr Opcode kOpcodes[] = {Opcode::BlockReduceSum, Opcode::BlockReduceMax,
+                                 Opcode::BlockReduceMin};
+  reduce_once(kOpcodes[static_cast<int>(kType)], dst.view(), src.view(),
               masked(mask, repeat, isSetMask), dstRepStride, srcBlkStride, srcRepStride, {}, at);
 }
 
@@ -103,7 +104,7 @@ void ReducePairElem(const LocalTensor<T>& dst, const LocalTensor<U>& src, vusim:
                     int32_t repeat, VUSIM_STRIDES, VUSIM_CALLER) {
   static_assert(kType == ReduceType::SUM, "ReducePairElem only sums");
   using namespace vusim::abi;
-  reduce_once("PairReduceSum", dst.view(), src.view(), masked(mask, repeat, isSetMask),
+  reduce_once(Opcode::PairReduceSum, dst.view(), src.view(), masked(mask, repeat, isSetMask),
               dstRepStride, srcBlkStride, srcRepStride, {}, at);
 }
 
@@ -112,8 +113,9 @@ void ReduceRepeat(const LocalTensor<T>& dst, const LocalTensor<U>& src, vusim::a
                   int32_t repeat, VUSIM_STRIDES, ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX,
                   VUSIM_CALLER) {
   using namespace vusim::abi;
-  const char* const names[] = {"WholeReduceSum", "WholeReduceMax", "WholeReduceMin"};
-  reduce_once(names[static_cast<int>(kType)], dst.view(), src.view(),
+  constexpr Opcode kOpcodes[] = {Opcode::WholeReduceSum, Opcode::WholeReduceMax,
+                                 Opcode::WholeReduceMin};
+  reduce_once(kOpcodes[static_cast<int>(kType)], dst.view(), src.view(),
               masked(mask, repeat, isSetMask), dstRepStride, srcBlkStride, srcRepStride,
               kType == ReduceType::SUM ? ReduceOrder{} : order, at);
 }

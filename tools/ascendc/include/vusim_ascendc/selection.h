@@ -14,21 +14,21 @@ inline void select(VectorCall call, const Local& bits, AscendC::SELMODE mode, Ca
 
 }  // namespace vusim::abi
 
-#define VUSIM_COMPARE_SCALAR(Name)                                                              \
-  template <class T, class U, bool isSetMask = true>                                            \
-  void Name(const LocalTensor<U>& dst, const LocalTensor<T>& src, vusim::abi::Scalar<T> scalar, \
-            CMPMODE mode, uint32_t count, VUSIM_CALLER) {                                       \
-    using namespace vusim::abi;                                                                 \
-    const VectorCall call = unary("CompareScalar", dst.view(), src.view(), counted(count));     \
-    vector(with_mode(with_scalar(call, scalar), mode), at);                                     \
-  }                                                                                             \
-  template <class T, class U, bool isSetMask = true>                                            \
-  void Name(const LocalTensor<U>& dst, const LocalTensor<T>& src, vusim::abi::Scalar<T> scalar, \
-            CMPMODE mode, VUSIM_MASKED(UnaryRepeatParams), VUSIM_CALLER) {                      \
-    using namespace vusim::abi;                                                                 \
-    const Extent extent = masked(mask, repeat, isSetMask);                                      \
-    const VectorCall call = unary("CompareScalar", dst.view(), src.view(), extent, params);     \
-    vector(with_mode(with_scalar(call, scalar), mode), at);                                     \
+#define VUSIM_COMPARE_SCALAR(Name)                                                                \
+  template <class T, class U, bool isSetMask = true>                                              \
+  void Name(const LocalTensor<U>& dst, const LocalTensor<T>& src, vusim::abi::Scalar<T> scalar,   \
+            CMPMODE mode, uint32_t count, VUSIM_CALLER) {                                         \
+    using namespace vusim::abi;                                                                   \
+    const VectorCall call = unary(Opcode::CompareScalar, dst.view(), src.view(), counted(count)); \
+    vector(with_mode(with_scalar(call, scalar), mode), at);                                       \
+  }                                                                                               \
+  template <class T, class U, bool isSetMask = true>                                              \
+  void Name(const LocalTensor<U>& dst, const LocalTensor<T>& src, vusim::abi::Scalar<T> scalar,   \
+            CMPMODE mode, VUSIM_MASKED(UnaryRepeatParams), VUSIM_CALLER) {                        \
+    using namespace vusim::abi;                                                                   \
+    const Extent extent = masked(mask, repeat, isSetMask);                                        \
+    const VectorCall call = unary(Opcode::CompareScalar, dst.view(), src.view(), extent, params); \
+    vector(with_mode(with_scalar(call, scalar), mode), at);                                       \
   }
 
 namespace AscendC {
@@ -40,7 +40,8 @@ template <class T, class U>
 void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
              CMPMODE mode, uint32_t count, VUSIM_CALLER) {
   using namespace vusim::abi;
-  const VectorCall call = binary("Compare", dst.view(), src0.view(), src1.view(), counted(count));
+  const VectorCall call =
+      binary(Opcode::Compare, dst.view(), src0.view(), src1.view(), counted(count));
   vector(with_mode(call, mode), at);
 }
 template <class T, class U, bool isSetMask = true>
@@ -48,7 +49,8 @@ void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalT
              CMPMODE mode, VUSIM_MASKED(BinaryRepeatParams), VUSIM_CALLER) {
   using namespace vusim::abi;
   const Extent extent = masked(mask, repeat, isSetMask);
-  const VectorCall call = binary("Compare", dst.view(), src0.view(), src1.view(), extent, params);
+  const VectorCall call =
+      binary(Opcode::Compare, dst.view(), src0.view(), src1.view(), extent, params);
   vector(with_mode(call, mode), at);
 }
 
@@ -56,7 +58,8 @@ template <class T, class U>
 void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTensor<T>& src0,
             const LocalTensor<T>& src1, SELMODE mode, uint32_t count, VUSIM_CALLER) {
   using namespace vusim::abi;
-  const VectorCall call = binary("Select", dst.view(), src0.view(), src1.view(), counted(count));
+  const VectorCall call =
+      binary(Opcode::Select, dst.view(), src0.view(), src1.view(), counted(count));
   select(call, bits.view(), mode, at);
 }
 template <class T, class U, bool isSetMask = true>
@@ -65,14 +68,15 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTe
             VUSIM_CALLER) {
   using namespace vusim::abi;
   const Extent extent = masked(mask, repeat, isSetMask);
-  const VectorCall call = binary("Select", dst.view(), src0.view(), src1.view(), extent, params);
+  const VectorCall call =
+      binary(Opcode::Select, dst.view(), src0.view(), src1.view(), extent, params);
   select(call, bits.view(), mode, at);
 }
 template <class T, class U>
 void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTensor<T>& src,
             vusim::abi::Scalar<T> scalar, SELMODE mode, uint32_t count, VUSIM_CALLER) {
   using namespace vusim::abi;
-  const VectorCall call = unary("SelectScalar", dst.view(), src.view(), counted(count));
+  const VectorCall call = unary(Opcode::SelectScalar, dst.view(), src.view(), counted(count));
   select(with_scalar(call, scalar), bits.view(), mode, at);
 }
 template <class T, class U, bool isSetMask = true>
@@ -81,7 +85,7 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTe
             VUSIM_CALLER) {
   using namespace vusim::abi;
   const Extent extent = masked(mask, repeat, isSetMask);
-  const VectorCall call = binary("SelectScalar", dst.view(), src.view(), {}, extent, params);
+  const VectorCall call = binary(Opcode::SelectScalar, dst.view(), src.view(), {}, extent, params);
   select(with_scalar(call, scalar), bits.view(), mode, at);
 }
 
@@ -89,7 +93,8 @@ template <class T>
 void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src,
             const LocalTensor<uint32_t>& offsets, uint32_t base, uint32_t count, VUSIM_CALLER) {
   using namespace vusim::abi;
-  const VectorCall call = binary("Gather", dst.view(), src.view(), offsets.view(), counted(count));
+  const VectorCall call =
+      binary(Opcode::Gather, dst.view(), src.view(), offsets.view(), counted(count));
   vector(with_scalar(call, base), at);
 }
 template <class T>
@@ -97,7 +102,8 @@ void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src,
             const LocalTensor<uint32_t>& offsets, uint32_t base, vusim::abi::Mask mask,
             int64_t repeat, uint16_t dstRepStride, VUSIM_CALLER) {
   using namespace vusim::abi;
-  VectorCall call = binary("Gather", dst.view(), src.view(), offsets.view(), masked(mask, repeat));
+  VectorCall call =
+      binary(Opcode::Gather, dst.view(), src.view(), offsets.view(), masked(mask, repeat));
   call.dst.repeat = dstRepStride;
   vector(with_scalar(call, base), at);
 }

@@ -135,7 +135,7 @@ void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE mod
   using namespace vusim::abi;
   const Local bits = compare_register(true, at);
   const VectorCall call =
-      binary("Compare", bits, src0.view(), src1.view(), masked(mask, 1, isSetMask), params);
+      binary(Opcode::Compare, bits, src0.view(), src1.view(), masked(mask, 1, isSetMask), params);
   vector(with_mode(call, mode), at);
 }
 template <class T>
@@ -155,7 +155,8 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTe
   Local bits = compare_register(false, at);
   if (kMode != SELMODE::VSEL_CMPMASK_SPR)
     bits.address = LocalTensor<uint32_t>(bits).GetValue(0, at);
-  select(binary("Select", dst.view(), src0.view(), src1.view(), masked({}, repeat, false), params),
+  select(binary(Opcode::Select, dst.view(), src0.view(), src1.view(), masked({}, repeat, false),
+                params),
          bits, kMode, at);
 }
 // The register holds the scalar.

@@ -45,7 +45,7 @@ class ElementRef {
 // What `a + b` of two tensors gives. Assigning it to a third issues the instruction.
 template <class T>
 struct TensorFormula {
-  const char* instruction;
+  Opcode opcode;
   Local src0;
   Local src1;
   Caller at;
@@ -65,7 +65,7 @@ struct RightOperand {
 #define VUSIM_TENSOR_OPERATOR(symbol, Instruction)                                          \
   vusim::abi::TensorFormula<T> operator symbol(vusim::abi::RightOperand<LocalTensor> right) \
       const {                                                                               \
-    return {#Instruction, view(), right.view, right.caller};                                \
+    return {vusim::Opcode::Instruction, view(), right.view, right.caller};                  \
   }
 
 namespace AscendC {
@@ -104,12 +104,9 @@ class LocalTensor {
   VUSIM_TENSOR_OPERATOR(&, And)
   VUSIM_TENSOR_OPERATOR(|, Or)
   void operator=(const vusim::abi::TensorFormula<T>& formula) {
-    vusim::abi::vector({formula.instruction,
-                        vusim::abi::counted(GetSize()),
-                        {view()},
-                        {formula.src0},
-                        {formula.src1}},
-                       formula.at);
+    vusim::abi::vector(
+        {formula.opcode, vusim::abi::counted(GetSize()), {view()}, {formula.src0}, {formula.src1}},
+        formula.at);
   }
 
   template <class U>
