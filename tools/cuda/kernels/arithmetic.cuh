@@ -30,11 +30,20 @@ __device__ inline bool displaces(Operation operation, double rival, double held)
   return high > low || (high == low && std::signbit(low) && !std::signbit(high));
 }
 
-// a × b + c with one rounding. For half, the double is either exact or far from any tie.
-__device__ inline double fused(double a, double b, double c, Type result) {
-  if (result != Type::F32) return a * b + c;
-  return fmaf(static_cast<float>(a), static_cast<float>(b), static_cast<float>(c));
+// a × b + c with one rounding. For half, the double is either exact or far from any tie, and the
+// saturating mode clamps the product by itself first.
+__device__ inline double fused(const Instruction& in, double a, double b, double c) {
+  constexpr double kLargestHalf = 65504;
+  if (in.dst.type == Type::F32) {
+    return fmaf(static_cast<float>(a), static_cast<float>(b), static_cast<float>(c));
+  }
+  const double product = a * b;
+  if (!in.saturate) return product + c;
+  return (std::isnan(product) ? 0 : fmin(fmax(product, -kLargestHalf), kLargestHalf)) + c;
 }
+
+// NaN stays, and −0 becomes +0.
+__device__ inline double float_relu(double value) { return value <= 0 ? 0 : value; }
 
 __device__ inline double float_operation(const Instruction& in, double a, double b, double old) {
   switch (in.operation) {
@@ -49,10 +58,14 @@ __device__ inline double float_operation(const Instruction& in, double a, double
     case Operation::Max:
     case Operation::Min:
       return displaces(in.operation, b, a) ? b : a;
+    case Operation::AddRelu:
+      return float_relu(a + b);
+    case Operation::SubRelu:
+      return float_relu(a - b);
     case Operation::MulAddDst:
-      return fused(a, b, old, in.dst.type);
+      return fused(in, a, b, old);
     case Operation::FusedMulAdd:
-      return fused(a, old, b, in.dst.type);
+      return fused(in, a, old, b);
     case Operation::Abs:
       return fabs(a);
     case Operation::Exp:
@@ -66,7 +79,7 @@ __device__ inline double float_operation(const Instruction& in, double a, double
     case Operation::Reciprocal:
       return 1 / a;
     case Operation::Relu:
-      return a <= 0 ? 0 : a;
+      return float_relu(a);
     case Operation::LeakyRelu:
       return a < 0 ? a * b : a;
     default:
@@ -85,6 +98,11 @@ __device__ inline int64_t shift_right(int64_t value, Bits count, bool round) {
   return (value >> count) + last_out;
 }
 
+// Looks at the type's own sign bit, so a sum wraps first.
+__device__ inline Bits integer_relu(Bits bits, Type type) {
+  return (bits & sign_bit(type)) != 0 ? 0 : bits;
+}
+
 // The caller keeps the low bits, so that results wrap.
 __device__ inline Bits integer_operation(const Instruction& in, Bits a, Bits b) {
   const Type type = in.dst.type;
@@ -100,7 +118,11 @@ __device__ inline Bits integer_operation(const Instruction& in, Bits a, Bits b) 
     case Operation::Min:
       return to_integer(b, type) < to_integer(a, type) ? b : a;
     case Operation::Relu:
-      return to_integer(a, type) < 0 ? 0 : a;
+      return integer_relu(a, type);
+    case Operation::AddRelu:
+      return integer_relu(a + b, type);
+    case Operation::SubRelu:
+      return integer_relu(a - b, type);
     case Operation::And:
       return a & b;
     case Operation::Or:
@@ -126,6 +148,7 @@ __device__ inline Bits calculate(const Instruction& in, Bits a, Bits b, Bits old
   return float_result(value, result, in.saturate);
 }
 
+// Nothing holds of a NaN: unlike in IEEE 754, not even Ne.
 __device__ inline bool holds(Comparison comparison, double a, double b) {
   switch (comparison) {
     case Comparison::Lt:
@@ -139,7 +162,7 @@ __device__ inline bool holds(Comparison comparison, double a, double b) {
     case Comparison::Eq:
       return a == b;
     default:
-      return a != b;
+      return a < b || a > b;
   }
 }
 

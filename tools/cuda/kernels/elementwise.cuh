@@ -9,9 +9,12 @@
 namespace vusim::reference::VUSIM_TARGET {
 
 __device__ inline Bits select_lane(const Step& step, Lane lane) {
-  const uint64_t bit = step.in.reuse_bits ? lane.index : step.ordinal(lane);
-  const bool first = ((step.load(step.in.bits.address + bit / 8, 1) >> (bit % 8)) & 1) != 0;
-  return first ? step.load_lane(step.in.src0, lane) : step.load_second(lane);
+  const Instruction& in = step.in;
+  const bool first =
+      in.bits.present
+          ? step.load_bit(in.bits.address, in.reuse_bits ? lane.index : step.ordinal(lane))
+          : ((step.registers().compare[lane.index / 8] >> (lane.index % 8)) & 1) != 0;
+  return first ? step.load_lane(in.src0, lane) : step.load_second(lane);
 }
 
 __device__ inline Bits gather_lane(const Step& step, Lane lane) {
@@ -57,27 +60,6 @@ __device__ inline void run_elementwise(const Step& step) {
     for (uint32_t done = 0; done < lanes; done += step.lanes) {
       run_lanes(step, {repeat, done + step.first_lane});
     }
-  }
-}
-
-// Neighbouring threads merge their bits until one of them holds a whole byte.
-__device__ inline void run_compare(const Step& step) {
-  const Instruction& in = step.in;
-  for (uint32_t repeat = 0; repeat < in.repeat; ++repeat) {
-    unsigned byte = 0;
-    for (unsigned k = 0; k < step.lanes_per_thread; ++k) {
-      const Lane lane = {repeat, step.first_lane + k};
-      const double a = to_double(step.load_lane(in.src0, lane), in.src0.type);
-      const double b = to_double(step.load_second(lane), in.src0.type);
-      if (holds(in.comparison, a, b)) byte |= 1U << (lane.index % 8);
-    }
-    for (unsigned delta = 1; delta * step.lanes_per_thread < 8; delta *= 2) {
-      byte |= __shfl_down_sync(kWholeWarp, byte, delta);
-    }
-    __syncthreads();
-    const uint64_t bit = step.ordinal({repeat, step.first_lane});
-    if (bit % 8 == 0) step.store(in.dst.address + bit / 8, 1, byte, bit);
-    __syncthreads();
   }
 }
 

@@ -29,7 +29,7 @@ class Step {
         index_(index),
         ub_(job.ub + in.core * kUbBytes) {}
 
-  // Counter mode is different for Copy: its count is per repeat.
+  // Counter mode is different for Copy and GatherMask: their count is per repeat.
   __device__ bool counts_each_repeat() const {
     return in.mask_mode == MaskMode::Counter && in.operation == Operation::Copy;
   }
@@ -51,8 +51,19 @@ class Step {
     return ((word >> (lane.index % 64)) & 1) != 0;
   }
 
+  // If not, the instruction is reported.
+  __device__ bool inside_ub(uint64_t address, uint64_t size) const {
+    if (address + size <= kUbBytes) return true;
+    atomicMin(&job_.status->first_fault, index_);
+    return false;
+  }
+
   __device__ Bits load(uint64_t address, unsigned size) const {
     return inside_ub(address, size) ? load_bits(ub_ + address, size) : 0;
+  }
+
+  __device__ bool load_bit(uint64_t address, uint64_t bit) const {
+    return ((load(address + bit / 8, 1) >> (bit % 8)) & 1) != 0;
   }
 
   __device__ void store(uint64_t address, unsigned size, Bits bits, uint64_t lane) const {
@@ -79,6 +90,14 @@ class Step {
     store(address, byte_size(in.dst.type), bits, ordinal(lane));
   }
 
+  // All threads together write the first `count` elements of the staging area.
+  __device__ void store_staged(uint64_t address, uint64_t count, unsigned size,
+                               uint64_t lane) const {
+    for (uint64_t i = threadIdx.x; i < count; i += kWarpSize) {
+      store(address + i * size, size, load_bits(staging() + i * size, size), lane + i);
+    }
+  }
+
   // For copies and scalar accesses, whose bounds the host has checked.
   __device__ uint8_t* memory(Space space, uint64_t address) const {
     if (space == Space::Ub) return ub_ + address;
@@ -92,8 +111,9 @@ class Step {
   }
 
   __device__ uint8_t* staging() const { return job_.staging; }
-  // These two belong to thread 0.
+  __device__ const AddressLists& lists() const { return job_.lists[in.lists]; }
   __device__ CoreRegisters& registers() const { return job_.registers[in.core]; }
+  // For thread 0 alone.
   __device__ void answer(Bits bits) const { job_.values[index_] = bits; }
 
   const Instruction in;
@@ -109,12 +129,6 @@ class Step {
     const uint64_t block =
         uint64_t{lane.repeat} * operand.repeat_stride + bit / kBlockBits * operand.block_stride;
     return operand.address + block * kBlockBytes + bit % kBlockBits / 8;
-  }
-
-  __device__ bool inside_ub(uint64_t address, unsigned size) const {
-    if (address + size <= kUbBytes) return true;
-    atomicMin(&job_.status->first_fault, index_);
-    return false;
   }
 
   const ReplayJob& job_;

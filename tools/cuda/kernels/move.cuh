@@ -1,4 +1,4 @@
-// Instructions that move elements and take no mask: Brcb, Transpose and the burst copies.
+// Instructions that move elements and take no mask: Brcb, Gatherb, transposes and burst copies.
 #pragma once
 
 #include "tools/cuda/kernels/arithmetic.cuh"
@@ -20,6 +20,27 @@ __device__ inline void run_brcb(const Step& step) {
   }
 }
 
+__device__ inline void run_gatherb(const Step& step) {
+  constexpr unsigned kOffsetBytes = sizeof(uint32_t);
+  const Instruction& in = step.in;
+  const unsigned size = byte_size(in.dst.type);
+  const unsigned block = step.first_lane * size / kBlockBytes;
+  for (uint32_t repeat = 0; repeat < in.repeat; ++repeat) {
+    const uint64_t entry = uint64_t{repeat} * kBlocksPerRepeat + block;
+    const Bits offset = step.load(in.src1.address + entry * kOffsetBytes, kOffsetBytes);
+    Bits elements[kMaxLanesPerThread] = {};
+    for (unsigned k = 0; k < step.lanes_per_thread; ++k) {
+      const unsigned within = (step.first_lane + k) * size % kBlockBytes;
+      elements[k] = step.load(in.src0.address + offset + within, size);
+    }
+    __syncthreads();
+    for (unsigned k = 0; k < step.lanes_per_thread; ++k) {
+      step.store_lane({repeat, step.first_lane + k}, elements[k]);
+    }
+    __syncthreads();
+  }
+}
+
 __device__ inline void run_transpose(const Step& step) {
   constexpr unsigned kSide = 16;
   constexpr unsigned kSize = sizeof(uint16_t);
@@ -31,6 +52,42 @@ __device__ inline void run_transpose(const Step& step) {
   __syncthreads();
   for (uint64_t i = threadIdx.x; i / kSide < kSide; i += kWarpSize) {
     step.store(step.in.dst.address + i * kSize, kSize, tile[i % kSide][i / kSide], i);
+  }
+}
+
+// Where one side of a TransDataTo5HD lies in a repeat, relative to its listed addresses.
+__device__ inline uint64_t listed_offset(const Instruction& in, HighHalf side, uint32_t repeat) {
+  const Operand& operand = side == HighHalf::Src ? in.src0 : in.dst;
+  const bool high = byte_size(operand.type) == 1 && (in.high == side || in.high == HighHalf::Both);
+  // A lone repeat starts one stride in.
+  const uint64_t strides = in.repeat == 1 ? 1 : repeat;
+  return strides * operand.repeat_stride * kBlockBytes + (high ? kBlockBytes / 2 : 0);
+}
+
+// The 16 source blocks are the rows of a matrix, whose columns fill the destination blocks in turn.
+// Bytes use half a block on each side.
+__device__ inline void run_trans_data(const Step& step) {
+  __shared__ uint32_t by_column[kListedBlocks * kListedBlocks];
+  const Instruction& in = step.in;
+  const unsigned size = byte_size(in.dst.type);
+  const unsigned per_block = size == 1 ? kBlockBytes / 2 : kBlockBytes / size;
+  for (uint32_t repeat = 0; repeat < in.repeat; ++repeat) {
+    const uint64_t from = listed_offset(in, HighHalf::Src, repeat);
+    const uint64_t to = listed_offset(in, HighHalf::Dst, repeat);
+    for (unsigned i = threadIdx.x; i < kListedBlocks * per_block; i += kWarpSize) {
+      const uint64_t row = step.lists().src[i % kListedBlocks] + from;
+      by_column[i] = static_cast<uint32_t>(step.load(row + i / kListedBlocks * size, size));
+    }
+    __syncthreads();
+    // One block at a time, as two may share an address.
+    for (unsigned block = 0; block < kListedBlocks; ++block) {
+      if (threadIdx.x < per_block) {
+        const unsigned i = block * per_block + threadIdx.x;
+        step.store(step.lists().dst[block] + to + threadIdx.x * size, size, by_column[i],
+                   uint64_t{repeat} * kListedBlocks * per_block + i);
+      }
+      __syncthreads();
+    }
   }
 }
 

@@ -10,6 +10,9 @@ namespace vusim::reference {
 constexpr unsigned kBlockBytes = 32;
 constexpr unsigned kBlocksPerRepeat = 8;
 constexpr unsigned kRepeatBytes = kBlockBytes * kBlocksPerRepeat;
+constexpr unsigned kCompareBytes = 16;
+constexpr unsigned kListedBlocks = 16;
+constexpr unsigned kMergedLists = 4;
 constexpr uint64_t kUbBytes = uint64_t{192} << 10;
 constexpr uint64_t kGmBytes = uint64_t{16} << 30;
 
@@ -17,6 +20,7 @@ enum class Space : uint8_t { Ub, Gm };
 enum class MaskMode : uint8_t { Normal, Counter };
 enum class Order : uint8_t { ValueIndex, IndexValue, Value, Index };
 enum class Comparison : uint8_t { Lt, Le, Gt, Ge, Eq, Ne };
+enum class HighHalf : uint8_t { None, Src, Dst, Both };
 
 // How an instruction walks memory.
 enum class Family : uint8_t {
@@ -25,14 +29,24 @@ enum class Family : uint8_t {
   BlockReduce,
   WholeReduce,
   Compare,
+  CompareToRegister,
   Brcb,
+  Gatherb,
+  GatherMask,
   Transpose,
+  TransData,
+  Sort32,
+  MrgSort,
   DataCopy,
   DataCopyPad,
   SetValue,
   GetValue,
   GetAccVal,
   GetMaxMin,
+  GetRsvdCnt,
+  GetMrgSortResult,
+  GetCmpMask,
+  SetCmpMask,
 };
 
 // What it computes from the elements; for a DataCopy, how they meet what is already there.
@@ -44,6 +58,8 @@ enum class Operation : uint8_t {
   Div,
   Max,
   Min,
+  AddRelu,
+  SubRelu,
   MulAddDst,
   FusedMulAdd,
   Abs,
@@ -84,11 +100,18 @@ struct Transfer {
   uint8_t right = 0;
 };
 
+// The byte addresses of a TransDataTo5HD or a MrgSort, kept apart so that instructions stay small.
+struct AddressLists {
+  uint32_t dst[kListedBlocks];
+  uint32_t src[kListedBlocks];
+  uint32_t lengths[kMergedLists];  // In records; 0 for a list that is not given.
+};
+
 struct Instruction {
   Operand dst;
   Operand src0;
   Operand src1;  // When absent, `scalar` takes its place.
-  Operand bits;
+  Operand bits;  // When absent, the compare register or `pattern` takes its place.
   Transfer transfer;
   uint64_t mask_hi = 0;
   uint64_t mask_lo = 0;
@@ -96,12 +119,16 @@ struct Instruction {
   uint32_t gather_base = 0;
   uint32_t repeat = 1;
   uint32_t core = 0;
+  uint32_t lists = 0;  // An index into the job's lists.
   Family family = Family::Elementwise;
   Operation operation = Operation::Copy;
   MaskMode mask_mode = MaskMode::Normal;
   Order order = Order::ValueIndex;
   Round round = Round::None;
   Comparison comparison = Comparison::Lt;
+  HighHalf high = HighHalf::None;
+  uint8_t pattern = 0;
+  bool stop = false;
   bool saturate = false;
   bool accumulate = false;
   bool round_shift = false;
@@ -166,6 +193,9 @@ VUSIM_PORTABLE uint64_t packed_offset(const Extent* extents, uint64_t count, uin
 struct CoreRegisters {
   Bits accumulator;
   Bits max_min;
+  Bits kept;    // By the last GatherMask.
+  Bits merged;  // The records that the last MrgSort took, 16 bits for each list.
+  uint8_t compare[kCompareBytes];
 };
 
 // The layout is part of the protocol.
@@ -189,8 +219,9 @@ struct ReplayStatus {
 struct ReplayJob {
   const Instruction* instructions;
   uint32_t instruction_count;
+  const AddressLists* lists;
   uint8_t* ub;       // kUbBytes for each core.
-  uint8_t* staging;  // kUbBytes, for copies inside the UB.
+  uint8_t* staging;  // kUbBytes, for what is read whole before it is written.
   uint8_t* gm;
   const Extent* extents;
   uint64_t extent_count;

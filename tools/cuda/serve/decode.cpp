@@ -6,6 +6,7 @@ namespace vusim::reference {
 namespace {
 
 constexpr uint64_t kMaxRepeat = 255;
+constexpr uint64_t kMaxPattern = 7;
 constexpr uint64_t kMaxCount = uint64_t{1} << 26;
 constexpr uint64_t kMaxBursts = 4095;
 constexpr uint64_t kMaxBurstBytes = (uint64_t{1} << 21) - 1;
@@ -23,6 +24,10 @@ constexpr Named<Round> kRounds[] = {
 constexpr Named<Comparison> kComparisons[] = {{"lt", Comparison::Lt}, {"le", Comparison::Le},
                                               {"gt", Comparison::Gt}, {"ge", Comparison::Ge},
                                               {"eq", Comparison::Eq}, {"ne", Comparison::Ne}};
+constexpr Named<HighHalf> kHighHalves[] = {{"none", HighHalf::None},
+                                           {"src", HighHalf::Src},
+                                           {"dst", HighHalf::Dst},
+                                           {"both", HighHalf::Both}};
 constexpr Named<Operation> kAtomics[] = {{"none", Operation::Copy},
                                          {"add", Operation::Add},
                                          {"max", Operation::Max},
@@ -36,7 +41,18 @@ bool is_reduction(Family family) {
 bool is_transfer(Family family) {
   return family == Family::DataCopy || family == Family::DataCopyPad;
 }
-bool is_masked(Family family) { return family == Family::Elementwise || is_reduction(family); }
+
+bool is_sort(Family family) { return family == Family::Sort32 || family == Family::MrgSort; }
+
+bool is_masked(Family family) {
+  return family == Family::Elementwise || family == Family::CompareToRegister ||
+         family == Family::GatherMask || is_reduction(family);
+}
+
+bool has_repeats(Family family) {
+  return is_masked(family) || is_sort(family) || family == Family::Compare ||
+         family == Family::Brcb || family == Family::Gatherb || family == Family::TransData;
+}
 
 Operand take_operand(Statement& statement, std::string_view key, bool needed) {
   if (!needed) {
@@ -75,6 +91,40 @@ void take_modes(Statement& statement, Instruction& in) {
   in.comparison = statement.take_named("compare", kComparisons);
   in.reuse_bits = statement.take_flag("reuse_bits");
   in.gather_base = static_cast<uint32_t>(statement.take_unsigned("base", 0, UINT32_MAX));
+  in.pattern = static_cast<uint8_t>(statement.take_unsigned("pattern", 0, kMaxPattern));
+  in.high = statement.take_named("high", kHighHalves);
+  in.stop = statement.take_flag("stop");
+}
+
+// Returns how many numbers it put into `items`.
+size_t take_list(Statement& statement, std::string_view key, size_t fewest, size_t most,
+                 uint64_t highest, uint32_t* items) {
+  const std::vector<std::string_view> parts = split(statement.require(key), ',');
+  if (parts.size() < fewest || parts.size() > most) {
+    fail(std::string(key) + " must hold " + std::to_string(fewest) +
+         (fewest == most ? "" : " to " + std::to_string(most)) + " numbers, not " +
+         std::to_string(parts.size()));
+  }
+  for (size_t i = 0; i < parts.size(); ++i) {
+    items[i] =
+        static_cast<uint32_t>(parse_unsigned(parts[i], highest, "an item of " + std::string(key)));
+  }
+  return parts.size();
+}
+
+void take_lists(Statement& statement, Instruction& in, std::vector<AddressLists>& all) {
+  if (in.family == Family::TransData || in.family == Family::MrgSort) {
+    in.lists = static_cast<uint32_t>(all.size());
+    AddressLists& lists = all.emplace_back();
+    if (in.family == Family::TransData) {
+      take_list(statement, "dst_list", kListedBlocks, kListedBlocks, UINT32_MAX, lists.dst);
+      take_list(statement, "src_list", kListedBlocks, kListedBlocks, UINT32_MAX, lists.src);
+    } else {
+      const size_t count = take_list(statement, "src_list", 2, kMergedLists, UINT32_MAX, lists.src);
+      take_list(statement, "lengths", count, count, UINT16_MAX, lists.lengths);
+    }
+  }
+  for (const char* unused : {"dst_list", "src_list", "lengths"}) statement.take(unused);
 }
 
 void take_transfer(Statement& statement, Instruction& in) {
@@ -95,7 +145,8 @@ void take_transfer(Statement& statement, Instruction& in) {
 
 // Where one side alone sets the element type, the other takes it over.
 void settle_types(Instruction& in) {
-  if (is_reduction(in.family) || in.family == Family::Compare || !in.dst.present) {
+  if (is_reduction(in.family) || is_sort(in.family) || in.family == Family::Compare ||
+      !in.dst.present) {
     in.dst.type = in.src0.type;
   } else if (is_transfer(in.family) || !in.src0.present) {
     in.src0.type = in.dst.type;
@@ -108,7 +159,8 @@ bool types_are_supported(const Instruction& in, const InstructionRow& row) {
   const Type to = in.dst.type;
   if (in.operation == Operation::Cast) return can_cast(from, to, in.round);
   if ((row.types & type_bit(from)) == 0) return false;
-  if (in.src1.present && in.operation != Operation::Gather && in.src1.type != from) return false;
+  const bool indexed = in.operation == Operation::Gather || in.family == Family::Sort32;
+  if (in.src1.present && !indexed && in.src1.type != from) return false;
   if (in.family == Family::Compare) return is_float(from) || in.comparison == Comparison::Eq;
   if (is_transfer(in.family) && in.operation != Operation::Copy) {
     return !is_unsigned(to) && to != Type::I64;
@@ -129,10 +181,9 @@ void check_spaces(const Instruction& in) {
 void check_counts(const Instruction& in) {
   const bool counted = is_masked(in.family) && in.mask_mode == MaskMode::Counter;
   const bool per_repeat = in.operation == Operation::Copy;
-  const bool repeats =
-      is_masked(in.family) || in.family == Family::Compare || in.family == Family::Brcb;
-  if (repeats && (!counted || per_repeat) && in.repeat > kMaxRepeat)
-    fail("repeat must be at most 255");
+  const uint64_t most = in.family == Family::GatherMask ? UINT16_MAX : kMaxRepeat;
+  if (has_repeats(in.family) && (!counted || per_repeat) && in.repeat > most)
+    fail("repeat must be at most " + std::to_string(most));
   if (counted && (in.mask_lo > kMaxCount || (per_repeat && in.mask_lo * in.repeat > kMaxCount))) {
     decline("the count in mask_lo is above 2^26");
   }
@@ -158,7 +209,8 @@ bool writes_several_blocks(const Instruction& in) {
 
 }  // namespace
 
-Instruction decode_instruction(Statement& statement, uint32_t cores) {
+Instruction decode_instruction(Statement& statement, uint32_t cores,
+                               std::vector<AddressLists>& lists) {
   const InstructionRow* const row = find_instruction(statement.name());
   if (row == nullptr) decline("unknown instruction " + in_quotes(statement.name()));
   Instruction in;
@@ -171,6 +223,7 @@ Instruction decode_instruction(Statement& statement, uint32_t cores) {
   in.src1 = take_operand(statement, "src1", row->operands.src1);
   in.bits = take_operand(statement, "bits", row->operands.bits);
   take_transfer(statement, in);
+  take_lists(statement, in, lists);
   statement.finish();
 
   settle_types(in);
@@ -180,6 +233,11 @@ Instruction decode_instruction(Statement& statement, uint32_t cores) {
   }
   check_spaces(in);
   check_counts(in);
+  if (in.family == Family::GatherMask && !in.bits.present && in.pattern == 0) {
+    fail("GatherMaskFixed needs a pattern from 1 to 7");
+  }
+  // The vendor defines this for Gatherb alone.
+  if (in.family == Family::Gatherb && in.dst.block_stride == 0) in.dst.block_stride = 1;
   if (in.dst.block_stride == 0 && writes_several_blocks(in)) {
     decline("a destination block stride of 0 is undefined");
   }

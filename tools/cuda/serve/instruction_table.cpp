@@ -15,11 +15,13 @@ constexpr TypeSet kLogic = type_set(Type::I16, Type::U16);
 constexpr TypeSet kShifts = kLogic | type_set(Type::I32, Type::U32);
 constexpr TypeSet kTwoBytes = kLogic | type_set(Type::F16, Type::Bf16);
 constexpr TypeSet kMoves = kTwoBytes | type_set(Type::F32, Type::I32, Type::U32);
+constexpr TypeSet kMovesAndBytes = kMoves | type_set(Type::I8, Type::U8);
 constexpr TypeSet kAnyType = ~TypeSet{0};
 constexpr TypeSet kWholeBytes = ~type_set(Type::I4);
 
 constexpr OperandSet kDstOnly = {.dst = true};
 constexpr OperandSet kSrcOnly = {.src0 = true};
+constexpr OperandSet kSrcPair = {.src0 = true, .src1 = true};
 constexpr OperandSet kOneSource = {.dst = true, .src0 = true};
 constexpr OperandSet kTwoSources = {.dst = true, .src0 = true, .src1 = true};
 constexpr OperandSet kBitsAndOne = {.dst = true, .src0 = true, .bits = true};
@@ -39,6 +41,8 @@ constexpr InstructionRow kInstructionRows[] = {
     {"Div", Family::Elementwise, Operation::Div, kTwoSources, kFloats},
     {"Max", Family::Elementwise, Operation::Max, kTwoSources, kArithmetic},
     {"Min", Family::Elementwise, Operation::Min, kTwoSources, kArithmetic},
+    {"AddRelu", Family::Elementwise, Operation::AddRelu, kTwoSources, kArithmetic},
+    {"SubRelu", Family::Elementwise, Operation::SubRelu, kTwoSources, kArithmetic},
     {"And", Family::Elementwise, Operation::And, kTwoSources, kLogic},
     {"Or", Family::Elementwise, Operation::Or, kTwoSources, kLogic},
     {"MulAddDst", Family::Elementwise, Operation::MulAddDst, kTwoSources, kFloats},
@@ -63,18 +67,30 @@ constexpr InstructionRow kInstructionRows[] = {
     {"Cast", Family::Elementwise, Operation::Cast, kOneSource, kAnyType},
     {"Select", Family::Elementwise, Operation::Select, kBitsAndTwo, kMoves},
     {"SelectScalar", Family::Elementwise, Operation::Select, kBitsAndOne, kMoves},
+    {"SelectByRegister", Family::Elementwise, Operation::Select, kTwoSources, kMoves},
     {"Gather", Family::Elementwise, Operation::Gather, kTwoSources, kMoves},
     {"Copy", Family::Elementwise, Operation::Copy, kOneSource, kMoves},
     {"Compare", Family::Compare, Operation::Sub, kTwoSources, kFloatsAndI32},
     {"CompareScalar", Family::Compare, Operation::Sub, kOneSource, kFloatsAndI32},
+    {"CompareToRegister", Family::CompareToRegister, Operation::Sub, kSrcPair, kFloats},
+    {"GetCmpMask", Family::GetCmpMask, Operation::Copy, kDstOnly, kWholeBytes},
+    {"SetCmpMask", Family::SetCmpMask, Operation::Copy, kSrcOnly, kWholeBytes},
     {"Brcb", Family::Brcb, Operation::Copy, kOneSource, kMoves},
+    {"Gatherb", Family::Gatherb, Operation::Gather, kTwoSources, kMoves},
+    {"GatherMask", Family::GatherMask, Operation::Copy, kBitsAndOne, kMoves},
+    {"GatherMaskFixed", Family::GatherMask, Operation::Copy, kOneSource, kMoves},
     {"Transpose", Family::Transpose, Operation::Copy, kOneSource, kTwoBytes},
+    {"TransDataTo5HD", Family::TransData, Operation::Copy, kOneSource, kMovesAndBytes},
+    {"Sort32", Family::Sort32, Operation::Copy, kTwoSources, kFloats},
+    {"MrgSort", Family::MrgSort, Operation::Copy, kOneSource, kFloats},
     {"DataCopy", Family::DataCopy, Operation::Copy, kOneSource, kWholeBytes},
     {"DataCopyPad", Family::DataCopyPad, Operation::Copy, kOneSource, kWholeBytes},
     {"SetValue", Family::SetValue, Operation::Copy, kDstOnly, kWholeBytes},
     {"GetValue", Family::GetValue, Operation::Copy, kSrcOnly, kWholeBytes},
     {"GetAccVal", Family::GetAccVal, Operation::Copy, {}, kAnyType},
     {"GetReduceMaxMinCount", Family::GetMaxMin, Operation::Copy, {}, kAnyType},
+    {"GetRsvdCnt", Family::GetRsvdCnt, Operation::Copy, {}, kAnyType},
+    {"GetMrgSortResult", Family::GetMrgSortResult, Operation::Copy, {}, kAnyType},
 };
 
 TypeSet cast_targets(Type from) {

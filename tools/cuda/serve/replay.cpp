@@ -54,7 +54,8 @@ void report_values(const ReplayRequest& request, const std::vector<Bits>& values
                    Results& results) {
   for (size_t index = 0; index < values.size(); ++index) {
     const Family family = request.instructions[index].family;
-    if (family == Family::GetValue || family == Family::GetAccVal || family == Family::GetMaxMin) {
+    if (family == Family::GetValue || family == Family::GetAccVal || family == Family::GetMaxMin ||
+        family == Family::GetRsvdCnt || family == Family::GetMrgSortResult) {
       results.add("value instruction=" + std::to_string(index) +
                   " bits=" + hex_text(values[index]));
     }
@@ -107,11 +108,13 @@ Results answer_replay(Backend& backend, ReplayRequest request) {
   job.trace_capacity = request.trace == TraceMode::Off ? 0 : request.trace_limit + 1;
   job.trace_from = request.trace_from;
   const DeviceArray<Instruction> instructions(backend, request.instructions);
+  const DeviceArray<AddressLists> lists(backend, request.lists);
   const DeviceArray<CoreRegisters> registers(backend, request.cores);
   const DeviceArray<Bits> values(backend, job.instruction_count);
   const DeviceArray<ReplayStatus> status(backend, std::vector<ReplayStatus>(1));
   const DeviceArray<TraceRecord> trace(backend, job.trace_capacity);
   job.instructions = instructions.data();
+  job.lists = lists.data();
   job.registers = registers.data();
   job.values = values.data();
   job.status = status.data();

@@ -54,7 +54,7 @@ void add_instruction(Statement& statement, ReplayRequest& request) {
   try {
     if (!request.reads.empty()) fail("every instruction must come before the reads");
     if (request.instructions.size() == kMaxInstructions) decline("more than 2^25 instructions");
-    const Instruction instruction = decode_instruction(statement, request.cores);
+    const Instruction instruction = decode_instruction(statement, request.cores, request.lists);
     request.footprint.add(instruction);
     request.instructions.push_back(instruction);
   } catch (Refusal& refusal) {

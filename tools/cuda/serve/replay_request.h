@@ -37,6 +37,7 @@ struct ReplayRequest {
   uint64_t trace_limit = 0;
   std::vector<MemoryWrite> writes;
   std::vector<Instruction> instructions;
+  std::vector<AddressLists> lists;
   std::vector<MemoryRead> reads;
   Footprint footprint;
 };

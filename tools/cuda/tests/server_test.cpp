@@ -124,6 +124,14 @@ void damaged_requests(Backend& host) {
   expect(refused > 0 && refused < int{kRequests}, "some are refused and some are run");
 }
 
+// Without a GPU, this is all that shows the programs of the next test to be valid.
+void random_programs(Backend& host) {
+  for (uint64_t seed = 0; seed < 50; ++seed) {
+    const Conversation reply = converse(host, random_replay_request(seed, 20));
+    expect(reply.replies.starts_with("vusim-cuda 1 ok"), reply.replies);
+  }
+}
+
 void gpu_equals_host(Backend& host) {
   constexpr uint64_t kPrograms = 1000;
   std::string why_not;
@@ -140,11 +148,10 @@ void gpu_equals_host(Backend& host) {
   }
 }
 
-constexpr Named<void (*)(Backend&)> kTests[] = {{"half_rounding", half_rounding},
-                                                {"raw_bytes", raw_bytes},
-                                                {"lost_framing", lost_framing},
-                                                {"damaged_requests", damaged_requests},
-                                                {"gpu_equals_host", gpu_equals_host}};
+constexpr Named<void (*)(Backend&)> kTests[] = {
+    {"half_rounding", half_rounding},     {"raw_bytes", raw_bytes},
+    {"lost_framing", lost_framing},       {"damaged_requests", damaged_requests},
+    {"random_programs", random_programs}, {"gpu_equals_host", gpu_equals_host}};
 
 }  // namespace
 }  // namespace vusim::reference
