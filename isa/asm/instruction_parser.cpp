@@ -14,9 +14,7 @@ namespace {
 // Ascend C names a type for the reductions' registers too, though they know their own.
 std::size_t suffix_count(const Instruction& row) {
   if (has_two_types(row.opcode)) return 2;
-  const bool reads_register =
-      row.opcode == Opcode::GetAccVal || row.opcode == Opcode::GetReduceMaxMinCount;
-  return !row.types.empty() || reads_register ? 1 : 0;
+  return !row.types.empty() || row.traits.latch ? 1 : 0;
 }
 
 const Key* key_named(const Instruction& row, std::string_view name) {
@@ -32,6 +30,10 @@ class InstructionParser {
   InstructionStatement parse() {
     parse_suffixes();
     for (const Argument argument : row_.arguments) {
+      if (is_list(argument)) {
+        parse_list(argument);
+        continue;
+      }
       if (operand_count_ > 0) expect(",");
       parse_argument(argument);
     }
@@ -91,6 +93,25 @@ class InstructionParser {
       push(parser_.expression());
     } else if (argument == Argument::Mask && tokens_.accept(",")) {
       push(parser_.expression());
+    }
+  }
+
+  void parse_list(Argument argument) {
+    while (tokens_.peek().is(",") && !tokens_.peek(2).is("=")) {
+      tokens_.take();
+      statement_.listed.push_back(parser_.expression());
+    }
+    const std::size_t count = statement_.listed.size();
+    if (argument == Argument::BlockLists && count != 0 && count != 2 * kListedBlocks - 2) {
+      fail(tokens_.peek().column,
+           fmt::format("{} takes one pair of dst and src, or {} pairs", row_.name, kListedBlocks),
+           usage());
+    }
+    if (argument == Argument::SortedLists &&
+        (count % 2 == 0 || count < 3 || count >= 2 * kMostMergedLists)) {
+      fail(tokens_.peek().column,
+           fmt::format("{} takes 2 to {} lists, each with its length", row_.name, kMostMergedLists),
+           usage());
     }
   }
 
@@ -158,6 +179,10 @@ std::string_view placeholder(const Instruction& row, Argument argument) {
       return "FROM_TO, ID";
     case Argument::Assignment:
       return "REGISTER = EXPR";
+    case Argument::BlockLists:
+      return "[dst, src]...";
+    case Argument::SortedLists:
+      return "RECORDS, list, RECORDS...";
     default:
       return name_of(row.opcode, static_cast<Role>(argument));
   }

@@ -12,6 +12,7 @@ InstructionStatement parse_instruction(const Instruction& row, ExpressionParser&
 
 // Its value is then that of its Role.
 constexpr bool is_memory(Argument argument) { return argument <= Argument::Bits; }
+constexpr bool is_list(Argument argument) { return argument >= Argument::BlockLists; }
 
 // "src0", "SCALAR" or "FROM_TO, ID"
 std::string_view placeholder(const Instruction& row, Argument argument);

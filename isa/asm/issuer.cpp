@@ -70,11 +70,44 @@ Op Issuer::build(const InstructionStatement& statement) {
     settle_types(statement, row, op);
   }
   for (std::size_t i = 0; i < row.arguments.size(); ++i) {
-    if (is_memory(row.arguments[i])) continue;
+    if (is_memory(row.arguments[i]) || is_list(row.arguments[i])) continue;
     read_argument(row.arguments[i], std::span(statement.operands).subspan(i), op);
   }
   for (const KeyArgument& given : statement.keys) read_key(given, row, op);
+  if (has_operand_list(row.opcode)) context_.builder.attach(read_list(statement, op), op);
   return op;
+}
+
+OperandList Issuer::read_list(const InstructionStatement& statement, const Op& op) {
+  const bool merges = statement.row->family == Family::Merge;
+  if (!merges && statement.listed.empty()) return evenly_spaced_blocks(op);
+  OperandList list;
+  const auto add = [&](NodeId node, Role role) {
+    const Address address = context_.values.address(node);
+    if (address.space != Space::Ub) {
+      fail(Code::Range, start_column(context_.tree, node),
+           "this operand is in gm, which the vector unit cannot reach",
+           "move the data through ub with DataCopy");
+    }
+    list.push_back({.address = address.byte, .buffer = address.buffer, .role = role});
+  };
+  if (!merges) add(statement.operands[0], Role::Dst);
+  add(statement.operands[1], Role::Src0);
+  for (std::size_t i = 0; i < statement.listed.size(); ++i) {
+    const NodeId node = statement.listed[i];
+    if (!merges || i % 2 == 1) {
+      add(node, i % 2 == 0 ? Role::Dst : Role::Src0);
+      continue;
+    }
+    const std::int64_t records = context_.values.integer(node);
+    if (records < 0 || records > kMostListRecords) {
+      fail(Code::Range, start_column(context_.tree, node),
+           fmt::format("a list holds 0..{} records, and not {}", kMostListRecords, records),
+           "merge it in parts, with stop=1");
+    }
+    list.back().records = static_cast<std::uint32_t>(records);
+  }
+  return list;
 }
 
 void Issuer::discard(BufferId id) {

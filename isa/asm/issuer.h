@@ -22,6 +22,7 @@ class Issuer {
   bool move_operands(const InstructionStatement& statement, Op& op);
   Op build(const InstructionStatement& statement);
   const Instruction& choose_form(const InstructionStatement& statement);
+  OperandList read_list(const InstructionStatement& statement, const Op& op);
   void read_addresses(const InstructionStatement& statement, const Instruction& row, Op& op);
   void settle_types(const InstructionStatement& statement, const Instruction& row, Op& op);
   DataType type_of_buffers(const InstructionStatement& statement, const Instruction& row,

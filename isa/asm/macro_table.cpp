@@ -6,6 +6,18 @@
 #include "isa/asm/limits.h"
 
 namespace vusim::vasm {
+namespace {
+
+// Programs that were written before the other instructions came may have macros of their names.
+constexpr std::string_view kFirstInstructions =
+    " BlockReduceSum BlockReduceMax BlockReduceMin WholeReduceSum WholeReduceMax WholeReduceMin"
+    " PairReduceSum Add Sub Mul Div Max Min And Or MulAddDst FusedMulAdd Abs Exp Ln Sqrt Rsqrt"
+    " Reciprocal Relu Not Adds Muls Maxs Mins LeakyRelu Axpy ShiftLeft ShiftRight Duplicate Cast"
+    " Brcb Compare CompareScalar Select SelectScalar Gather Copy Transpose DataCopy DataCopyPad"
+    " SetMaskCount SetMaskNorm SetVectorMask ResetMask SetSaturationFlag SetDeqScale GetValue"
+    " SetValue GetAccVal GetReduceMaxMinCount Scalar PipeBarrier SetFlag WaitFlag SyncAll ";
+
+}  // namespace
 
 std::uint32_t MacroTable::number_of(std::string_view name) {
   const auto [entry, is_new] = numbers_.try_emplace(std::string(name), names_.size());
@@ -19,8 +31,11 @@ std::uint32_t MacroTable::number_of(std::string_view name) {
 std::uint32_t MacroTable::define(const Token& name, StatementIndex definition) {
   refuse_reserved(name);
   if (const Instruction* row = find_instruction(name.text)) {
-    fail(name.column, fmt::format("{} names the instruction {}", quote(name.text), row->name),
-         "give the macro another name; instructions ignore letter case and underscores");
+    if (kFirstInstructions.find(fmt::format(" {} ", row->name)) != std::string_view::npos) {
+      fail(name.column, fmt::format("{} names the instruction {}", quote(name.text), row->name),
+           "give the macro another name; instructions ignore letter case and underscores");
+    }
+    hiding_.emplace(name.text);
   }
   const std::uint32_t macro = number_of(name.text);
   if (definitions_[macro] == kUndefined) definitions_[macro] = definition;

@@ -10,6 +10,7 @@
 
 #include "isa/asm/lexer.h"
 #include "isa/asm/syntax_tree.h"
+#include <set>
 
 namespace vusim::vasm {
 
@@ -19,6 +20,11 @@ class MacroTable {
     std::uint32_t macro = 0;
     SiteId site = SiteId::None;
   };
+
+  using Names = std::set<std::string, std::less<>>;
+
+  // The macros that have the name of a newer instruction, and so hide it.
+  [[nodiscard]] const Names& hiding() const { return hiding_; }
 
   // Both give the macro's number.
   std::uint32_t define(const Token& name, StatementIndex definition);
@@ -38,6 +44,7 @@ class MacroTable {
   std::vector<std::string> names_;
   std::vector<StatementIndex> definitions_;
   std::vector<Call> early_calls_;
+  Names hiding_;
 };
 
 }  // namespace vusim::vasm

@@ -59,6 +59,12 @@ class Parser {
   Expected<Source> parse(std::string name, std::string_view text) {
     text_bytes_ = text.size();
     parse_lines(name, text);
+    // A macro may be called above its definition, where it was taken for the instruction.
+    if (macros_.hiding().size() > hidden_.size()) {
+      Parser again;
+      again.hidden_ = macros_.hiding();
+      return again.parse(std::move(name), text);
+    }
     report_unknown_names();
     refuse_instructions_beside_kernels();
     if (!errors_.empty()) {
@@ -95,6 +101,7 @@ class Parser {
   std::shared_ptr<SyntaxTree> tree_ = std::make_shared<SyntaxTree>();
   NameTable names_{tree_->names};
   MacroTable macros_;
+  MacroTable::Names hidden_;  // spellings of instructions that mean a macro here
   SiteId site_ = SiteId::None;  // of the line being parsed
 
   std::vector<OpenBlock> blocks_;
@@ -184,7 +191,8 @@ void Parser::parse_statement(ExpressionParser& parser, Site& site) {
   }
   const Token& name = tokens.expect_name("an instruction or a directive",
                                          "write one statement a line; comments start with ';'");
-  if (const Instruction* row = find_instruction(name.text)) {
+  const Instruction* row = find_instruction(name.text);
+  if (row != nullptr && !hidden_.contains(name.text)) {
     add_statement(parse_instruction(*row, parser));
   } else {
     site.label = name.text;

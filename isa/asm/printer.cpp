@@ -8,6 +8,7 @@
 #include "isa/asm/name_table.h"
 #include "isa/asm/number_printer.h"
 #include "isa/trace/describe.h"
+#include "isa/asm/instruction_parser.h"
 
 namespace vusim {
 namespace vasm {
@@ -23,7 +24,7 @@ class OpPrinter {
     if (op_.opcode == Opcode::Discard) return discard();
     std::string text = std::string(row_.name) + suffix();
     for (std::size_t i = 0; i < row_.arguments.size(); ++i) {
-      text += (i == 0 ? " " : ", ") + argument(i);
+      text += is_list(row_.arguments[i]) ? list() : (i == 0 ? " " : ", ") + argument(i);
     }
     return text + keys();
   }
@@ -74,6 +75,21 @@ class OpPrinter {
     const std::int64_t element = (operand.address - buffer->bytes.begin) / size_of(buffer->type);
     const std::string& base = name(operand.buffer);
     return element == 0 ? base : base + buffer->subscript(element);
+  }
+
+  // What follows the first operand of each role.
+  [[nodiscard]] std::string list() const {
+    const OperandList& all = trace_.list_of(op_);
+    const bool merges = row_.family == Family::Merge;
+    if (!merges && all == evenly_spaced_blocks(op_)) return "";
+    std::string text;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      if (i >= (merges ? 1 : 2)) {
+        text += ", " + place({.address = all[i].address, .buffer = all[i].buffer});
+      }
+      if (merges) text += fmt::format(", {}", all[i].records);
+    }
+    return text;
   }
 
   [[nodiscard]] std::string scalar() const {

@@ -61,6 +61,7 @@ struct InstructionStatement {
   // As written, left to right. A word, such as a pipe's name, is a Literal of its code or else the
   // Name of a macro's parameter.
   std::array<NodeId, 4> operands{NodeId::None, NodeId::None, NodeId::None, NodeId::None};
+  std::vector<NodeId> listed;  // those of an argument that takes all the rest
   std::vector<KeyArgument> keys;
   // Numbers those in blocks that give the same operation every time, but for the addresses of the
   // `moving` operands, so it is made only once.

@@ -6,12 +6,12 @@
 #include <vector>
 
 #include "isa/numbers/scalar.h"
-#include "isa/table/geometry.h"
+#include "isa/table/instruction_table.h"
 
 namespace vusim {
 
-// The result of the last reduction that wrote a register.
-struct ReductionRegister {
+// What the last instruction that filled a latch left there.
+struct LatchValue {
   DataType type = DataType::F32;
   ElementBits value = 0;
   std::int64_t index = 0;
@@ -24,9 +24,10 @@ struct CoreMemory {
   // Every register write in order: an instruction held back in its queue still uses the value that
   // it was issued with.
   std::vector<Number> register_history;
-  ReductionRegister accumulator;
-  ReductionRegister extreme;
+  std::array<LatchValue, kLatchCount> latches;
   ElementBits last_read = 0;
+
+  LatchValue& operator[](Latch latch) { return latches[static_cast<std::size_t>(latch)]; }
 
   // Makes the bytes below `end` addressable, up to the end of their block.
   void reach(Bytes end) {

@@ -11,6 +11,12 @@
 namespace vusim {
 namespace {
 
+constexpr Kernel kKernels[] = {
+#define VUSIM_INSTRUCTION(Name, ItsFamily, kernel, ...) kernel,
+#include "isa/table/instructions.def"
+#undef VUSIM_INSTRUCTION
+};
+
 Diagnostic describe_overflow(const Trace& trace, OpRef ref, const Overflow& overflow) {
   const Op& op = trace[ref];
   const DataType type = op[Role::Dst].type;
@@ -121,59 +127,31 @@ void Machine::run() {
 void Machine::execute(OpRef ref) {
   const Op& op = trace_[ref];
   if (is_vector(op.opcode) || is_transfer(op.opcode)) return run_kernel(ref, op);
-  if (op.opcode >= Opcode::GetValue && op.opcode <= Opcode::Scalar) run_scalar(ref, op);
+  if (family_of(op.opcode) == Family::Scalar) run_scalar(ref, op);
 }
 
 void Machine::run_kernel(OpRef ref, const Op& op) {
-  Step step(op, scalar_bits(ref), cores_[ref.core], float_units(arithmetic_));
-  // clang-format off
-  switch (instruction(op.opcode).family) {
-    case Family::BlockReduce:
-    case Family::WholeReduce:
-    case Family::PairReduce: is_sum(op.opcode) ? run_sum(step) : run_extreme(step); break;
-    case Family::Duplicate: run_duplicate(step); break;
-    case Family::Cast: run_cast(step); break;
-    case Family::Brcb: run_broadcast(step); break;
-    case Family::Compare: run_compare(step); break;
-    case Family::Select: trace_.lane_choices[ref] = run_select(step); break;
-    case Family::Gather: gather(ref, step); break;
-    case Family::Copy: run_copy(step); break;
-    case Family::Transpose: run_transpose(step); break;
-    case Family::Transfer: run_transfer(step, gm_); break;
-    default: is_float(element_type(op)) ? run_float_arithmetic(step) : run_integer_arithmetic(step);
-  }
-  // clang-format on
+  Step step(op, scalar_bits(ref), {trace_, cores_[ref.core], gm_}, float_units(arithmetic_));
+  kKernels[static_cast<std::size_t>(op.opcode)](step);
   if (step.overflow) {
     findings_.report(Code::Overflow, op.site, SiteId::None,
                      [&] { return describe_overflow(trace_, ref, *step.overflow); });
   }
-}
-
-void Machine::gather(OpRef ref, Step& step) {
-  const Operand& source = step.op[Role::Src0];
-  const bool raw = source.buffer == BufferId::Raw;
-  Gathered gathered =
-      run_gather(step, raw ? ByteRange{Bytes{0}, kUbBytes} : trace_[source.buffer].bytes);
-  if (!gathered.illegal) {
-    trace_.lane_choices[ref] = std::move(gathered.offsets);
-    return;
+  if (const std::optional<StrayAddress>& stray = step.stray) {
+    findings_.report(stray->code, op.site, SiteId::None, [&] {
+      return diagnose(stray->code, trace_, trace_.issued(ref), stray->message, stray->fix);
+    });
+  } else if (!step.choices.empty()) {
+    trace_.lane_choices[ref] = std::move(step.choices);
   }
-  const std::uint64_t offset = step.scalar + gathered.offsets[*gathered.illegal];
-  const std::int64_t size = size_of(source.type).count();
-  const Code code = offset % size != 0 ? Code::Misaligned : Code::OutOfBounds;
-  findings_.report(code, step.op.site, SiteId::None, [&] {
-    const std::string fault = code == Code::Misaligned
-                                  ? fmt::format("is not a multiple of {}", size)
-                                  : "lies outside " + (raw ? "ub" : trace_[source.buffer].name);
-    return diagnose(code, trace_, trace_.issued(ref),
-                    fmt::format("offset {} of this Gather is {} bytes, which {}", *gathered.illegal,
-                                offset, fault),
-                    fmt::format("give offsets in bytes: the element's index times {}", size));
-  });
 }
 
 void Machine::run_scalar(OpRef ref, const Op& op) {
   CoreMemory& core = cores_[ref.core];
+  if (const std::optional<Latch> latch = instruction(op.opcode).traits.latch) {
+    read_into_register(core, op, core[*latch].type, core[*latch].value);
+    return write_register(core, op.result_registers[1], core[*latch].index);
+  }
   const Operand& element = op[op.opcode == Opcode::SetValue ? Role::Dst : Role::Src0];
   ElementBits bits = op.opcode == Opcode::SetValue ? scalar_bits(ref) : 0;
   const auto bytes =
@@ -184,11 +162,6 @@ void Machine::run_scalar(OpRef ref, const Op& op) {
     case Opcode::GetValue:
       read(ref.core, element.space, element.address, bytes);
       return read_into_register(core, op, element.type, bits);
-    case Opcode::GetAccVal:
-      return read_into_register(core, op, core.accumulator.type, core.accumulator.value);
-    case Opcode::GetReduceMaxMinCount:
-      read_into_register(core, op, core.extreme.type, core.extreme.value);
-      return write_register(core, op.result_registers[1], core.extreme.index);
     default:
       return write_register(core, op.result_registers[0],
                             evaluate(ref, trace_.expressions[op.scalar]));

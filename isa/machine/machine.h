@@ -16,7 +16,6 @@ namespace vusim {
 enum class Arithmetic : std::uint8_t { Fastest, Portable };
 
 struct CoreMemory;
-class Step;
 
 class Machine {
  public:
@@ -42,7 +41,7 @@ class Machine {
   [[nodiscard]] Number scalar_register(CoreIndex core, int index) const;
   // The bits of an operation's SCALAR, once any register that supplies it has been written.
   [[nodiscard]] ElementBits scalar_bits(OpRef ref) const;
-  // The bits that the core's last GetValue, GetAccVal or GetReduceMaxMinCount (its value) read.
+  // The bits that the core's last GetValue, or read of a latch, gave first.
   [[nodiscard]] ElementBits last_read(CoreIndex core) const;
   // Frees a finished core's Unified Buffer.
   void release(CoreIndex core);
@@ -52,7 +51,6 @@ class Machine {
 
  private:
   void run_kernel(OpRef ref, const Op& op);
-  void gather(OpRef ref, Step& step);
   void run_scalar(OpRef ref, const Op& op);
   Number evaluate(OpRef ref, const ScalarExpression& expression);
 

@@ -107,15 +107,25 @@ struct Footprint {
 };
 
 // Empty if the operation has no such operand or touches nothing through it, like the destination
-// of an accumulating WholeReduceSum. Gather's Src0 is empty too: its data decides where it reads,
-// and `for_each_access` has those addresses.
+// of an accumulating WholeReduceSum, and for an operand that `is_scattered`.
 Footprint footprint_of(const Op& op, Role role);
 
 // The same for every role, and faster than one by one.
 using Footprints = std::array<Footprint, kRoles.size()>;
 Footprints footprints_of(const Op& op);
 
-// Axpy, MulAddDst, FusedMulAdd and atomic copies also read what they write.
+// Whether data or a list decides where the operand lies. `scattered_runs` has those addresses.
+bool is_scattered(const Op& op, Role role);
+// The bytes of one entry of the operation's `OperandList`.
+Footprint footprint_of(const Op& op, const ListedOperand& listed);
+
+// Whether GatherMaskFixed's pattern keeps a lane.
+constexpr bool pattern_keeps(int pattern, std::int64_t lane) {
+  if (pattern == kEveryLanePattern) return true;
+  return pattern <= 2 ? lane % 2 == pattern - 1 : lane % 4 == pattern - 3;
+}
+
+// Some vector instructions, and atomic copies, also read what they write.
 bool reads_destination(const Op& op);
 
 }  // namespace vusim

@@ -15,7 +15,16 @@ inline constexpr Bytes kRepeatBytes = kBlockBytes * kBlocksPerRepeat;
 inline constexpr int kMaxLanes = 128;
 inline constexpr int kMaxRepeats = 255;
 inline constexpr int kTileSide = 16;  // of the tile that Transpose turns
+inline constexpr int kListedBlocks = 16;  // on each side of a TransDataTo5HD
+inline constexpr int kSortLanes = 32;
+inline constexpr Bytes kRecordBytes{8};  // a score, and four bytes on its index
+inline constexpr int kMostMergedLists = 4;
+inline constexpr int kMostListRecords = 4095;
+inline constexpr int kEveryLanePattern = 7;  // the last of GatherMaskFixed's
 inline constexpr Bytes kUbBytes{192 * 1024};
+// Footprints give the compare register an address just past the UB, which no operand can name. So
+// hazards, undefined bits and provenance follow it as they follow memory.
+inline constexpr ByteRange kCompareRegister{kUbBytes, kUbBytes + Bytes{kMaxLanes / 8}};
 inline constexpr Bytes kReservedUbBegin{184 * 1024};  // the vendor library's scratch starts here
 inline constexpr Bytes kGmBytes{std::int64_t{16} << 30};
 inline constexpr int kScalarRegisters = 32;

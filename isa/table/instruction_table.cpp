@@ -49,6 +49,7 @@ void visit_field(AnyOp& op, Field field, Use&& use) {
     case Field::DstRepeat: return use(op[Role::Dst].repeat_stride);
     case Field::Src0Repeat: return use(op[Role::Src0].repeat_stride);
     case Field::Src1Repeat: return use(op[Role::Src1].repeat_stride);
+    case Field::BitsRepeat: return use(op[Role::Bits].repeat_stride);
     case Field::BurstBytes: return use(op.burst.bytes);
     case Field::SrcGap: return use(op.burst.src_gap);
     case Field::DstGap: return use(op.burst.dst_gap);
@@ -107,8 +108,10 @@ std::optional<Opcode> scalar_form(Opcode opcode) {
 }
 
 bool holds_elements(Opcode opcode, Role role) {
-  if (role == Role::Dst) return opcode != Opcode::Compare && opcode != Opcode::CompareScalar;
-  return role == Role::Src0 || (role == Role::Src1 && opcode != Opcode::Gather);
+  const Family family = family_of(opcode);
+  if (role == Role::Dst) return family != Family::Compare;
+  if (role != Role::Src1) return role == Role::Src0;
+  return family != Family::Gather && family != Family::BlockGather && family != Family::Sort;
 }
 
 std::int64_t get_field(const Op& op, Field field) {

@@ -1,5 +1,5 @@
-// One row per instruction. The assembler, the printer, the operand checks, `explain` and the
-// manual's reference all read this table; a new instruction is a row, a kernel and its timing.
+// What a row of instructions.def says. The assembler, the printer, the checks, provenance, timing,
+// `explain` and the manual's reference all follow it.
 #pragma once
 
 #include <array>
@@ -26,13 +26,16 @@ enum class Argument : std::uint8_t {
   Pipe,            // `Op::barrier`
   Flag,            // `FROM_TO, ID`
   Assignment,      // `s1 = EXPR`
+  // The rest of the operands, which go into an `OperandList`:
+  BlockLists,   // nothing, or 15 more pairs of a block of dst and one of src
+  SortedLists,  // the length of Src0, then one to three more lists, each with its length
 };
 
 // The part of an `Op` that a key sets.
 // clang-format off
 enum class Field : std::uint8_t {
   Repeat, Mode, Base,
-  DstBlock, Src0Block, Src1Block, DstRepeat, Src0Repeat, Src1Repeat,
+  DstBlock, Src0Block, Src1Block, DstRepeat, Src0Repeat, Src1Repeat, BitsRepeat,
   BurstBytes, SrcGap, DstGap, Cache, LeftPad, RightPad,
   PadValue,  // a SCALAR rather than an integer; giving it sets `Burst::has_pad_value`
 };
@@ -63,26 +66,80 @@ class TypeSet {
   unsigned bits_ = 0;
 };
 
-// Instructions of one family share their operands' shapes.
+// How the profile's figure gives the length of a repeat.
+enum class Pacing : std::uint8_t {
+  CyclesPerRepeat,
+  ByActiveBlocks,  // the same, with other figures for f16 and for a partly active repeat
+  LanesPerBeat,    // a repeat is cut into beats of one cycle, and idle ones are skipped
+  LanesPerCycle,
+  BytesPerCycle,
+};
+
+// These have no default, so a row that leaves one out does not compile.
+struct Rate {
+  constexpr Rate(Pacing how, std::string_view parameter) : pacing(how), key(parameter) {}
+
+  Pacing pacing;
+  std::string_view key;  // in the profile; the latency's key follows from the row's name
+};
+
+// Where dst may lie over a source. No repeat may read what an earlier one wrote, but to accumulate.
+enum class OverlapRule : std::uint8_t {
+  InPlace,       // lane on lane
+  Accumulates,   // the same, and src1 may carry one repeat's result into the next
+  WithinRepeat,  // anywhere, since a repeat reads everything first
+  Never,         // not over src0 at all
+};
+
+// What happens to an operand on its way to the result, as provenance tells routes apart.
 // clang-format off
-enum class Family : std::uint8_t {
-  BlockReduce, WholeReduce, PairReduce, Binary, Unary, WithScalar, Duplicate, Cast, Brcb, Compare,
-  Select, Gather, Copy, Transpose, Transfer, Control, Scalar, Sync, Discard,
+enum class Route : std::uint8_t {
+  Moves, Adds, Larger, Smaller, Multiplies,
+  Scales, Offsets,  // by SCALAR, which may leave it as it is
+  Other,
 };
 // clang-format on
 
+struct Routes {
+  constexpr Routes(Route all) : Routes(all, all) {}
+  constexpr Routes(Route first, Route second, Route old_dst = Route::Other)
+      : src0(first), src1(second), dst(old_dst) {}
+
+  Route src0;  // also that of the bits
+  Route src1;  // or of SCALAR
+  Route dst;
+};
+
+// A register that V fills and S reads.
+enum class Latch : std::uint8_t { Accumulator, MaxMin, KeptCount, MergeCounts };
+
+inline constexpr std::size_t kLatchCount = 4;
+
+struct Traits {
+  bool reads_dst = false;
+  bool two_types = false;      // dst may have another type than the sources
+  bool bit_by_bit = false;     // each bit of the result comes from the same bit of the sources
+  std::optional<Latch> latch;  // that it fills, or reads
+  std::optional<Role> compare_register;  // the operand that is not written, since it lies there
+  TypeSet unportable;                    // of its types, those that the vendor's headers refuse
+};
+
 struct Instruction {
   Opcode opcode;
-  std::string_view name;      // the Ascend C name that programs use
+  std::string_view name;  // the Ascend C name that programs use
+  Family family;
   std::string_view mnemonic;  // the hardware's; empty if there is none
   // The newer API's name, if it was renamed. For a reduction this is the template's name followed
   // by its ReduceType, as in `ReduceRepeatSum`.
   std::string_view new_name;
-  Family family;
   std::span<const Argument> arguments;
   std::span<const Key> keys;
   TypeSet types;  // of `element_type`; empty if the instruction has no type
+  Rate rate;
+  OverlapRule overlap;
+  Routes routes;
   std::string_view summary;
+  Traits traits = {};
 };
 
 // In Opcode order.
@@ -108,11 +165,13 @@ inline bool has_operand(Opcode opcode, Role role) {
   return false;
 }
 // Whether the destination's type may differ from the sources', so that a suffix has two parts.
-constexpr bool has_two_types(Opcode opcode) {
-  return opcode == Opcode::Cast || opcode == Opcode::Axpy || opcode == Opcode::MulAddDst;
+inline bool has_two_types(Opcode opcode) { return instruction(opcode).traits.two_types; }
+// Whether `Op::scalar` numbers an `OperandList` of the trace.
+constexpr bool has_operand_list(Opcode opcode) {
+  return family_of(opcode) == Family::ListTranspose || family_of(opcode) == Family::Merge;
 }
-// Compare's destination, Select's bits and Gather's offsets hold no elements: a suffix leaves their
-// type alone, and it need not match the instruction's.
+// Bits, offsets and indices are no elements: a suffix leaves their type alone, and it need not
+// match the instruction's.
 bool holds_elements(Opcode opcode, Role role);
 
 std::int64_t get_field(const Op& op, Field field);

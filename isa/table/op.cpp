@@ -10,7 +10,22 @@ Op make_op(Opcode opcode) {
   Op op;
   op.opcode = opcode;
   if (is_reduction(opcode)) op[Role::Dst].repeat_stride = 1;
+  if (family_of(opcode) == Family::ListTranspose) {
+    op[Role::Dst].repeat_stride = op[Role::Src0].repeat_stride = 0;
+  }
   return op;
+}
+
+OperandList evenly_spaced_blocks(const Op& op) {
+  OperandList list;
+  for (int block = 0; block < kListedBlocks; ++block) {
+    for (const Role role : {Role::Dst, Role::Src0}) {
+      list.push_back({.address = op[role].address + kBlockBytes * op[role].block_stride * block,
+                      .buffer = op[role].buffer,
+                      .role = role});
+    }
+  }
+  return list;
 }
 
 void set_dense_strides(Op& op) {

@@ -12,6 +12,7 @@
 #include "isa/numbers/mask.h"
 #include "isa/table/geometry.h"
 #include "isa/table/opcode.h"
+#include <vector>
 
 namespace vusim {
 
@@ -30,7 +31,7 @@ struct Operand {
   bool operator==(const Operand&) const = default;
 };
 
-// Gather's offsets are `Src1`; Select's bits are `Bits`.
+// Gather's offsets and Sort32's indices are `Src1`; Select's and GatherMask's bits are `Bits`.
 enum class Role : std::uint8_t { Dst, Src0, Src1, Bits };
 
 inline constexpr std::array kRoles{Role::Dst, Role::Src0, Role::Src1, Role::Bits};
@@ -41,6 +42,8 @@ enum class SumTarget : std::uint8_t { Memory, Accumulator };
 enum class CompareMode : std::uint8_t { Lt, Gt, Eq, Le, Ge, Ne };
 enum class SelectBits : std::uint8_t { Advance, Reuse };
 enum class ShiftRounding : std::uint8_t { Off, On };
+enum class HighHalves : std::uint8_t { None, Src, Dst, Both };  // of a TransDataTo5HD on bytes
+enum class MergeEnd : std::uint8_t { AllLists, FirstList };  // which must run out
 enum class CacheUse : std::uint8_t { On, Off };  // whether a transfer goes through the L2 cache
 enum class AtomicMode : std::uint8_t { None, Add, Max, Min };
 // A SyncAll of `Launch` scope is no instruction. Every core has one between two launches of a
@@ -91,7 +94,7 @@ struct Op {
   std::uint32_t repeat = 1;
   // SCALAR as bits of `scalar_type(op)`. Other uses: SetVectorMask's length, SetSaturationFlag's 0
   // or 1, Gather's base in bytes, Discard's size in bytes, Scalar's index among the trace's
-  // expressions. Where a register supplies it, the builder puts here how many register writes
+  // expressions, or the index of an `OperandList`. Where a register supplies it, the builder puts here how many register writes
   // the core had issued before the one that is read.
   std::uint64_t scalar = 0;
   // GetValue reads Src0; SetValue and Discard write Dst.
@@ -118,6 +121,24 @@ struct Op {
 };
 
 static_assert(std::has_unique_object_representations_v<Op>, "operator== compares its bytes");
+
+// A TransDataTo5HD has 32 operands and a MrgSort up to five, more than an `Op` holds. The trace
+// lists them; the `Op` repeats the first of each role. A MrgSort's dst is not listed, and its repeat
+// stride counts the records of all its lists.
+struct ListedOperand {
+  Bytes address;
+  std::uint32_t records = 0;  // of a sorted list
+  BufferId buffer = BufferId::Raw;
+  Role role = Role::Src0;
+
+  bool operator==(const ListedOperand&) const = default;
+};
+
+// For a TransDataTo5HD, a block of dst and a block of src in turn.
+using OperandList = std::vector<ListedOperand>;
+
+// The list of a TransDataTo5HD whose blocks lie their block strides apart.
+OperandList evenly_spaced_blocks(const Op& op);
 
 // An operation with its keys at their defaults. A Cast or a mixed-width Axpy or MulAddDst gets its
 // dense narrow side from `set_dense_strides`, once its types are known.
@@ -148,7 +169,8 @@ inline bool is_scaled_cast(const Op& op) {
 
 // The type that the instruction computes on: that of its first source, or else its destination's.
 inline DataType element_type(const Op& op) {
-  const bool writes_only = op.opcode == Opcode::Duplicate || op.opcode == Opcode::SetValue;
+  const bool writes_only = op.opcode == Opcode::Duplicate || op.opcode == Opcode::SetValue ||
+                           op.opcode == Opcode::GetCmpMask;
   return op[writes_only ? Role::Dst : Role::Src0].type;
 }
 

@@ -21,7 +21,8 @@ Bytes alignment_of(const Op& op, Role role) {
     return size_of(operand.type);
   }
   if (role == Role::Dst && is_reduction(op.opcode)) return std::min(result_unit(op), kBlockBytes);
-  return kBlockBytes;
+  if (family_of(op.opcode) == Family::RegisterMove) return kCompareRegister.size();
+  return family_of(op.opcode) == Family::Merge && role != Role::Dst ? kRecordBytes : kBlockBytes;
 }
 
 Diagnostic describe_misalignment(const Trace& trace, const IssuedOp& issued, Role role) {
@@ -108,33 +109,57 @@ bool BoundsChecker::check(const Trace& trace, const IssuedOp& issued, Findings& 
   for (const Argument argument : instruction(op.opcode).arguments) {
     if (argument > Argument::Bits) continue;
     const auto role = static_cast<Role>(argument);
-    const Operand& operand = op[role];
     const Footprint footprint = footprint_of(op, role);
-    if (footprint.empty() && op.opcode != Opcode::Gather) continue;
-    if ((operand.address.count() & (alignment_of(op, role).count() - 1)) != 0) {
-      findings.report(Code::Misaligned, op.site, SiteId::None,
-                      [&] { return describe_misalignment(trace, issued, role); });
-      return false;
-    }
-    if (footprint.empty()) continue;
-    const ByteRange extent = footprint.extent();
-    const bool raw = operand.buffer == BufferId::Raw;
-    if (!raw && !fits_memory(operand.space, trace[operand.buffer].bytes)) return false;
-    if (raw ? !fits_memory(operand.space, extent) : !trace[operand.buffer].bytes.contains(extent)) {
-      report_overrun(trace, issued, role, extent, findings);
-      return false;
-    }
+    if (footprint.empty() && !is_scattered(op, role)) continue;
+    if (!check_operand(trace, issued, role, footprint, findings)) return false;
   }
-  if (op.mask_mode == MaskMode::Normal || !is_vector(op.opcode) ||
-      op.mask.low <= kMostCountedRepeats || repeats_of(op).count <= kMostCountedRepeats) {
-    return true;
-  }
+  if (has_operand_list(op.opcode) && !check_list(trace, issued, findings)) return false;
+  if (op.mask_mode == MaskMode::Normal || !uses_mask(op.opcode)) return true;
+  if (op.mask.low <= kMostCountedRepeats && !counts_per_repeat(op.opcode)) return true;
+  const Repeats repeats = repeats_of(op);
+  const bool long_repeats = family_of(op.opcode) == Family::Compact;
+  const std::int64_t count =
+      repeats.count * (long_repeats ? ceil_div(repeats.body.span(), kMaxLanes) : 1);
+  if (count <= kMostCountedRepeats) return true;
   findings.report(Code::Limit, op.site, SiteId::None, [&] {
     return diagnose(Code::Limit, trace, issued,
                     fmt::format("one instruction may run {} repeats, and this one would run {}",
-                                kMostCountedRepeats, repeats_of(op).count),
+                                kMostCountedRepeats, count),
                     "use a smaller count");
   });
+  return false;
+}
+
+bool BoundsChecker::check_list(const Trace& trace, const IssuedOp& issued, Findings& findings) {
+  Op entry = issued.op;
+  for (const ListedOperand& listed : trace.list_of(issued.op)) {
+    const Footprint footprint = footprint_of(issued.op, listed);
+    entry[listed.role].address = listed.address;
+    entry[listed.role].buffer = listed.buffer;
+    if (!footprint.empty() && !check_operand(trace, {entry, issued.core, issued.frame}, listed.role,
+                                             footprint, findings)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool BoundsChecker::check_operand(const Trace& trace, const IssuedOp& issued, Role role,
+                                  const Footprint& footprint, Findings& findings) {
+  const Operand& operand = issued.op[role];
+  if ((operand.address.count() & (alignment_of(issued.op, role).count() - 1)) != 0) {
+    findings.report(Code::Misaligned, issued.op.site, SiteId::None,
+                    [&] { return describe_misalignment(trace, issued, role); });
+    return false;
+  }
+  if (footprint.empty()) return true;
+  const ByteRange extent = footprint.extent();
+  const bool raw = operand.buffer == BufferId::Raw;
+  if (!raw && !fits_memory(operand.space, trace[operand.buffer].bytes)) return false;
+  if (raw ? fits_memory(operand.space, extent) : trace[operand.buffer].bytes.contains(extent)) {
+    return true;
+  }
+  report_overrun(trace, issued, role, extent, findings);
   return false;
 }
 

@@ -5,6 +5,7 @@
 
 #include "isa/diagnostics/findings.h"
 #include "isa/trace/trace.h"
+#include "isa/table/footprint.h"
 
 namespace vusim {
 
@@ -17,6 +18,9 @@ class BoundsChecker {
   bool check(const Trace& trace, const IssuedOp& issued, Findings& findings);
 
  private:
+  bool check_list(const Trace& trace, const IssuedOp& issued, Findings& findings);
+  bool check_operand(const Trace& trace, const IssuedOp& issued, Role role,
+                     const Footprint& footprint, Findings& findings);
   void report_overrun(const Trace& trace, const IssuedOp& issued, Role role, ByteRange extent,
                       Findings& findings);
 

@@ -9,8 +9,9 @@
 
 namespace vusim {
 
-// The source elements that a Gather read, as the Machine noted them; none if it has not run.
-std::vector<ByteRange> gathered_runs(const Trace& trace, OpRef ref);
+// The bytes of an operand that `is_scattered`. Where data decides them, there are none until the
+// Machine has run the operation.
+std::vector<ByteRange> scattered_runs(const Trace& trace, OpRef ref, Role role);
 
 // Calls `visit(Role, bool is_write, Space, ByteRange)` for all the memory that the operation
 // touches: reads first, then writes. A Discard touches nothing.
@@ -18,18 +19,17 @@ template <class Visit>
 void for_each_access(const Trace& trace, OpRef ref, Visit&& visit) {
   const Op& op = trace[ref];
   if (!touches_memory(op.opcode)) return;
-  const auto walk = [&](const Footprint& footprint, Role role, bool is_write) {
+  const auto walk = [&](Role role, bool is_write) {
+    const Footprint footprint = footprint_of(op, role);
     footprint.for_each_run([&](ByteRange run) { visit(role, is_write, footprint.space, run); });
+    if (!is_scattered(op, role)) return;
+    for (const ByteRange run : scattered_runs(trace, ref, role)) {
+      visit(role, is_write, Space::Ub, run);
+    }
   };
-  for (const Role role : {Role::Src0, Role::Src1, Role::Bits}) {
-    walk(footprint_of(op, role), role, false);
-  }
-  if (op.opcode == Opcode::Gather) {
-    for (const ByteRange run : gathered_runs(trace, ref)) visit(Role::Src0, false, Space::Ub, run);
-  }
-  const Footprint written = footprint_of(op, Role::Dst);
-  if (reads_destination(op)) walk(written, Role::Dst, false);
-  walk(written, Role::Dst, true);
+  for (const Role role : {Role::Src0, Role::Src1, Role::Bits}) walk(role, false);
+  if (reads_destination(op)) walk(Role::Dst, false);
+  walk(Role::Dst, true);
 }
 
 // An element in memory. One narrower than a byte is given as the byte that holds it.
@@ -46,11 +46,13 @@ struct Flow {
   std::int64_t lane = 0;  // of the destination's footprint
   Element result;         // its bytes are empty for a sum that goes to the accumulator
   std::span<const Element> sources;
+  // It has no result. Its sources, scores or a bit, decide which data the later flows move.
+  bool steers = false;
 };
 
 // For a vector instruction or a transfer: calls `visit` once per repeat (or burst), with all its
-// flows, because a repeat reads everything before it writes anything. Element by element, so slow:
-// use the footprints where they are enough.
+// flows, because a repeat reads everything before it writes anything; a GatherMask counts as one
+// repeat. Element by element, so slow: use the footprints where they are enough.
 void for_each_flow(const Trace& trace, OpRef ref,
                    const std::function<void(std::span<const Flow>)>& visit);
 

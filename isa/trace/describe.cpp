@@ -27,6 +27,7 @@ std::string describe_mask(const Op& op) {
   if (op.mask_mode == MaskMode::Counter) {
     return fmt::format("counter mode, {} elements", op.mask.low);
   }
+  if (family_of(op.opcode) == Family::Compact) return "all lanes";
   const int limit = is_vector(op.opcode) ? std::min(lanes_per_repeat(op), kMaxLanes) : kMaxLanes;
   const Lanes lanes = Lanes::from_bits(op.mask, limit);
   if (lanes.empty()) return "no lanes";
@@ -54,6 +55,7 @@ std::string first_seen(const std::string& context) {
 }
 
 std::string describe_bytes(const Trace& trace, Space space, BufferId buffer, ByteRange bytes) {
+  if (space == Space::Ub && kCompareRegister.contains(bytes)) return "the compare register";
   if (buffer == BufferId::Raw) buffer = trace.buffer_at(space, bytes.begin);
   if (buffer == BufferId::Raw) {
     return fmt::format("{} bytes {}..{}", name_of(space), bytes.begin.count(),
@@ -67,7 +69,9 @@ std::string describe_bytes(const Trace& trace, Space space, BufferId buffer, Byt
 std::string_view name_of(Opcode opcode, Role role) {
   if (role == Role::Dst) return "dst";
   if (role == Role::Bits) return "bits";
-  if (opcode == Opcode::Gather) return role == Role::Src0 ? "src" : "offsets";
+  if (family_of(opcode) == Family::Sort) return role == Role::Src0 ? "scores" : "indices";
+  if (family_of(opcode) == Family::Merge) return "list";
+  if (!holds_elements(opcode, Role::Src1)) return role == Role::Src0 ? "src" : "offsets";
   if (role == Role::Src1) return "src1";
   return has_operand(opcode, Role::Src1) ? "src0" : "src";
 }

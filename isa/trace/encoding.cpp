@@ -31,6 +31,13 @@ Objection unsupported_type(std::string_view what, DataType type, TypeSet support
           "use one of " + list_types([&](DataType other) { return supported.contains(other); })};
 }
 
+bool takes_whole_bytes(const Repeats& repeats) {
+  const auto in_pairs = [](const Lanes& lanes) {
+    return lanes.grouped(2).count() * 2 == lanes.count();
+  };
+  return repeats.count == 0 || (in_pairs(repeats.body) && in_pairs(repeats.tail));
+}
+
 MaybeObjection check_cast(const Op& op) {
   const DataType to = op[Role::Dst].type;
   const DataType from = op[Role::Src0].type;
@@ -40,6 +47,10 @@ MaybeObjection check_cast(const Op& op) {
     return Objection{
         fmt::format("the chip has no Cast from {} to {}", name_of(from), name_of(to)),
         fmt::format("go in two steps; {} casts to {}", name_of(from), list_types(reachable))};
+  }
+  if ((to == DataType::I4 || from == DataType::I4) && !takes_whole_bytes(repeats_of(op))) {
+    return Objection{"two i4 elements share a byte, and this Cast has only one of them active",
+                     "use an even count, or a mask whose bits are equal in pairs"};
   }
   if (std::ranges::find(modes, op.mode_as<RoundMode>()) != modes.end()) return std::nullopt;
   const std::span<const std::string_view> names = instruction(op.opcode).keys.back().choices;
@@ -82,12 +93,20 @@ MaybeObjection check_vector(const Op& op, const Instruction& row) {
                      "set the count with SetVectorMask after SetMaskCount"};
   }
   if (op[Role::Dst].block_stride == 0 && !is_reduction(op.opcode) &&
-      row.family != Family::Compare &&
+      row.family != Family::Compare && row.family != Family::ListTranspose &&
       repeats_of(op).body.span() * bits_of(op[Role::Dst].type) > kBlockBytes.count() * 8) {
     return Objection{"dst_blk=0 writes all blocks of a repeat to one place, which is undefined",
                      "use a dst_blk of 1 or more"};
   }
   if (op.opcode == Opcode::Cast) return check_cast(op);
+  if (op.opcode == Opcode::Gather && op[Role::Dst].block_stride != 1) {
+    return Objection{"the chip's Gather has no block stride",
+                     "remove dst_blk, and spread the blocks afterwards with Copy"};
+  }
+  if (op.opcode == Opcode::GatherMaskFixed && op.mode == 0) {
+    return Objection{"GatherMask has no pattern 0",
+                     fmt::format("use one of 1..{}", kEveryLanePattern)};
+  }
   if (row.family == Family::Compare && type == DataType::I32 &&
       op.mode_as<CompareMode>() != CompareMode::Eq) {
     return Objection{"i32 elements can be compared only for equality",
@@ -125,6 +144,11 @@ MaybeObjection check_padding(const Op& op) {
   }
   if (widest > 0 && op[Role::Dst].space == Space::Gm) {
     return Objection{"a copy into gm has no pads", "remove left= and right="};
+  }
+  if (element == size_of(DataType::I64) && op.burst.has_pad_value && widest > 0 &&
+      op.scalar_register == kNoRegister && op.scalar != 0) {
+    return Objection{"64-bit elements are copied as 32-bit words, so their pads can only be 0",
+                     "pad with 0, and write the value into the pads afterwards"};
   }
   if (element * widest > kBlockBytes) {
     return Objection{fmt::format("a pad of {} elements is longer than a block", widest),
@@ -186,6 +210,53 @@ MaybeObjection check_sync(const Op& op) {
 }
 
 }  // namespace
+
+std::optional<Objection> find_unportable(const Op& op) {
+  if (!is_vector(op.opcode)) return std::nullopt;
+  const Instruction& row = instruction(op.opcode);
+  const DataType type = element_type(op);
+  if (row.traits.unportable.contains(type)) {
+    const auto portable = [&](DataType other) {
+      return row.types.contains(other) && !row.traits.unportable.contains(other);
+    };
+    return Objection{fmt::format("the vendor's {} does not take {}", row.name, name_of(type)),
+                     "use one of " + list_types(portable)};
+  }
+  if (op.mask_mode != MaskMode::Normal || !works_in_blocks(op.opcode) || !uses_mask(op.opcode)) {
+    return std::nullopt;
+  }
+  // All lanes on is the state that a program starts in, whatever its types.
+  const Lanes on = Lanes::from_bits(op.mask, kMaxLanes);
+  const int lanes = lanes_per_repeat(op);
+  if (!on.continuous() || on.span() <= lanes || on.span() == kMaxLanes) return std::nullopt;
+  return Objection{
+      fmt::format("the mask has {} lanes on, but a repeat of this {} has only {}", on.span(),
+                  row.name, lanes),
+      fmt::format("keep the mask in 0..{}, and use repeat or counter mode for more", lanes)};
+}
+
+std::optional<Objection> find_list_fault(const Op& op, const OperandList& list) {
+  if (family_of(op.opcode) != Family::Merge) return std::nullopt;
+  for (const ListedOperand& listed : list) {
+    if (listed.records <= kMostListRecords) continue;
+    return Objection{fmt::format("a list of MrgSort holds at most {} records, and not {}",
+                                 kMostListRecords, listed.records),
+                     "merge it in parts, with stop=1"};
+  }
+  if (op.repeat <= 1 || merge_can_repeat(op, list)) return std::nullopt;
+  return Objection{
+      "MrgSort repeats only on four lists of one length that follow each other, "
+      "and without stop=1",
+      "issue one MrgSort for each group of lists"};
+}
+
+bool merge_can_repeat(const Op& op, const OperandList& list) {
+  const auto breaks_the_row = [](const ListedOperand& a, const ListedOperand& b) {
+    return a.records != b.records || a.address + kRecordBytes * a.records != b.address;
+  };
+  return list.size() == kMostMergedLists && op.mode_as<MergeEnd>() == MergeEnd::AllLists &&
+         std::ranges::adjacent_find(list, breaks_the_row) == list.end();
+}
 
 std::optional<Objection> find_encoding_fault(const Op& op) {
   if (is_sync(op.opcode)) return check_sync(op);

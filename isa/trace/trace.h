@@ -54,12 +54,14 @@ struct Trace {
   std::vector<OpList> cores;  // each in program order
   ChunkedVector<Frame> frames;
   std::vector<ScalarExpression> expressions;
+  std::vector<OperandList> operand_lists;
   // One order that the hardware could take: phase after phase, and each core in program order,
   // except that a pipe whose WaitFlag precedes the SetFlag is held back until then. Operations that
   // a deadlock keeps from running are left out.
   std::vector<Stretch> order;
-  // What only execution knows, noted by the Machine: a Gather's offsets or a Select's bits (0 or
-  // 1), indexed by `repeat * lanes_per_repeat + lane`.
+  // What only execution knows, noted by the Machine. For each lane of every repeat, a Gather's
+  // offset or a Select's or GatherMask's bit; for each block, a Gatherb's offset; for each record
+  // written, the lane that Sort32 took or the list that MrgSort took from.
   std::map<OpRef, std::vector<std::uint32_t>> lane_choices;
   FrontEnd front_end = FrontEnd::Assembly;
 
@@ -68,6 +70,7 @@ struct Trace {
   const Site& operator[](SiteId id) const { return (*sites)[id]; }
   const Frame& operator[](FrameId id) const { return frames[static_cast<std::size_t>(id)]; }
 
+  [[nodiscard]] const OperandList& list_of(const Op& op) const { return operand_lists[op.scalar]; }
   [[nodiscard]] IssuedOp issued(OpRef ref) const {
     return {(*this)[ref], ref.core, cores[ref.core].frame(ref.index)};
   }

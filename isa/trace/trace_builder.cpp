@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include <span>
+#include "isa/table/instruction_table.h"
 #include "isa/trace/deadlock.h"
 #include "isa/trace/describe.h"
 #include "isa/trace/encoding.h"
@@ -43,6 +44,14 @@ void follow_control(CoreState& state, const Op& op) {
   state.mask_site = op.site;
 }
 
+// The vendor documents the register only for a dense source in normal mode. A library call that
+// sets counter mode itself answers for that.
+bool fills_max_min_register(const Op& op) {
+  const Operand& source = op[Role::Src0];
+  return (op.mask_mode == MaskMode::Normal || op.mask_site == op.site) &&
+         source.block_stride == 1 && (op.repeat <= 1 || source.repeat_stride == kBlocksPerRepeat);
+}
+
 }  // namespace
 
 TraceBuilder::TraceBuilder(std::shared_ptr<const SiteTable> sites, CoreIndex cores)
@@ -75,6 +84,20 @@ std::uint64_t TraceBuilder::add_expression(ScalarExpression expression) {
   return trace_.expressions.size() - 1;
 }
 
+void TraceBuilder::attach(OperandList list, Op& op) {
+  if (family_of(op.opcode) == Family::Merge) {
+    std::int64_t records = 0;
+    for (const ListedOperand& listed : list) records += listed.records;
+    op[Role::Dst].repeat_stride = static_cast<std::uint16_t>(records);
+  }
+  // A loop issues the same few lists again and again.
+  constexpr std::ptrdiff_t kRecent = 32;
+  std::vector<OperandList>& lists = trace_.operand_lists;
+  const auto recent = lists.end() - std::min(std::ssize(lists), kRecent);
+  op.scalar = std::find(recent, lists.end(), list) - lists.begin();
+  if (op.scalar == lists.size()) lists.push_back(std::move(list));
+}
+
 // A control instruction is stamped with the state that it leaves.
 void TraceBuilder::stamp(Core& core, Op& op) {
   follow_control(core.state, op);
@@ -90,7 +113,9 @@ void TraceBuilder::stamp(Core& core, Op& op) {
   for (const std::uint8_t result : op.result_registers) {
     if (result != kNoRegister) core.writes_until_last[result] = ++core.register_writes;
   }
-  if (op.opcode == Opcode::SetDeqScale) {
+  if (instruction(op.opcode).traits.latch == Latch::MaxMin && is_vector(op.opcode)) {
+    core.spoilt_max_min = fills_max_min_register(op) ? SiteId::None : op.site;
+  } else if (op.opcode == Opcode::SetDeqScale) {
     core.deq_scale = op.scalar;
     core.deq_scale_register = op.scalar_register;
   } else if (is_scaled_cast(op)) {
@@ -99,19 +124,37 @@ void TraceBuilder::stamp(Core& core, Op& op) {
   }
 }
 
+void TraceBuilder::object(Code code, const IssuedOp& issued, Objection objection) {
+  findings_.report(code, issued.op.site, SiteId::None, [&] {
+    return diagnose(code, trace_, issued, std::move(objection.message), std::move(objection.fix));
+  });
+}
+
 bool TraceBuilder::is_legal(const IssuedOp& issued) {
-  if (std::optional<Objection> objection = find_encoding_fault(issued.op)) {
-    findings_.report(Code::Range, issued.op.site, SiteId::None, [&] {
-      return diagnose(Code::Range, trace_, issued, std::move(objection->message),
-                      std::move(objection->fix));
-    });
+  std::optional<Objection> objection = find_encoding_fault(issued.op);
+  if (!objection && has_operand_list(issued.op.opcode)) {
+    objection = find_list_fault(issued.op, trace_.list_of(issued.op));
+  }
+  if (objection) {
+    object(Code::Range, issued, std::move(*objection));
     return false;
+  }
+  if (std::optional<Objection> doubt = find_unportable(issued.op)) {
+    object(Code::Unportable, issued, std::move(*doubt));
   }
   return !touches_memory(issued.op.opcode) || bounds_.check(trace_, issued, findings_);
 }
 
 bool TraceBuilder::issue(CoreIndex core, Op op, FrameId frame) {
   stamp(cores_[core], op);
+  if (op.opcode == Opcode::GetReduceMaxMinCount && cores_[core].spoilt_max_min != SiteId::None) {
+    object(Code::Range, {op, core, frame},
+           {fmt::format("the chip does not fill this register in counter mode or from a strided "
+                        "source, as the reduction at line {} has it",
+                        trace_[cores_[core].spoilt_max_min].line),
+            "reduce in normal mode with the default strides, or read the reduction's dst"});
+    return false;
+  }
   OpList& ops = trace_.cores[core];
   // What the list already holds has been found legal.
   if (!ops.push_if_known(op, frame)) {

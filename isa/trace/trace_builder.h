@@ -8,6 +8,7 @@
 #include "isa/diagnostics/diagnostic.h"
 #include "isa/diagnostics/findings.h"
 #include "isa/trace/bounds.h"
+#include "isa/trace/encoding.h"
 #include "isa/trace/sequencer.h"
 #include "isa/trace/trace.h"
 
@@ -31,6 +32,8 @@ class TraceBuilder {
   FrameId add_frame(Frame frame);
   // Gives the value for `Op::scalar`.
   std::uint64_t add_expression(ScalarExpression expression);
+  // Makes `list` that of `op`.
+  void attach(OperandList list, Op& op);
 
   // Cores may be interleaved or come one after another. An illegal operation (`range`,
   // `misaligned`, `out-of-bounds`) is reported and left out, and false is returned.
@@ -58,9 +61,11 @@ class TraceBuilder {
     std::array<std::uint64_t, kScalarRegisters> writes_until_last{};  // 0 if never written
     std::uint64_t deq_scale = encode(DataType::F16, 1);               // as `Op::scalar` has it
     std::uint8_t deq_scale_register = kNoRegister;
+    SiteId spoilt_max_min = SiteId::None;  // the last reduction, if it left that register undefined
   };
 
   static void stamp(Core& core, Op& op);
+  void object(Code code, const IssuedOp& issued, Objection objection);
   bool is_legal(const IssuedOp& issued);
   void issue_boundary(CoreIndex core, std::uint32_t phase);
   // The last phase that every core of the launch reaches.

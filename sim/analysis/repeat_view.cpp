@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "isa/table/footprint.h"
+#include "isa/table/instruction_table.h"
 
 namespace vusim {
 namespace {
@@ -32,7 +33,13 @@ const StepValues::Piece* piece_of(const StepValues* values, Role role) {
 DataType slot_type(const Op& op, Role role, std::int64_t slot) {
   const DataType type = op[role].type;
   const bool has_order = op.opcode == Opcode::WholeReduceMax || op.opcode == Opcode::WholeReduceMin;
-  if (role == Role::Src1 && op.opcode == Opcode::Gather) return DataType::U32;
+  const Family family = family_of(op.opcode);
+  if (role == Role::Src1 && !holds_elements(op.opcode, role)) return DataType::U32;
+  if (role == Role::Dst && (family == Family::Sort || family == Family::Merge)) {
+    if (slot % (kRecordBytes / size_of(type)) == 0) return type;
+    return type == DataType::F16 ? DataType::U16 : DataType::U32;
+  }
+  if (!has_operand(op.opcode, role)) return element_type(op);
   if (role != Role::Dst || !has_order) return type;
   const auto order = op.mode_as<ReduceOrder>();
   if (order == ReduceOrder::Index) return DataType::U32;
@@ -43,7 +50,8 @@ DataType slot_type(const Op& op, Role role, std::int64_t slot) {
 
 // An operand that the mask applies to is shown whole, with the lanes that are off.
 std::int64_t lanes_to_show(const Op& op, Role role, const Lanes& lanes, std::int64_t repeat) {
-  const bool masked = is_vector(op.opcode) && !(is_reduction(op.opcode) && role == Role::Dst) &&
+  const bool masked = works_in_blocks(op.opcode) &&
+                      !(is_reduction(op.opcode) && role == Role::Dst) &&
                       lanes.span() == repeats_of(op).lanes(repeat).span();
   return masked ? std::max<std::int64_t>(lanes.span(), lanes_per_repeat(op)) : lanes.span();
 }
@@ -143,7 +151,7 @@ RepeatView view_repeat(const Op& op, std::int64_t repeat, const StepValues* valu
     const Footprint footprint = footprint_of(op, role);
     if (repeat >= footprint.repeats.count) continue;
     view.operands.push_back(view_operand(op, role, footprint, repeat, piece_of(values, role)));
-    if (!is_vector(op.opcode)) continue;
+    if (!is_vector(op.opcode) || !has_operand(op.opcode, role)) continue;
     note_blocks(role == Role::Dst ? view.writes : view.reads, view.operands.back());
   }
   if (!view.operands.empty()) view.tree = adding_tree(op, view.operands.front());

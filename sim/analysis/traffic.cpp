@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "isa/table/footprint.h"
+#include "isa/table/instruction_table.h"
 
 namespace vusim {
 namespace {
@@ -40,7 +41,9 @@ Bytes ub_peak_of(const Trace& trace) {
     for (const Op& op : ops.stored()) {
       if (!touches_memory(op.opcode)) continue;
       for (const Role role : kRoles) {
-        if (op[role].space != Space::Ub || op[role].buffer != BufferId::Raw) continue;
+        if (op[role].space != Space::Ub || op[role].buffer != BufferId::Raw ||
+            !has_operand(op.opcode, role))
+          continue;
         if (const ByteRange reach = footprint_of(op, role).extent(); !reach.empty()) {
           used.push_back(reach);
         }

@@ -53,8 +53,9 @@ Verbs verbs_of(Use use) {
 
 std::string shared_bytes(const Trace& trace, const Hazard& hazard) {
   const Access& access = hazard.access;
-  if (access.storage == Storage::Accumulator) return "the accumulator";
-  if (access.storage == Storage::MaxMinRegister) return "the max/min register";
+  constexpr std::array<std::string_view, kLatchCount> kLatches{
+      "the accumulator", "the max/min register", "GatherMask's count", "MrgSort's counts"};
+  if (is_register(access.storage)) return std::string(kLatches[latch_index(access.storage)]);
   return describe_bytes(trace, space_of(access.storage), trace[hazard.later][access.role].buffer,
                         access.bytes);
 }

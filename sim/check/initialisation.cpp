@@ -31,7 +31,11 @@ void write_registers(Initialisation::Core& core, const Op& op, Origin origin) {
 }
 
 std::string_view advice_for_read(const Op& op, const Access& access) {
-  if (is_register(access.storage)) return "run the reduction that fills the register first";
+  if (is_register(access.storage)) return "run the instruction that fills the register first";
+  if (kCompareRegister.contains(access.bytes) && is_vector(op.opcode)) {
+    return "fill it with CompareToRegister or SetCmpMask first; in C++, a Select that is given its "
+           "bits overwrites it";
+  }
   if (access.role == Role::Dst) return "the instruction adds to its destination: clear that first";
   if (is_transfer(op.opcode)) return "write these bytes first, or copy fewer";
   if (!is_vector(op.opcode)) return "write the element first";
@@ -43,7 +47,7 @@ std::string_view advice_for_read(const Op& op, const Access& access) {
 
 Initialisation::Initialisation(const Trace& trace, Findings& findings)
     : trace_(trace), findings_(findings) {
-  initial_ub_.assign(whole_memory(Space::Ub), {Origin::Unread});
+  initial_ub_.assign(hull(whole_memory(Space::Ub), kCompareRegister), {Origin::Unread});
   if (trace.front_end == FrontEnd::Assembly) gm_.assign(whole_memory(Space::Gm), {Origin::Unread});
   const UndefinedState state{initial_ub_, gm_};
   for (const Buffer& buffer : trace.buffers) {
@@ -58,8 +62,10 @@ void Initialisation::access(Core& core, const Step& step) {
   if (step.pipe() == Pipe::S && op.opcode != Opcode::SetValue) {
     return read_scalar(core, step, inputs);
   }
-  if (op.opcode == Opcode::Gather && inputs.in_memory) {
-    report_use(origin_read(core, step, inputs, Role::Src1), op, "an address of Gather");
+  const Family family = family_of(op.opcode);
+  if ((family == Family::Gather || family == Family::BlockGather) && inputs.in_memory) {
+    report_use(origin_read(core, step, inputs, Role::Src1), op,
+               fmt::format("an address of {}", name_of(op.opcode)));
   }
   const Origin result = propagate(trace_, step, inputs, {core.ub, gm_});
   if (!step.accesses().empty() && is_register(step.accesses().back().storage)) {
@@ -201,7 +207,7 @@ Diagnostic Initialisation::diagnose_read(Origin origin, const std::string& conse
   const Operand& operand = op[read.access.role];
   const std::string what =
       is_register(read.access.storage)
-          ? "a register that no reduction wrote"
+          ? "a register that nothing filled"
           : fmt::format("{} that nothing wrote, {} {}", count_elements(read.size, operand.type),
                         read.size == read.access.bytes.size() ? "at" : "among",
                         describe_bytes(trace_, operand.space, operand.buffer, read.access.bytes));
@@ -216,6 +222,8 @@ void Initialisation::report_use(Origin origin, const Op& user, std::string_view 
   const SiteId site = trace_[first_read(origin).ref].site;
   findings_.report(Code::Uninitialised, site, user.site, [&] {
     Diagnostic diagnostic = diagnose_read(origin, std::string(what));
+    // Every GatherMask in C++ reads its count, whether or not the kernel looks at it.
+    if (user.opcode == Opcode::GetRsvdCnt) diagnostic.severity = Severity::Warning;
     if (user.site != site) relate(diagnostic, trace_[user.site], "used here");
     return diagnostic;
   });

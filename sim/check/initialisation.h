@@ -16,15 +16,13 @@ class Initialisation {
   // One core's share of the state.
   struct Core {
     UndefinedBytes ub;
-    Origin accumulator = Origin::Unread;
-    Origin max_min_register = Origin::Unread;
+    std::array<Origin, kLatchCount> latches{Origin::Unread, Origin::Unread, Origin::Unread,
+                                            Origin::Unread};
     std::array<Origin, kScalarRegisters> registers{};
     // By the number of the write: a pipe that is held back uses the value it was dispatched with.
     std::vector<Origin> register_writes;
 
-    Origin& operator[](Storage reg) {
-      return reg == Storage::Accumulator ? accumulator : max_min_register;
-    }
+    Origin& operator[](Storage reg) { return latches[latch_index(reg)]; }
   };
 
   Initialisation(const Trace& trace, Findings& findings);

@@ -18,8 +18,7 @@ void MaskUse::write_mask(OpRef ref, const Op& op) {
 
 void MaskUse::check_repeat(OpRef ref) {
   const Op& op = trace_[ref];
-  // Copy counts its elements per repeat, and keeps its repeat count.
-  if (!uses_mask(op.opcode) || op.opcode == Opcode::Copy) return;
+  if (!uses_mask(op.opcode) || counts_per_repeat(op.opcode)) return;
   // A held-back instruction may run after S has left counter mode again.
   const SiteId mode_site = counter_mode_ ? trace_[*counter_mode_].site : op.mask_site;
   findings_.report(Code::IgnoredRepeat, op.site, mode_site, [&] {

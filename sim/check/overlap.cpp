@@ -101,18 +101,15 @@ std::optional<Clash> clash_within_repeats(const Footprint& dst, const Footprint&
 }
 
 bool forbids_any_overlap(const Op& op, Role role) {
-  if (op.opcode == Opcode::Brcb || (op.opcode == Opcode::Gather && role == Role::Src0)) return true;
+  if (role == Role::Src0 && instruction(op.opcode).overlap == OverlapRule::Never) return true;
   return is_vector(op.opcode) && reads_destination(op) && op[Role::Dst].type != op[role].type;
 }
 
 // Whether the hardware would feed one repeat's result to the next, were `role` the second source.
 bool could_accumulate(const Op& op, Role role) {
-  const bool fit_opcode = op.opcode == Opcode::Add || op.opcode == Opcode::Sub ||
-                          op.opcode == Opcode::Mul || op.opcode == Opcode::Max ||
-                          op.opcode == Opcode::Min;
   const DataType type = op[Role::Dst].type;
   const bool fit_type = type == DataType::F16 || type == DataType::F32 || type == DataType::I32;
-  return fit_opcode && fit_type &&
+  return instruction(op.opcode).overlap == OverlapRule::Accumulates && fit_type &&
          (op[Role::Dst].repeat_stride == 0 || op[role].repeat_stride == 0);
 }
 
@@ -125,12 +122,11 @@ class OverlapCheck {
     const ByteRange written = step_.extent(Role::Dst);
     bool is_also_source = reads_destination(op_);
     for (const Role role : {Role::Src0, Role::Src1, Role::Bits}) {
-      const bool gathered = op_.opcode == Opcode::Gather && role == Role::Src0;
-      if (!gathered && !written.overlaps(step_.extent(role))) continue;
-      is_also_source |= !gathered;
+      if (!written.overlaps(step_.extent(role))) continue;
+      is_also_source |= !is_scattered(op_, role);
       if (!check_source(role)) return;
     }
-    if (!is_also_source && !dst_.dense()) check_self_overwrite();
+    if (!is_also_source && !dst_.empty() && !dst_.dense()) check_self_overwrite();
   }
 
  private:
@@ -138,11 +134,12 @@ class OverlapCheck {
   bool check_source(Role role) {
     const Footprint& src = step_[role];
     if (forbids_any_overlap(op_, role)) return check_disjoint(role);
+    if (family_of(op_.opcode) == Family::ListTranspose) return check_listed_blocks();
+    if (is_scattered(op_, Role::Dst)) return check_kept_lanes(role);
     const bool in_place =
         dst_.base == src.base && dst_.lane_bits == src.lane_bits && dst_.packed() && src.packed();
     if (in_place && dst_.repeats.count == 1) return true;
-    // A reduction reads a whole repeat before it writes, so its results may land anywhere in it.
-    if (!is_reduction(op_.opcode)) {
+    if (instruction(op_.opcode).overlap != OverlapRule::WithinRepeat) {
       if (const auto clash = clash_within_repeats(dst_, src)) return report_partial(role, *clash);
     }
     if (role == Role::Src1 && could_accumulate(op_, role)) return true;
@@ -150,9 +147,41 @@ class OverlapCheck {
     return !clash || report_read_of_result(role, *clash);
   }
 
+  bool check_listed_blocks() {
+    RepeatMap written;
+    for (std::int64_t repeat = 0; repeat < op_.repeat; ++repeat) {
+      for (const ListedOperand& block : trace_.list_of(op_)) {
+        if (block.role == Role::Dst) continue;
+        const auto clash = find_clash(written, footprint_of(op_, block), repeat);
+        if (clash) return report_read_of_result(block.role, *clash);
+      }
+      for (const ListedOperand& block : trace_.list_of(op_)) {
+        if (block.role == Role::Dst) mark_repeat(written, footprint_of(op_, block), repeat);
+      }
+    }
+    return true;
+  }
+
+  bool check_kept_lanes(Role role) {
+    const Footprint& src = step_[role];
+    const std::int64_t lanes = src.repeats.body.span();
+    auto bits = trace_.lane_choices.at(step_.ref()).begin();
+    Bytes end = op_[Role::Dst].address;
+    RepeatMap written;
+    for (std::int64_t repeat = 0; repeat < src.repeats.count; ++repeat, bits += lanes) {
+      if (const auto clash = find_clash(written, src, repeat)) {
+        return report_read_of_result(role, *clash);
+      }
+      const Bytes begin = end;
+      end += size_of(element_type(op_)) * std::count(bits, bits + lanes, 1);
+      if (begin < end) written.assign({begin, end}, repeat);
+    }
+    return true;
+  }
+
   bool check_disjoint(Role role) {
     RepeatMap written;
-    dst_.for_each_run([&](ByteRange run) { written.assign(run, 0); });
+    step_.for_each_run({.role = Role::Dst}, [&](ByteRange run) { written.assign(run, 0); });
     std::optional<ByteRange> shared;
     for (const Access& access : step_.accesses()) {
       if (access.role != role) continue;
@@ -220,7 +249,8 @@ class OverlapCheck {
 }  // namespace
 
 void check_overlap(const Trace& trace, const Step& step, Findings& findings) {
-  if (step.pipe() == Pipe::V && !step[Role::Dst].empty()) OverlapCheck(trace, step, findings).run();
+  if (step.pipe() == Pipe::V && !step.extent(Role::Dst).empty())
+    OverlapCheck(trace, step, findings).run();
 }
 
 }  // namespace vusim::checking

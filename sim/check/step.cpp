@@ -22,7 +22,11 @@ void Step::load(const Trace& trace, OpRef ref) {
   std::ranges::transform(footprints_, extents_.begin(), &Footprint::extent);
 
   for (const Role role : {Role::Src0, Role::Src1, Role::Bits}) add(role, Use::Read);
-  if (op_->opcode == Opcode::Gather) add_gathered(trace);
+  scatters_ = is_scattered(*op_, Role::Src0) || is_scattered(*op_, Role::Dst);
+  if (scatters_) {
+    add_scattered(trace, Role::Src0, Use::Read);
+    add_scattered(trace, Role::Dst, Use::Write);
+  }
   if (is_atomic(*op_)) {
     add(Role::Dst, atomic_use(*op_));
   } else {
@@ -38,26 +42,24 @@ inline void Step::add(Role role, Use use) {
   accesses_[count_++] = {extent(role), storage_of(footprint.space), use, role};
 }
 
-void Step::add_gathered(const Trace& trace) {
-  gathered_ = gathered_runs(trace, ref_);
-  if (gathered_.empty()) return;
-  ByteRange extent = gathered_.front();
-  for (const ByteRange run : gathered_) extent = hull(extent, run);
-  accesses_[count_++] = {extent, Storage::Ub, Use::Read, Role::Src0};
+void Step::add_scattered(const Trace& trace, Role role, Use use) {
+  if (!is_scattered(*op_, role)) return;
+  std::vector<ByteRange>& runs = role == Role::Dst ? scattered_dst_ : scattered_src_;
+  runs = scattered_runs(trace, ref_, role);
+  if (runs.empty()) return;
+  ByteRange& extent = extents_[static_cast<std::size_t>(role)] = runs.front();
+  for (const ByteRange run : runs) extent = hull(extent, run);
+  accesses_[count_++] = {extent, Storage::Ub, use, role};
 }
 
 void Step::add_register_access() {
   constexpr ByteRange kWhole{Bytes{0}, Bytes{1}};
-  const Opcode opcode = op_->opcode;
-  const bool runs = !(*this)[Role::Src0].empty();
-  if (opcode == Opcode::GetAccVal) {
-    accesses_[count_++] = {kWhole, Storage::Accumulator, Use::Read, Role::Src0};
-  } else if (opcode == Opcode::GetReduceMaxMinCount) {
-    accesses_[count_++] = {kWhole, Storage::MaxMinRegister, Use::Read, Role::Src0};
-  } else if (runs && sums_into_accumulator(*op_)) {
-    accesses_[count_++] = {kWhole, Storage::Accumulator, Use::Write, Role::Dst};
-  } else if (runs && (opcode == Opcode::WholeReduceMax || opcode == Opcode::WholeReduceMin)) {
-    accesses_[count_++] = {kWhole, Storage::MaxMinRegister, Use::Write, Role::Dst};
+  const std::optional<Latch> latch = instruction(op_->opcode).traits.latch;
+  if (!latch) return;
+  if (pipe_ == Pipe::S) {
+    accesses_[count_++] = {kWhole, storage_of(*latch), Use::Read, Role::Src0};
+  } else if (count_ > 0 && (*latch != Latch::Accumulator || sums_into_accumulator(*op_))) {
+    accesses_[count_++] = {kWhole, storage_of(*latch), Use::Write, Role::Dst};
   }
 }
 

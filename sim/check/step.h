@@ -7,18 +7,26 @@
 #include <vector>
 
 #include "isa/table/footprint.h"
+#include "isa/table/instruction_table.h"
 #include "isa/trace/trace.h"
 #include "sim/check/range_map.h"
 
 namespace vusim::checking {
 
-// The memories, and the two registers that V writes and S reads.
-enum class Storage : std::uint8_t { Ub, Gm, Accumulator, MaxMinRegister };
+// The memories, then the latches in their own order.
+enum class Storage : std::uint8_t { Ub, Gm, Accumulator, MaxMin, KeptCount, MergeCounts };
 enum class Use : std::uint8_t { Read, Write, AtomicAdd, AtomicMax, AtomicMin };
 
 constexpr Storage storage_of(Space space) { return space == Space::Ub ? Storage::Ub : Storage::Gm; }
 constexpr Space space_of(Storage storage) { return storage == Storage::Gm ? Space::Gm : Space::Ub; }
 constexpr bool is_register(Storage storage) { return storage >= Storage::Accumulator; }
+constexpr std::size_t latch_index(Storage storage) {
+  return static_cast<std::size_t>(storage) - static_cast<std::size_t>(Storage::Accumulator);
+}
+constexpr Storage storage_of(Latch latch) {
+  return static_cast<Storage>(static_cast<int>(Storage::Accumulator) + static_cast<int>(latch));
+}
+static_assert(latch_index(Storage::MergeCounts) + 1 == kLatchCount);
 // Whether their order matters. It does not for two reads, nor for two atomics of one kind.
 constexpr bool conflict(Use a, Use b) { return a != b || a == Use::Write; }
 
@@ -35,7 +43,7 @@ struct Access {
 // Whether it reads or writes data, as opposed to synchronising or setting a mode.
 constexpr bool touches_data(Opcode opcode) {
   return is_vector(opcode) || is_transfer(opcode) ||
-         (opcode >= Opcode::GetValue && opcode <= Opcode::GetReduceMaxMinCount);
+         (opcode >= Opcode::GetValue && opcode < Opcode::Scalar);
 }
 
 inline bool sums_into_accumulator(const Op& op) {
@@ -48,9 +56,9 @@ class Step {
  public:
   // For an operation that `touches_data`.
   void load(const Trace& trace, OpRef ref);
-  // For another issue of the operation that was loaded. Only a Gather's bytes can differ.
+  // For another issue of the operation that was loaded. Only scattered bytes can differ.
   void reissue(const Trace& trace, OpRef ref) {
-    if (op_->opcode == Opcode::Gather && ref != ref_) load(trace, ref);
+    if (scatters_ && ref != ref_) load(trace, ref);
     ref_ = ref;
   }
 
@@ -60,7 +68,6 @@ class Step {
   [[nodiscard]] const Footprint& operator[](Role role) const {
     return footprints_[static_cast<std::size_t>(role)];
   }
-  // That of the footprint.
   [[nodiscard]] ByteRange extent(Role role) const {
     return extents_[static_cast<std::size_t>(role)];
   }
@@ -72,7 +79,8 @@ class Step {
   void for_each_run(const Access& access, Visit&& visit) const {
     if (is_register(access.storage)) return visit(access.bytes);
     if (!(*this)[access.role].empty()) return (*this)[access.role].for_each_run(visit);
-    for (const ByteRange run : gathered_) visit(run);
+    for (const ByteRange run : access.role == Role::Dst ? scattered_dst_ : scattered_src_)
+      visit(run);
   }
 
   // Calls `visit(ByteRange, Value)` for the parts of those bytes that have a value in `map`.
@@ -86,7 +94,7 @@ class Step {
   static constexpr std::size_t kMaxAccesses = 4;
 
   void add(Role role, Use use);
-  void add_gathered(const Trace& trace);
+  void add_scattered(const Trace& trace, Role role, Use use);
   void add_register_access();
 
   OpRef ref_;
@@ -94,7 +102,9 @@ class Step {
   Pipe pipe_ = Pipe::S;
   Footprints footprints_;
   std::array<ByteRange, kRoles.size()> extents_;
-  std::vector<ByteRange> gathered_;  // a Gather's source, which has no footprint
+  bool scatters_ = false;  // an operand has no footprint, but these
+  std::vector<ByteRange> scattered_src_;
+  std::vector<ByteRange> scattered_dst_;
   std::array<Access, kMaxAccesses> accesses_;
   std::size_t count_ = 0;
 };

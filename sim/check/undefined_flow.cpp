@@ -27,14 +27,10 @@ std::uint8_t bits_of_lane(int lane_bits, std::int64_t lane) {
   return static_cast<std::uint8_t>(low_bits(lane_bits) << (lane * lane_bits % kByteBits));
 }
 
-// Each bit of the result comes from the same bit of the sources.
-bool works_bit_by_bit(Opcode opcode) {
-  return opcode == Opcode::And || opcode == Opcode::Or || opcode == Opcode::Not ||
-         opcode == Opcode::Copy;
-}
-
+// A lane of the result may be defined though a whole source is not.
 bool chooses_lanes(Opcode opcode) {
-  return opcode == Opcode::Select || opcode == Opcode::SelectScalar || opcode == Opcode::Gather;
+  const Family family = family_of(opcode);
+  return family == Family::Select || family == Family::Gather || !works_in_blocks(opcode);
 }
 
 class Propagation {
@@ -68,10 +64,11 @@ class Propagation {
   }
 
   void fill(Origin origin) {
-    if (dst_.empty()) return;
+    if (step_.extent(Role::Dst).empty()) return;
     if (origin == Origin::Defined && written_.find(step_.extent(Role::Dst)) == nullptr) return;
     if (dst_.lane_bits < kByteBits) return define_bits();
-    dst_.for_each_run([&](ByteRange run) { set_state(written_, run, {origin}); });
+    step_.for_each_run({.role = Role::Dst},
+                       [&](ByteRange run) { set_state(written_, run, {origin}); });
   }
 
   void copy_burst(std::int64_t burst) {
@@ -96,13 +93,18 @@ class Propagation {
   // A repeat reads all its sources before it writes any result.
   Origin run_repeat(std::span<const Flow> flows) {
     Origin overall = Origin::Defined;
+    Origin steering = Origin::Defined;
     pieces_.clear();
     for (const Flow& flow : flows) {
-      if (works_bit_by_bit(op_.opcode)) {
+      if (flow.steers) {
+        steering = earliest(steering, origin_of(flow));
+        continue;
+      }
+      if (instruction(op_.opcode).traits.bit_by_bit) {
         collect_bytes(flow);
         continue;
       }
-      const Origin origin = origin_of(flow);
+      const Origin origin = earliest(steering, origin_of(flow));
       overall = earliest(overall, origin);
       pieces_.push_back({flow.result.bytes, {origin, bits_of_lane(dst_.lane_bits, flow.lane)}});
     }
@@ -113,7 +115,8 @@ class Propagation {
         set_state(written_, piece.bytes, piece.value);
       }
     }
-    return overall;
+    // The others' latches count what they moved, whatever it holds.
+    return is_reduction(op_.opcode) ? overall : steering;
   }
 
  private:

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "isa/table/footprint.h"
+#include "isa/table/instruction_table.h"
 #include "sim/chip/banks.h"
 #include "sim/chip/pace.h"
 
@@ -143,7 +144,7 @@ class BankStepper {
     add_source(op, Role::Src0);
     add_source(op, Role::Src1);
     if (reads_destination(op)) add_source(op, Role::Dst);
-    if (is_timed_as_reduction(op.opcode)) return;
+    if (is_timed_as_reduction(op.opcode) || !has_operand(op.opcode, Role::Dst)) return;
     destination_ = BankStream(op, Role::Dst);
     write_delay_ =
         std::max(latency_of(op, figures).value - figures.vector.write_lead.value, Cycles{1});
@@ -273,7 +274,7 @@ struct RememberedConflicts {
   Cycles cycles;
 };
 
-bool uses_banks(const Op& op) { return is_vector(op.opcode) && op.opcode != Opcode::Transpose; }
+bool uses_banks(const Op& op) { return works_in_blocks(op.opcode); }
 
 }  // namespace
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "isa/table/instruction_table.h"
 #include "sim/chip/bank_conflicts.h"
 #include "sim/chip/pace.h"
 #include "sim/chip/transfer.h"
@@ -16,16 +17,15 @@ Cycles time_to_move(Bytes bytes, double bytes_per_cycle) {
 }
 
 Cycles vector_work(const Op& op, const ChipFigures& figures, ParameterSet& used) {
-  if (is_transfer(op.opcode)) return time_to_move(bytes_moved(op), figures.rate.ub_copy.use(used));
-  if (op.opcode == Opcode::Transpose) return figures.rate.transpose.use(used);
-  return pace_of(op, figures, used).peak();
+  if (!is_transfer(op.opcode)) return pace_of(op, figures, used).peak();
+  return time_to_move(bytes_moved(op), rate_of(op.opcode, figures).use(used));
 }
 
 OpCost vector_cost(const Op& op, const ChipFigures& figures) {
   OpCost cost;
   // An instruction with no repeats still goes down the pipe.
   cost.working = std::max(vector_work(op, figures, cost.parameters), Cycles{1});
-  if (cost.parameters.none()) figures.rate.elementwise.use(cost.parameters);
+  if (cost.parameters.none()) rate_of(Opcode::Add, figures).use(cost.parameters);
   // Only its rate has been used so far.
   while (!cost.parameters[cost.working_parameter]) ++cost.working_parameter;
   cost.latency = latency_of(op, figures).use(cost.parameters);
@@ -62,9 +62,6 @@ const Figure<Cycles>* scalar_figure(const Op& op, const ChipFigures::Scalar& sca
       return op[Role::Src0].space == Space::Ub ? &scalar.read_ub : &scalar.read_gm;
     case Opcode::SetValue:
       return op[Role::Dst].space == Space::Ub ? &scalar.write_ub : &scalar.write_gm;
-    case Opcode::GetAccVal:
-    case Opcode::GetReduceMaxMinCount:
-      return &scalar.read_register;
     case Opcode::Scalar:
     case Opcode::SetSaturationFlag:
     case Opcode::SetDeqScale:
@@ -72,7 +69,7 @@ const Figure<Cycles>* scalar_figure(const Op& op, const ChipFigures::Scalar& sca
     case Opcode::SyncAll:
       return &scalar.sync_all;
     default:
-      return nullptr;
+      return instruction(op.opcode).traits.latch ? &scalar.read_register : nullptr;
   }
 }
 

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cctype>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
 
 #include "isa/table/instruction_table.h"
+#include "profile_keys.h"
 
 namespace vusim {
 namespace {
@@ -41,25 +41,56 @@ class FigureReader {
 };
 
 // `MulAddDst` gives `latency.mul_add_dst`.
-std::string latency_key(Opcode opcode) {
-  if (is_transfer(opcode)) return "latency.ub_copy";
-  std::string key = "latency.";
-  for (const char letter : name_of(opcode)) {
-    if (std::isupper(letter) != 0 && key.back() != '.') key += '_';
-    key += static_cast<char>(std::tolower(letter));
+class LatencyKey {
+ public:
+  constexpr LatencyKey(Opcode opcode, std::string_view name, DataType type) {
+    append("latency.");
+    bool after_small = false;
+    for (const char letter : is_transfer(opcode) ? "UbCopy" : name) {
+      const bool capital = letter >= 'A' && letter <= 'Z';
+      if (capital && after_small) append("_");
+      after_small = letter >= 'a';
+      letters_[size_++] = capital ? static_cast<char>(letter - 'A' + 'a') : letter;
+    }
+    if (is_timed_as_reduction(opcode)) append(type == DataType::F16 ? "_f16" : "_f32");
   }
-  return key;
+
+  [[nodiscard]] constexpr std::string_view text() const { return {letters_.data(), size_}; }
+
+ private:
+  constexpr void append(std::string_view more) {
+    for (const char letter : more) letters_[size_++] = letter;
+  }
+
+  std::array<char, 64> letters_{};
+  std::size_t size_ = 0;
+};
+
+constexpr bool runs_on_v(Opcode opcode) { return is_vector(opcode) || is_transfer(opcode); }
+
+constexpr bool profile_has_latency(Opcode opcode, std::string_view name) {
+  const LatencyKey key(opcode, name, DataType::F32);
+  return !runs_on_v(opcode) || std::ranges::count(kProfileKeys, key.text()) == 1;
 }
 
-void read_latencies(const FigureReader& read, ChipFigures& figures) {
-  for (std::size_t index = 0; index < kOpcodeCount; ++index) {
-    const auto opcode = static_cast<Opcode>(index);
-    if (!is_vector(opcode) && !is_transfer(opcode)) continue;
-    const std::string key = latency_key(opcode);
-    const bool by_type = is_timed_as_reduction(opcode);
-    read(figures.latency[index].f16, by_type ? key + "_f16" : key);
-    read(figures.latency[index].other, by_type ? key + "_f32" : key);
+#define VUSIM_INSTRUCTION(Name, ...)                      \
+  static_assert(profile_has_latency(Opcode::Name, #Name), \
+                "910b.toml lacks the latency "            \
+                "of " #Name);
+#include "isa/table/instructions.def"
+#undef VUSIM_INSTRUCTION
+static_assert(std::size(kProfileKeys) <= kMaxChipParameters);
+
+void read_rows(const FigureReader& read, ChipFigures& figures) {
+  for (const Instruction& row : instructions()) {
+    if (!runs_on_v(row.opcode)) continue;
+    const auto index = static_cast<std::size_t>(row.opcode);
+    read(figures.rate.of[index], row.rate.key);
+    read(figures.latency[index].f16, LatencyKey(row.opcode, row.name, DataType::F16).text());
+    read(figures.latency[index].other, LatencyKey(row.opcode, row.name, DataType::F32).text());
   }
+  read(figures.rate.block_reduce_f16, "rate.block_reduce_f16");
+  read(figures.rate.block_reduce_f32_partial, "rate.block_reduce_f32_partial");
 }
 
 void read_memory(const FigureReader& read, ChipFigures& figures) {
@@ -111,20 +142,10 @@ ChipFigures figures_from(std::span<const ChipParameter> parameters) {
   read(figures.vector.elementwise_interval, "vector.elementwise_interval");
   read(figures.vector.reduction_interval, "vector.reduction_interval");
   read(figures.vector.write_lead, "vector.write_lead");
-  read(figures.rate.elementwise, "rate.elementwise");
-  read(figures.rate.multiply_add, "rate.multiply_add");
-  read(figures.rate.whole_reduce, "rate.whole_reduce");
-  read(figures.rate.block_reduce_f16, "rate.block_reduce_f16");
-  read(figures.rate.block_reduce_f32, "rate.block_reduce_f32");
-  read(figures.rate.block_reduce_f32_partial, "rate.block_reduce_f32_partial");
-  read(figures.rate.transpose, "rate.transpose");
-  read(figures.rate.transcendental, "rate.transcendental");
-  read(figures.rate.gather, "rate.gather");
-  read(figures.rate.ub_copy, "rate.ub_copy");
   read_memory(read, figures);
   read(figures.launch.base, "launch.base");
   read(figures.launch.per_block, "launch.per_block");
-  read_latencies(read, figures);
+  read_rows(read, figures);
   return figures;
 }
 

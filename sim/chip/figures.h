@@ -12,7 +12,8 @@
 
 namespace vusim {
 
-inline constexpr std::size_t kMaxChipParameters = 128;
+// A latency for each row, and the rest. figures.cpp asserts that the built-in profile fits.
+inline constexpr std::size_t kMaxChipParameters = kOpcodeCount + 54;
 
 // Indices in `Chip::parameters()`.
 using ParameterSet = std::bitset<kMaxChipParameters>;
@@ -54,10 +55,8 @@ struct ChipFigures {
     Figure<Cycles> mask_delay, elementwise_interval, reduction_interval, write_lead;
   };
   struct Rate {
-    Figure<Cycles> elementwise, multiply_add, whole_reduce, transpose;
-    Figure<Cycles> block_reduce_f16, block_reduce_f32, block_reduce_f32_partial;
-    Figure<std::int64_t> transcendental, gather;
-    Figure<double> ub_copy;
+    std::array<Figure<double>, kOpcodeCount> of;  // the figure that each row names
+    Figure<double> block_reduce_f16, block_reduce_f32_partial;
   };
   // Only block and whole reductions have a figure for each type.
   struct Latency {

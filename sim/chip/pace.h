@@ -32,7 +32,10 @@ struct Pace {
 
 Pace pace_of(const Op& op, const ChipFigures& figures, ParameterSet& used);
 
-// For what runs on V.
+// These two are for what runs on V.
+inline const Figure<double>& rate_of(Opcode opcode, const ChipFigures& figures) {
+  return figures.rate.of[static_cast<std::size_t>(opcode)];
+}
 inline const Figure<Cycles>& latency_of(const Op& op, const ChipFigures& figures) {
   const ChipFigures::Latency& latency = figures.latency[static_cast<std::size_t>(op.opcode)];
   return op[Role::Src0].type == DataType::F16 ? latency.f16 : latency.other;

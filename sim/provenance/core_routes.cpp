@@ -18,12 +18,11 @@ struct LaneSource {
 
 // Elements narrower than a byte, and lanes that change places, need the slow walk.
 bool needs_flows(const Op& op) {
-  const Family family = instruction(op.opcode).family;
+  const Family family = family_of(op.opcode);
   if (family == Family::Cast) {
     return op[Role::Dst].type == DataType::I4 || op[Role::Src0].type == DataType::I4;
   }
-  return family == Family::Brcb || family == Family::Compare || family == Family::Select ||
-         family == Family::Gather || family == Family::Transpose;
+  return family > Family::Cast;
 }
 
 // The flows of one repeat, kept so that the repeats can be undone last to first.
@@ -38,7 +37,7 @@ std::vector<std::vector<KeptFlow>> flows_by_repeat(const Trace& trace, OpRef ref
   for_each_flow(trace, ref, [&](std::span<const Flow> flows) {
     std::vector<KeptFlow>& kept = repeats.emplace_back();
     for (const Flow& flow : flows) {
-      kept.push_back({flow.result, {flow.sources.begin(), flow.sources.end()}});
+      if (!flow.steers) kept.push_back({flow.result, {flow.sources.begin(), flow.sources.end()}});
     }
   });
   return repeats;
@@ -59,7 +58,7 @@ void CoreRoutes::begin(CoreIndex core) {
 }
 
 void CoreRoutes::undo(OpRef ref, const Op& op) {
-  if (op.opcode >= Opcode::GetValue && op.opcode <= Opcode::Scalar) return undo_scalar(op);
+  if (family_of(op.opcode) == Family::Scalar) return undo_scalar(op);
   if (!touches_memory(op.opcode)) return;
   if (is_reduction(op.opcode)) return undo_reduction(op);
   if (is_transfer(op.opcode) || op.opcode == Opcode::Copy) return undo_copy(op);
@@ -192,7 +191,7 @@ void CoreRoutes::undo_scalar(const Op& op) {
     accumulator_ += reach;
   } else if (op.opcode == Opcode::GetReduceMaxMinCount) {
     extreme_ += reach;
-  } else {
+  } else if (op.opcode == Opcode::Scalar) {
     undo_expression(trace_.expressions[op.scalar], reach);
   }
 }

@@ -1,6 +1,7 @@
 #include "sim/provenance/factors.h"
 
 #include <bit>
+#include "isa/table/instruction_table.h"
 
 namespace vusim::provenance {
 namespace {
@@ -27,28 +28,24 @@ Factors::Factors(const Intent& intent)
       only_picks_(intent.picks() && !intent.adds()) {}
 
 Weight Factors::of(const Op& op, Role role) const {
-  if (is_sum(op.opcode)) return add_;
   if (is_transfer(op.opcode)) {
     const std::array<Weight, 4> by_atomic_mode{1, add_, max_, min_};
     return by_atomic_mode[op.mode];
   }
+  const Routes& routes = instruction(op.opcode).routes;
   // clang-format off
-  switch (op.opcode) {
-    case Opcode::Add: return add_;
-    case Opcode::BlockReduceMax: case Opcode::WholeReduceMax: case Opcode::Max: return max_;
-    case Opcode::BlockReduceMin: case Opcode::WholeReduceMin: case Opcode::Min: return min_;
-    case Opcode::Duplicate: case Opcode::Cast: case Opcode::Brcb: case Opcode::Select:
-    case Opcode::SelectScalar: case Opcode::Gather: case Opcode::Copy: case Opcode::Transpose:
-      return 1;
-    case Opcode::Adds: return adds_nothing(op) ? 1 : factor_of_kind(op.opcode);
-    case Opcode::Sub: return role == Role::Src0 ? add_ : factor_of_kind(op.opcode);
-    case Opcode::Muls: return factor_of_multiplier(op);
-    case Opcode::Axpy: return role == Role::Dst ? add_ : factor_of_multiplier(op);
-    case Opcode::MulAddDst: return role == Role::Dst ? add_ : factor_of_kind(Opcode::Mul);
-    case Opcode::FusedMulAdd: return role == Role::Src1 ? add_ : factor_of_kind(Opcode::Mul);
-    default: return factor_of_kind(op.opcode);
+  switch (role == Role::Dst ? routes.dst : role == Role::Src1 ? routes.src1 : routes.src0) {
+    case Route::Moves: return 1;
+    case Route::Adds: return add_;
+    case Route::Larger: return max_;
+    case Route::Smaller: return min_;
+    case Route::Multiplies: return factor_of_kind(Opcode::Mul);
+    case Route::Scales: return factor_of_multiplier(op);
+    case Route::Offsets: return adds_nothing(op) ? 1 : factor_of_kind(op.opcode);
+    case Route::Other: break;
   }
   // clang-format on
+  return factor_of_kind(op.opcode);
 }
 
 Weight Factors::of(Operator op, int position) const {

@@ -54,6 +54,7 @@ const std::vector<Sweep> kSweeps = {
     {"kernels/softmax", {kRows, kColumns, kTypes}},
     {"kernels/rms_norm", {kSizes, kTypes}},
     {"kernels/argmax", {kSizes, kTypes}},
+    {"kernels/top_k", {kSizes, kTypes}},
 };
 
 std::vector<Params> product(const std::vector<Axis>& axes) {
@@ -144,6 +145,21 @@ TEST(Library, ArgmaxTakesTheFirstOfATieOrTheFirstNan) {
                                    {.inputs = {{"x", std::make_shared<Tensor>(x)}}});
     EXPECT_TRUE(result.ok());
     EXPECT_EQ(result.values_of("z")->value(0), 17000);
+  }
+}
+
+TEST(Library, TopKGivesTheLargestValuesAndTheFirstOfEqualOnes) {
+  constexpr std::int64_t kSize = 700;
+  Tensor x = Tensor::zeros(DataType::F32, {1, kSize});
+  for (const std::int64_t index : {699, 31, 520}) x.set_value(index, 2);
+  x.set_value(130, 3);
+  const Result result =
+      simulate(assemble_shipped("kernels/top_k.vasm", {{"N", kSize}, {"K", std::int64_t{5}}}),
+               {.inputs = {{"x", std::make_shared<Tensor>(x)}}});
+  const std::array<std::pair<double, double>, 5> expected{{{3, 130}, {2, 31}, {2, 520}, {2, 699}, {0, 0}}};
+  for (std::int64_t rank = 0; rank < std::ssize(expected); ++rank) {
+    EXPECT_EQ(result.values_of("top")->value(rank), expected[rank].first);
+    EXPECT_EQ(result.values_of("places")->value(rank), expected[rank].second);
   }
 }
 

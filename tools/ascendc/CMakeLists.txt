@@ -11,7 +11,14 @@ foreach(header IN LISTS headers)
   configure_file(include/${header} ${include_dir}/${header} COPYONLY)
 endforeach()
 # Calls name their instruction by the simulator's own enumeration, which includes nothing of ours.
-configure_file(${vusim_SOURCE_DIR}/isa/table/opcode.h ${include_dir}/isa/table/opcode.h COPYONLY)
+foreach(header isa/table/opcode.h isa/table/instructions.def)
+  configure_file(${vusim_SOURCE_DIR}/${header} ${include_dir}/${header} COPYONLY)
+endforeach()
+
+add_library(vusim_every_call OBJECT every_call.cpp)
+target_include_directories(vusim_every_call SYSTEM PRIVATE ${include_dir})
+# The vendor's names would not pass the lint.
+set_target_properties(vusim_every_call PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 # Other names under which kernels include what one of our headers has.
 function(vusim_header_aliases header)

@@ -126,6 +126,7 @@ class Lockstep {
   }
 
   void check_coverage(OpRef ref, const Op& op, std::vector<ByteRange> written) {
+    if (!has_operand(op.opcode, Role::Dst)) return;
     std::ranges::sort(written, {}, &ByteRange::begin);
     const Footprint footprint = footprint_of(op, Role::Dst);
     for (std::int64_t repeat = 0; repeat < footprint.repeats.count; ++repeat) {

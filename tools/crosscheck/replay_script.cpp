@@ -52,9 +52,10 @@ std::vector<WrittenRegion> written_regions(const Trace& trace, const Machine& ma
 
 std::optional<std::uint64_t> execute_and_read(Machine& machine, OpRef ref, const Op& op) {
   machine.execute(ref);
-  if (op.opcode == Opcode::GetValue || op.opcode == Opcode::GetAccVal)
-    return machine.last_read(ref.core);
-  if (op.opcode != Opcode::GetReduceMaxMinCount) return std::nullopt;
+  if (family_of(op.opcode) != Family::Scalar || op.opcode == Opcode::SetValue ||
+      op.opcode == Opcode::Scalar)
+    return std::nullopt;
+  if (op.opcode != Opcode::GetReduceMaxMinCount) return machine.last_read(ref.core);
   const auto index =
       std::get<std::int64_t>(machine.scalar_register(ref.core, op.result_registers[1]));
   return machine.last_read(ref.core) | static_cast<std::uint64_t>(index) << kIndexShift;
@@ -87,7 +88,7 @@ Request replay_request(const Result& result, const ReplayScript& script, std::st
     });
   }
   for (const ReplayStep& step : script.steps) {
-    request.add(replay_statement(step.op.core, trace[step.op], step.scalar));
+    request.add(replay_statement(trace, step.op, step.scalar));
   }
   return request;
 }

@@ -1,6 +1,6 @@
 #include "tools/crosscheck/replay_statement.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "isa/table/instruction_table.h"
 
@@ -19,15 +19,29 @@ std::string mode_field(const Op& op, const Key& key) {
                      key.choices[op.mode]);
 }
 
+std::string list_fields(const Op& op, const OperandList& list) {
+  std::vector<std::int64_t> sources;
+  std::vector<std::int64_t> destinations;
+  std::vector<std::int64_t> lengths;
+  for (const ListedOperand& listed : list) {
+    (listed.role == Role::Dst ? destinations : sources).push_back(listed.address.count());
+    lengths.push_back(listed.records);
+  }
+  const bool merges = family_of(op.opcode) == Family::Merge;
+  return fmt::format(" src_list={} {}={}", fmt::join(sources, ","), merges ? "lengths" : "dst_list",
+                     fmt::join(merges ? lengths : destinations, ","));
+}
+
 }  // namespace
 
 bool is_replayed(const Op& op) {
-  return touches_memory(op.opcode) || op.opcode == Opcode::GetAccVal ||
-         op.opcode == Opcode::GetReduceMaxMinCount;
+  return touches_memory(op.opcode) || instruction(op.opcode).traits.latch;
 }
 
-std::string replay_statement(CoreIndex core, const Op& op, ElementBits scalar) {
-  std::string text = fmt::format("{} core={} saturate={:d}", name_of(op.opcode), core, op.saturate);
+std::string replay_statement(const Trace& trace, OpRef ref, ElementBits scalar) {
+  const Op& op = trace[ref];
+  std::string text =
+      fmt::format("{} core={} saturate={:d}", name_of(op.opcode), ref.core, op.saturate);
   for (const Role role : kRoles) {
     if (!has_operand(op.opcode, role)) continue;
     const Operand& operand = op[role];
@@ -39,6 +53,7 @@ std::string replay_statement(CoreIndex core, const Op& op, ElementBits scalar) {
   for (const Key& key : instruction(op.opcode).keys) {
     if (key.field == Field::Mode) text += mode_field(op, key);
   }
+  if (has_operand_list(op.opcode)) text += list_fields(op, trace.list_of(op));
   if (is_transfer(op.opcode)) {
     const Burst& burst = op.burst;
     return text + fmt::format(" bytes={} bursts={} src_gap={} dst_gap={} left={} right={} pad={}",

@@ -12,6 +12,6 @@ namespace vusim::crosscheck {
 bool is_replayed(const Op& op);
 
 // `scalar` is the operation's SCALAR, once any register has supplied it.
-std::string replay_statement(CoreIndex core, const Op& op, ElementBits scalar);
+std::string replay_statement(const Trace& trace, OpRef ref, ElementBits scalar);
 
 }  // namespace vusim::crosscheck

@@ -94,7 +94,7 @@ Expected<Explanation> instruction_article(const Instruction& row, const Context&
   const std::vector<Example> examples = run_examples(row, context.chip);
   const Example& example = examples.front();
   if (!example.result.ok()) return example.result.diagnostics;
-  const std::string details = note_on("instructions.txt", row.name).text;
+  const std::string details = note_on(row).text;
   const std::string picture = lane_picture(row, example);
   const Explanation cost = instruction_cost(row, examples, context);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "isa/table/footprint.h"
 #include "isa/trace/describe.h"
 #include "sim/chip/cost.h"
 #include "sim/report/phrases.h"
@@ -29,6 +30,9 @@ std::string case_name(const Op& op) {
                        name_of(op[Role::Dst].space));
   }
   if (op.opcode == Opcode::Transpose) return "one tile";
+  if (is_vector(op.opcode) && !works_in_blocks(op.opcode)) {
+    return fmt::format("{} lanes", repeats_of(op).body.count());
+  }
   if (is_vector(op.opcode)) return "one repeat, " + describe_mask(op);
   if (!touches_memory(op.opcode)) return op.opcode == Opcode::Scalar ? "each operator" : "once";
   const Role role = op.opcode == Opcode::GetValue ? Role::Src0 : Role::Dst;
@@ -92,7 +96,7 @@ ParameterSet parameters_behind(const Instruction& row, const std::vector<Example
 Explanation instruction_cost(const Instruction& row, const std::vector<Example>& examples,
                              const Context& context) {
   const Explanation cases = cases_table(cost_cases(row, examples), row, context.style);
-  const std::string own_remark = note_on("instructions.txt", row.name).part("cost");
+  const std::string own_remark = note_on(row).part("cost");
   const std::string remark =
       own_remark.empty() ? note_on("instructions.txt", "any").part("cost") : own_remark;
   std::string text =

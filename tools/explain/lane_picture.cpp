@@ -135,6 +135,7 @@ std::string lane_picture(const Instruction& row, const Example& example) {
   const StepValues* step = pictured_step(row, example.result);
   if (step == nullptr || row.family == Family::Scalar) return {};
   const Op& op = example.result.program.trace[step->op];
+  if (is_scattered(op, Role::Dst) || has_operand_list(op.opcode)) return {};
   const RepeatView view = view_repeat(op, 0, step);
   std::vector<LaneRow> rows = rows_of(op, view);
   std::optional<LaneRow> results;

@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 
+#include <algorithm>
 #include "isa/io/embedded_file.h"
 #include "tools/explain/prose.h"
 
@@ -65,6 +66,14 @@ Note note_on(std::string_view file, std::string_view name) {
   std::optional<Note> note = find_note(file, name);
   if (!note) throw std::logic_error(fmt::format("{} has no note on {}", file, name));
   return std::move(*note);
+}
+
+Note note_on(const Instruction& row) {
+  constexpr std::string_view kFile = "instructions.txt";
+  if (std::optional<Note> own = find_note(kFile, row.name)) return std::move(*own);
+  const std::string_view first =
+      std::ranges::find(instructions(), row.family, &Instruction::family)->name;
+  return {.parts = {{"example", note_on(kFile, first).part("example")}}};
 }
 
 }  // namespace explain

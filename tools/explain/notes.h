@@ -13,6 +13,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include "isa/table/instruction_table.h"
 
 namespace vusim::explain {
 
@@ -30,5 +31,7 @@ std::vector<std::string> note_names(std::string_view file);
 std::optional<Note> find_note(std::string_view file, std::string_view name);
 // Throws if there is none: the tests ask for every note that a table calls for.
 Note note_on(std::string_view file, std::string_view name);
+// An instruction without a note of its own has the example of the first of its family.
+Note note_on(const Instruction& row);
 
 }  // namespace vusim::explain

@@ -21,6 +21,9 @@ std::string stride_meaning(const Instruction& row, Role role, std::string_view s
 std::string mode_meaning(const Instruction& row, const Key& key) {
   if (key.name == "accumulate") return "1 sums into the register, not dst";
   if (key.name == "order") return "what each repeat writes";
+  if (key.name == "pattern") return "which lanes it keeps, from 1";
+  if (key.name == "high") return "for bytes, where it takes the upper half of each block";
+  if (key.name == "stop") return "1 stops when a list runs out";
   if (key.name == "atomic") return "how it combines with gm";
   if (row.family == Family::Cast) return "the rounding";
   if (row.family == Family::Compare) return "the comparison";
@@ -83,7 +86,7 @@ std::string meaning_of(const Instruction& row, const Key& key) {
   switch (key.field) {
     case Field::Repeat:
       if (row.family == Family::Transfer) return "how many pieces it moves";
-      return uses_mask(row.opcode) && row.family != Family::Copy
+      return uses_mask(row.opcode) && !counts_per_repeat(row.opcode)
                  ? "how many; counter mode ignores it" : "how many";
     case Field::Mode: return mode_meaning(row, key);
     case Field::Base: return "added to every offset";
@@ -93,6 +96,7 @@ std::string meaning_of(const Instruction& row, const Key& key) {
     case Field::DstRepeat: return stride_meaning(row, Role::Dst, "repeat");
     case Field::Src0Repeat: return stride_meaning(row, Role::Src0, "repeat");
     case Field::Src1Repeat: return stride_meaning(row, Role::Src1, "repeat");
+    case Field::BitsRepeat: return stride_meaning(row, Role::Bits, "repeat");
     case Field::BurstBytes: return "the length of one burst";
     case Field::SrcGap: return "skipped in src after each burst";
     case Field::DstGap: return "skipped in dst after each burst";

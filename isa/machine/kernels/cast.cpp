@@ -32,16 +32,14 @@ bool is_plain_float_cast(const Op& op) {
 }  // namespace
 
 void run_cast(Step& step) {
-  if (is_plain_float_cast(step.op)) return run_float_arithmetic(step);
+  if (is_plain_float_cast(step.op)) return floats([](float a, float) { return a; })(step);
   const DataType from = step.op[Role::Src0].type;
   const DataType to = step.op[Role::Dst].type;
   const Repeats& repeats = step[Role::Dst].repeats;
   LaneBytes sources;
-  LaneBytes results;
+  LaneBytes results{};
   for (std::int64_t repeat = 0; repeat < repeats.count; ++repeat) {
     step.load(Role::Src0, repeat, sources);
-    // Two i4 lanes share a byte, and an inactive one must keep its half.
-    if (to == DataType::I4) step.load(Role::Dst, repeat, results);
     repeats.lanes(repeat).for_each([&](std::int64_t lane) {
       const ElementBits source = sources.get(bits_of(from), lane);
       ElementBits result = convert(step, source);

@@ -22,14 +22,12 @@ Rank rank_of(float value) {
 
 class ExtremeFinder {
  public:
-  explicit ExtremeFinder(Step& step)
-      : step_(step),
-        type_(element_type(step.op)),
-        lanes_(lanes_per_repeat(step.op)),
-        sign_(step.op.opcode == Opcode::BlockReduceMax || step.op.opcode == Opcode::WholeReduceMax
-                  ? 1.0F
-                  : -1.0F) {}
+  ExtremeFinder(Step& step, float sign)
+      : step_(step), type_(element_type(step.op)), lanes_(lanes_per_repeat(step.op)), sign_(sign) {}
 
+  void run() { family_of(step_.op.opcode) == Family::WholeReduce ? run_whole() : run_blocks(); }
+
+ private:
   void run_blocks() {
     const int per_block = lanes_ / kBlocksPerRepeat;
     for (std::int64_t repeat = 0; repeat < step_[Role::Src0].repeats.count; ++repeat) {
@@ -52,12 +50,11 @@ class ExtremeFinder {
       step_.store(repeat, lay_out(value, lane));
       if (best > overall) {
         overall = best;
-        step_.core.extreme = {type_, value, repeat * lanes_ + lane};
+        step_.core[Latch::MaxMin] = {type_, value, repeat * lanes_ + lane};
       }
     }
   }
 
- private:
   void rank_lanes(std::int64_t repeat) {
     LaneFloats values;
     step_.load(Role::Src0, repeat, values);
@@ -104,13 +101,8 @@ class ExtremeFinder {
 
 }  // namespace
 
-void run_extreme(Step& step) {
-  ExtremeFinder finder(step);
-  if (step.op.opcode == Opcode::WholeReduceMax || step.op.opcode == Opcode::WholeReduceMin) {
-    finder.run_whole();
-  } else {
-    finder.run_blocks();
-  }
-}
+void run_max(Step& step) { ExtremeFinder(step, 1).run(); }
+
+void run_min(Step& step) { ExtremeFinder(step, -1).run(); }
 
 }  // namespace vusim

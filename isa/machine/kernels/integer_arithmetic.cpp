@@ -1,51 +1,40 @@
 // Elementwise arithmetic, logic and shifts on integers. Results wrap.
 #include <algorithm>
 
-#include "isa/machine/kernels/kernels.h"
+#include "isa/machine/kernels/arithmetic.h"
 
 namespace vusim {
 namespace {
 
-std::int64_t shift_left(DataType type, std::int64_t value, std::int64_t count) {
-  const auto shifted = static_cast<std::int64_t>(static_cast<std::uint64_t>(value) << count);
-  if (is_unsigned(type)) return shifted;
-  const auto magnitude = static_cast<std::int64_t>(low_bits(bits_of(type) - 1));
-  return (shifted & magnitude) | (value & ~magnitude);
-}
-
-std::int64_t shift_right(const Op& op, std::int64_t value, std::int64_t count) {
-  const bool rounds = op.mode_as<ShiftRounding>() == ShiftRounding::On &&
-                      !is_unsigned(element_type(op)) && count > 0;
-  return (value >> count) + (rounds ? (value >> (count - 1)) & 1 : 0);
-}
-
-std::int64_t integer_result(const Op& op, DataType type, std::int64_t a, std::int64_t b) {
-  // A count from a register is known too late to be refused.
-  const std::int64_t count = std::clamp<std::int64_t>(b, 0, bits_of(type));
-  // clang-format off
-  switch (op.opcode) {
-    case Opcode::Add:
-    case Opcode::Adds: return a + b;
-    case Opcode::Sub: return a - b;
-    case Opcode::Mul:
-    case Opcode::Muls: return a * b;
-    case Opcode::Max:
-    case Opcode::Maxs: return std::max(a, b);
-    case Opcode::Min:
-    case Opcode::Mins: return std::min(a, b);
-    case Opcode::Relu: return std::max<std::int64_t>(a, 0);
-    case Opcode::And: return a & b;
-    case Opcode::Or: return a | b;
-    case Opcode::ShiftLeft: return shift_left(type, a, count);
-    case Opcode::ShiftRight: return shift_right(op, a, count);
-    default: return ~a;  // Not
-  }
-  // clang-format on
+// A count from a register is known too late to be refused.
+std::int64_t shift_count(IntegerLane lane) {
+  return std::clamp<std::int64_t>(lane.b, 0, bits_of(element_type(lane.op)));
 }
 
 }  // namespace
 
-void run_integer_arithmetic(Step& step) {
+std::int64_t IntegerLane::fitted(std::int64_t exact) const {
+  const DataType type = element_type(op);
+  return decode_integer(type, static_cast<ElementBits>(exact) & low_bits(bits_of(type)));
+}
+
+std::int64_t shift_left(IntegerLane lane) {
+  const DataType type = element_type(lane.op);
+  const auto shifted =
+      static_cast<std::int64_t>(static_cast<std::uint64_t>(lane.a) << shift_count(lane));
+  if (is_unsigned(type)) return shifted;
+  const auto magnitude = static_cast<std::int64_t>(low_bits(bits_of(type) - 1));
+  return (shifted & magnitude) | (lane.a & ~magnitude);
+}
+
+std::int64_t shift_right(IntegerLane lane) {
+  const std::int64_t count = shift_count(lane);
+  const bool rounds = lane.op.mode_as<ShiftRounding>() == ShiftRounding::On &&
+                      !is_unsigned(element_type(lane.op)) && count > 0;
+  return (lane.a >> count) + (rounds ? (lane.a >> (count - 1)) & 1 : 0);
+}
+
+void run_integers(Step& step, std::int64_t (*compute)(IntegerLane)) {
   const DataType type = element_type(step.op);
   const int bits = bits_of(type);
   const bool two_sources = !step[Role::Src1].empty();
@@ -59,7 +48,7 @@ void run_integer_arithmetic(Step& step) {
     repeats.lanes(repeat).for_each([&](std::int64_t lane) {
       const std::int64_t a = decode_integer(type, first.get(bits, lane));
       const std::int64_t b = two_sources ? decode_integer(type, second.get(bits, lane)) : scalar;
-      first.set(bits, lane, static_cast<ElementBits>(integer_result(step.op, type, a, b)));
+      first.set(bits, lane, static_cast<ElementBits>(compute({step.op, a, b})));
     });
     step.store(repeat, first);
   }

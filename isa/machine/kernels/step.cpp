@@ -1,5 +1,8 @@
 #include "isa/machine/kernels/step.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <cmath>
 
 #include "isa/numbers/half.h"
@@ -50,11 +53,13 @@ void LaneBytes::set(int lane_bits, std::int64_t lane, ElementBits value) {
   bytes[bit / 8] = (bytes[bit / 8] & ~field) | (static_cast<std::byte>(value << (bit % 8)) & field);
 }
 
-Step::Step(const Op& operation, ElementBits scalar_bits, CoreMemory& memory,
+Step::Step(const Op& operation, ElementBits scalar_bits, const Workplace& place,
            const FloatUnits& float_ops)
     : op(operation),
       scalar(scalar_bits),
-      core(memory),
+      trace(place.trace),
+      core(place.core),
+      gm(place.gm),
       units(float_ops),
       footprints_(footprints_of(op)) {
   for (const Footprint& footprint : footprints_) {
@@ -90,6 +95,33 @@ void Step::store(std::int64_t repeat, const std::byte* lanes) {
   (*this)[Role::Dst].for_each_piece(repeat, [&](ByteRange run, Bytes offset) {
     std::memcpy(core.at(run.begin), lanes + offset.count(), run.size().count());
   });
+}
+
+bool Step::store_at(Bytes address, std::span<const std::byte> bytes) {
+  if (bytes.empty()) return true;
+  const ByteRange room = room_of(Role::Dst);
+  const Bytes end = address + Bytes{std::ssize(bytes)};
+  if (room.contains({address, end})) {
+    core.reach(end);
+    std::ranges::copy(bytes, core.at(address));
+    return true;
+  }
+  stray = StrayAddress{
+      Code::OutOfBounds,
+      fmt::format("with this data {} writes bytes {}..{} of {}, which has {}", name_of(op.opcode),
+                  (op[Role::Dst].address - room.begin).count(), (end - room.begin).count() - 1,
+                  room_name(Role::Dst), room.size().count()),
+      "give dst room for everything that it reads"};
+  return false;
+}
+
+ByteRange Step::room_of(Role role) const {
+  const BufferId buffer = op[role].buffer;
+  return buffer == BufferId::Raw ? ByteRange{Bytes{0}, kUbBytes} : trace[buffer].bytes;
+}
+
+std::string Step::room_name(Role role) const {
+  return op[role].buffer == BufferId::Raw ? "ub" : trace[op[role].buffer].name;
 }
 
 ElementBits Step::settle(DataType type, ElementBits bits) const {

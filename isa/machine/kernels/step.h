@@ -9,6 +9,8 @@
 #include "isa/machine/core_memory.h"
 #include "isa/machine/kernels/float_units.h"
 #include "isa/table/footprint.h"
+#include <string>
+#include <vector>
 
 namespace vusim {
 
@@ -31,9 +33,23 @@ struct Overflow {
   bool in_accumulator = false;
 };
 
+// An address that data gave, and that the operation may not use.
+struct StrayAddress {
+  Code code;
+  std::string message;
+  std::string fix;
+};
+
+// What an operation works on.
+struct Workplace {
+  const Trace& trace;
+  CoreMemory& core;
+  GlobalMemory& gm;
+};
+
 class Step {
  public:
-  Step(const Op& operation, ElementBits scalar_bits, CoreMemory& memory,
+  Step(const Op& operation, ElementBits scalar_bits, const Workplace& place,
        const FloatUnits& float_ops);
 
   [[nodiscard]] const Footprint& operator[](Role role) const {
@@ -52,17 +68,28 @@ class Step {
   void store(std::int64_t repeat, const std::byte* lanes);
   void store(std::int64_t repeat, const LaneBytes& lanes) { store(repeat, lanes.bytes.data()); }
 
+  // For a destination whose length data decides. False, with `stray`, if it has no room.
+  bool store_at(Bytes address, std::span<const std::byte> bytes);
+
   // What the hardware writes for a float result: NaN has one pattern, and saturation clamps.
   [[nodiscard]] ElementBits settle(DataType type, ElementBits bits) const;
   void note(Overflow found) {
     if (!overflow) overflow = found;
   }
 
+  // The bytes that an operand may touch, and what messages call them.
+  [[nodiscard]] ByteRange room_of(Role role) const;
+  [[nodiscard]] std::string room_name(Role role) const;
+
   const Op& op;
   const ElementBits scalar;
+  const Trace& trace;
   CoreMemory& core;
+  GlobalMemory& gm;
   const FloatUnits& units;
   std::optional<Overflow> overflow;
+  std::optional<StrayAddress> stray;
+  std::vector<std::uint32_t> choices;  // for `Trace::lane_choices`
 
  private:
   Footprints footprints_;

@@ -24,7 +24,7 @@ class TreeSummer {
 
   void run() {
     const Footprint& destination = step_[Role::Dst];
-    if (destination.empty()) step_.core.accumulator = {type_};
+    if (destination.empty()) step_.core[Latch::Accumulator] = {type_};
     const std::int64_t count = source_.repeats.count;
     const bool in_place = count > 1 && destination.extent().overlaps(source_.extent());
     const std::int64_t batch = in_place ? 1 : kBatch;
@@ -105,7 +105,7 @@ class TreeSummer {
   void accumulate(std::int64_t repeat, const std::byte* result) {
     ElementBits sum = 0;
     std::memcpy(&sum, result, size_of(type_).count());
-    ElementBits& total = step_.core.accumulator.value;
+    ElementBits& total = step_.core[Latch::Accumulator].value;
     total = add(total, sum, {.repeat = repeat, .in_accumulator = true});
   }
 

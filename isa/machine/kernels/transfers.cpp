@@ -65,7 +65,8 @@ void copy_out(Step& step, GlobalMemory& gm, std::int64_t index) {
 
 }  // namespace
 
-void run_transfer(Step& step, GlobalMemory& gm) {
+void run_transfer(Step& step) {
+  GlobalMemory& gm = step.gm;
   const Pipe pipe = pipe_of(step.op);
   if (pipe == Pipe::V) return run_copy(step);
   for (std::int64_t burst = 0; burst < step[Role::Dst].repeats.count; ++burst) {

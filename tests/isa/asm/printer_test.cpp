@@ -64,10 +64,21 @@ class OpMaker {
       set_field(op, key.field, std::min(key.max, step * below(8)));
       if (key.field == Field::PadValue) fill_argument(op, Argument::Scalar, builder);
     }
+    if (has_operand_list(row.opcode)) builder.attach(make_list(op), op);
     return op;
   }
 
  private:
+  OperandList make_list(const Op& op) {
+    OperandList list = evenly_spaced_blocks(op);
+    if (family_of(op.opcode) == Family::Merge) {
+      list.assign(2 + below(3), {.address = op[Role::Src0].address});
+      for (ListedOperand& listed : list) listed.records = below(40);
+    }
+    if (below(2) == 0) list.back().address = kBlockBytes * below(1000);
+    return list;
+  }
+
   std::int64_t below(std::size_t end) { return static_cast<std::int64_t>(random_() % end); }
   DataType any_type() { return kDataTypes[below(kDataTypes.size())]; }
 

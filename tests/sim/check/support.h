@@ -67,8 +67,8 @@ inline bool trails(const Trace& trace, OpRef barrier) {
   const OpList& ops = trace.cores[barrier.core];
   for (std::size_t index = barrier.index + 1; index < ops.size(); ++index) {
     const Opcode opcode = ops[index].opcode;
-    const bool works = opcode <= Opcode::DataCopyPad ||
-                       (opcode >= Opcode::GetValue && opcode <= Opcode::GetReduceMaxMinCount);
+    const bool works =
+        opcode <= Opcode::DataCopyPad || (opcode >= Opcode::GetValue && opcode < Opcode::Scalar);
     if (works && (pipe == Pipe::All || pipe == pipe_of(ops[index]))) return false;
   }
   return true;

@@ -100,6 +100,8 @@ TEST(Scenarios, EveryFormOfTheInstructionsComputesItsValues) { run_scenarios("fo
 
 TEST(Scenarios, LibraryCallsComputeTheirValuesAndOrderThemselves) { run_scenarios("library.asc"); }
 
+TEST(Scenarios, SortsAndRearrangesData) { run_scenarios("rearranging.asc"); }
+
 TEST(Scenarios, MathsCallsMatchTheHostsFunctions) { run_scenarios("maths.asc"); }
 
 }  // namespace

@@ -17,7 +17,8 @@ class RandomProgram {
   Result run() {
     add_data("ub_data", Space::Ub, Bytes{0}, random_data());
     add_data("gm_data", Space::Gm, Bytes{0}, random_data());
-    add_data("offsets", Space::Ub, kDataBytes, gather_offsets());
+    add_data("offsets", Space::Ub, kDataBytes, gather_offsets(Bytes{4}));
+    add_data("block_offsets", Space::Ub, kBlockOffsets, gather_offsets(kBlockBytes));
     for (int issued = 0; issued < kInstructions;) {
       const CoreIndex core = below(cores_);
       set_modes(core);
@@ -37,6 +38,7 @@ class RandomProgram {
   static constexpr int kAttempts = 40;
   static constexpr Bytes kDataBytes{8192};
   static constexpr int kOffsets = 2048;
+  static constexpr Bytes kBlockOffsets = kDataBytes + Bytes{4} * kOffsets;
 
   std::uint32_t below(std::uint64_t limit) { return static_cast<std::uint32_t>(random_() % limit); }
 
@@ -55,10 +57,10 @@ class RandomProgram {
     return data;
   }
 
-  Tensor gather_offsets() {
+  Tensor gather_offsets(Bytes step) {
     Tensor offsets = Tensor::zeros(DataType::U32, {1, kOffsets});
     for (int index = 0; index < kOffsets; ++index)
-      offsets.set_bits(index, ElementBits{4} * below(512));
+      offsets.set_bits(index, step.count() * below(Bytes{2048} / step));
     return offsets;
   }
 
@@ -76,8 +78,7 @@ class RandomProgram {
   const Instruction& pick_instruction() {
     while (true) {
       const Instruction& row = instructions()[below(kOpcodeCount)];
-      if (touches_memory(row.opcode) || row.opcode == Opcode::GetAccVal ||
-          row.opcode == Opcode::GetReduceMaxMinCount || row.opcode == Opcode::SetDeqScale) {
+      if (touches_memory(row.opcode) || row.traits.latch || row.opcode == Opcode::SetDeqScale) {
         return row;
       }
     }
@@ -114,6 +115,20 @@ class RandomProgram {
     return key.field != Field::Repeat && below(2) == 0 ? key.fallback : below(6);
   }
 
+  OperandList random_list(const Op& op) {
+    OperandList list = evenly_spaced_blocks(op);
+    if (op.opcode == Opcode::MrgSort) {
+      list.clear();
+      const std::uint32_t records = below(40);
+      for (int index = 0, count = 2 + below(3); index < count; ++index) {
+        list.push_back({op[Role::Src0].address + kRecordBytes * records * index, records});
+      }
+      if (below(2) == 0) list.back().records = below(40);
+    }
+    if (below(2) == 0) list[2 % list.size()].address = kBlockBytes * below(128);
+    return list;
+  }
+
   Op random_op(const Instruction& row) {
     Op op = make_op(row.opcode);
     const DataType type = random_type(row);
@@ -129,13 +144,17 @@ class RandomProgram {
     for (const Key& key : row.keys) {
       if (key.field != Field::PadValue) set_field(op, key.field, random_value(op, key));
     }
-    // A Copy's repeat may exceed eight blocks, and what overlap then gives is not defined.
-    if (row.opcode == Opcode::Copy) {
+    // What overlap gives is not defined for a merge, nor for a Copy's repeat beyond eight blocks.
+    if (row.opcode == Opcode::Copy || row.opcode == Opcode::MrgSort) {
       op[Role::Dst].address += kUbBytes / 2;
       op[Role::Dst].buffer = BufferId::Raw;
     }
     if (row.opcode == Opcode::Gather) {
       op[Role::Src1] = {.address = kDataBytes, .buffer = BufferId{2}, .type = DataType::U32};
+    } else if (row.opcode == Opcode::Gatherb) {
+      op[Role::Src1] = {.address = kBlockOffsets, .buffer = BufferId{3}, .type = DataType::U32};
+    } else if (has_operand_list(row.opcode)) {
+      builder_.attach(random_list(op), op);
     } else {
       op.scalar = encode(scalar_type(op), below(170) / 10.0);
     }

@@ -53,7 +53,9 @@ TEST(Explain, RunsEveryInstructionsExampleCleanlyOnAllItsTypes) {
     }
     if (is_vector(row.opcode) || is_transfer(row.opcode)) {
       const Document data = article(row.name, "instruction");
-      EXPECT_THAT(data["picture"].get<std::string>(), HasSubstr("\ndst ")) << row.name;
+      if (works_in_blocks(row.opcode) || is_transfer(row.opcode)) {
+        EXPECT_THAT(data["picture"].get<std::string>(), HasSubstr("\ndst ")) << row.name;
+      }
       EXPECT_FALSE(data["cost"]["cases"].empty()) << row.name;
     }
     const std::string text = explained(row.name).text;

@@ -17,9 +17,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The parts of the library that need the cube unit, other chips or the sorting instructions.
-constexpr std::array kPartsLeftOut{"conv", "conv/conv3d", "conv_backprop",
-                                   "hccl", "matmul",      "sort"};
+// The parts of the library that need the cube unit or other chips.
+constexpr std::array kPartsLeftOut{"conv", "conv/conv3d", "conv_backprop", "hccl", "matmul"};
 // Folders and files whose place our headers take.
 constexpr std::array kReplacedHeaders{"include/basic_api", "include/utils/std", "impl/basic_api",
                                       "impl/basic_api/utils/kernel_utils_mode.h",

@@ -2,16 +2,19 @@
 // code is vusim's own. docs/ascend-c.md lists what is here.
 #pragma once
 
+#include "vusim_ascendc/compare_register.h"
 #include "vusim_ascendc/control.h"
+#include "vusim_ascendc/cross_core.h"
 #include "vusim_ascendc/data_copy.h"
 #include "vusim_ascendc/elementwise.h"
 #include "vusim_ascendc/fills.h"
 #include "vusim_ascendc/language.h"
 #include "vusim_ascendc/pipe.h"
+#include "vusim_ascendc/rearranging.h"
 #include "vusim_ascendc/reduce.h"
 #include "vusim_ascendc/scalar.h"
 #include "vusim_ascendc/selection.h"
-#include "vusim_ascendc/stand_ins.h"
+#include "vusim_ascendc/sorting.h"
 #include "vusim_ascendc/system.h"
 #include "vusim_ascendc/tensor_list.h"
 #include "vusim_ascendc/tiling.h"

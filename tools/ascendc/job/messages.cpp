@@ -29,6 +29,7 @@ struct RawBytes {
 
 VUSIM_PACK_BYTES(Op)
 VUSIM_PACK_BYTES(OpRef)
+VUSIM_PACK_FIELDS(ListedOperand, address, records, buffer, role)
 VUSIM_PACK_BYTES(Frame)
 VUSIM_PACK_BYTES(Stretch)
 VUSIM_PACK_BYTES(ByteRange)
@@ -113,8 +114,9 @@ void load(Reader& archive, OpList& ops) {
 // Expressions come only from assembly, and the frames are those of the job's launches.
 template <class Archive>
 void serialize(Archive& archive, Trace& trace) {
-  auto& [sites, buffers, cores, frames, expressions, order, lane_choices, front_end] = trace;
-  archive(Shared<SiteTable>{sites}, buffers, cores, order, lane_choices, front_end);
+  auto& [sites, buffers, cores, frames, expressions, operand_lists, order, lane_choices,
+         front_end] = trace;
+  archive(Shared<SiteTable>{sites}, buffers, cores, operand_lists, order, lane_choices, front_end);
 }
 
 template <class Archive>

@@ -41,6 +41,8 @@ struct PoolState {
   int buffers = 0;
 };
 
+using CompareWords = std::array<std::uint64_t, 2>;
+
 struct BlockState {
   void* pipe = nullptr;
   std::vector<PoolState> pools;
@@ -55,6 +57,7 @@ struct BlockState {
   AtomicMode atomic = AtomicMode::None;
   std::optional<DataType> atomic_type;
   std::optional<ElementBits> pad_value;
+  std::optional<CompareWords> left_by_select;  // see compare_register.h
 
   SiteId last_site = SiteId::None;
   // A block that only reads the same places of global memory again is polling.

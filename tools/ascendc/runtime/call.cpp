@@ -7,6 +7,7 @@
 
 #include "isa/table/footprint.h"
 #include "isa/table/instruction_table.h"
+#include "tools/ascendc/runtime/compare_register.h"
 #include "tools/ascendc/runtime/queues.h"
 
 namespace vusim::abi {
@@ -89,10 +90,12 @@ Local Call::scratch(const Local& given, Type type) {
 
 bool Call::issue(Op op) {
   op.site = site_;
+  if (is_vector(op.opcode)) follow_compare_register(*this, op);
   settle_discards(*this, op);
   if ((is_vector(op.opcode) && !is_reduction(op.opcode)) || op[Role::Src0].space == Space::Gm) {
     for (const Role role : {Role::Src0, Role::Src1}) tolerate_surplus(op, role);
   }
+  if (op.opcode == Opcode::GatherMask) tolerate_surplus(op, Role::Bits);
   if (op[Role::Dst].space == Space::Gm) tolerate_surplus(op, Role::Dst);
   return launch_.issue(op);
 }

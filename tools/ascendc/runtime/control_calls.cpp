@@ -156,4 +156,8 @@ void release_event(Event event, int id, Caller at) {
   });
 }
 
+void note_stand_in(const char* interface, Caller at) {
+  enter(at, [&](Call& call) { call.recording().note_stand_in(interface); });
+}
+
 }  // namespace vusim::abi

@@ -39,7 +39,7 @@ void dump_elements(Call& call, Operand first, std::uint32_t tag, std::int64_t co
 
 // What one core has run so far, as a program of its own in which a SyncAll waits for nobody.
 Trace trace_so_far(const Trace& trace, CoreIndex core) {
-  Trace alone{.sites = trace.sites, .buffers = trace.buffers};
+  Trace alone{.sites = trace.sites, .buffers = trace.buffers, .operand_lists = trace.operand_lists};
   OpList& ops = alone.cores.emplace_back();
   for (const Stretch& stretch : trace.order) {
     for (std::uint32_t index = stretch.begin; stretch.core == core && index < stretch.end;

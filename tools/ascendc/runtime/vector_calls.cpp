@@ -16,7 +16,7 @@ constexpr int kBitsPerByte = 8;
 
 Op build_op(Call& call, const VectorCall& request) {
   Op op = make_op(request.opcode);
-  op[Role::Dst] = call.operand(request.dst);
+  if (has_operand(op.opcode, Role::Dst)) op[Role::Dst] = call.operand(request.dst);
   if (has_operand(op.opcode, Role::Src0)) op[Role::Src0] = call.operand(request.src0);
   if (has_operand(op.opcode, Role::Src1)) op[Role::Src1] = call.operand(request.src1);
   if (has_operand(op.opcode, Role::Bits)) op[Role::Bits] = call.operand(request.bits);
@@ -71,7 +71,7 @@ void issue_repeat_form(Call& call, Op op, const Extent& extent) {
   if (extent.set_mask) call.set_mask(extent.mask);
   op.repeat = static_cast<std::uint8_t>(extent.repeat);
   const bool ignored = call.launch().state().mask_mode == MaskMode::Counter &&
-                       uses_mask(op.opcode) && op.opcode != Opcode::Copy;
+                       uses_mask(op.opcode) && !counts_per_repeat(op.opcode);
   if (op.repeat != extent.repeat && !ignored) {
     call.note(Code::Range,
               fmt::format("the repeat count {} does not fit its 8 bits, so {} runs {} repeats",

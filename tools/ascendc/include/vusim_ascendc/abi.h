@@ -243,12 +243,12 @@ void require_apart(const Local& dst, const Local& src, std::int64_t count, Calle
 void progression(const Strided& dst, const Extent& extent, double first, double step, Caller at);
 void fill_global(const Global& dst, std::int64_t count, std::uint64_t bits, Caller at);
 
-// Instructions that the model lacks.
+// Instructions with more operands or more state than a VectorCall has.
 struct CompactCall {
   Local dst;
   Strided src;
   Strided bits;
-  int pattern = 0;  // a fixed one; 0 takes the bits
+  int pattern = 0;  // a fixed one; -1 takes the bits
   bool counter_mode = false;
   std::int64_t count = 0;  // of each repeat
   std::int64_t repeat = 0;
@@ -261,13 +261,31 @@ struct BlockListCall {
   std::int64_t repeat = 1;
   std::int64_t dst_repeat = 0;
   std::int64_t src_repeat = 0;
+  bool dst_high = false;
+  bool src_high = false;
 };
 
-void note_stand_in(const char* interface, Caller at);
+struct MergeCall {
+  Local dst;
+  const Local* lists = nullptr;  // four of each
+  const std::uint16_t* lengths = nullptr;
+  int valid = 0;  // a bit for each list that takes part
+  bool stops = false;
+  std::int64_t repeat = 1;
+};
+
 std::uint64_t compact(const CompactCall& call, Caller at);
 void transpose_blocks(const BlockListCall& call, Caller at);
-Local compare_register(bool cleared, Caller at);
-void move_compare_bits(Local dst, Local src, Caller at);
+void merge(const MergeCall& call, Caller at);
+// Makes one list in `dst` of its sorted groups of 32 records.
+void merge_fully(const Local& dst, const Local& scratch, std::int64_t groups, Caller at);
+// With GetRsvdCnt or GetMrgSortResult.
+std::uint64_t read_counts(Opcode opcode, Caller at);
+// The low half of the compare register, which a Select may take its scalar or an address from.
+std::uint64_t compare_register_word(Caller at);
+
+// The call runs as other instructions than the chip's, which the report mentions.
+void note_stand_in(const char* interface, Caller at);
 
 // The rest.
 std::uint64_t convert(Type to, double value, int round_mode);

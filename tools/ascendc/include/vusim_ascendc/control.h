@@ -63,6 +63,9 @@ inline void SetDeqScale(half scale, VUSIM_CALLER) {
 
 class AscendCUtils {
  public:
+  static int64_t GetRsvdCnt(VUSIM_CALLER) {
+    return static_cast<int64_t>(vusim::abi::read_counts(vusim::Opcode::GetRsvdCnt, at));
+  }
   template <class T, bool isSetMask = true>
   static void SetMask(uint64_t high, uint64_t low, VUSIM_CALLER) {
     if (isSetMask) SetVectorMask<T>(high, low, at);

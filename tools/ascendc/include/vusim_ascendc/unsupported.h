@@ -34,13 +34,7 @@ namespace AscendC {
 
 VUSIM_UNSUPPORTED(IBSet)
 VUSIM_UNSUPPORTED(IBWait)
-VUSIM_UNSUPPORTED(Gatherb)
 VUSIM_UNSUPPORTED(Scatter)
-
-struct GatherRepeatParams {
-  uint8_t dstBlkStride = DEFAULT_BLK_STRIDE;
-  uint16_t dstRepStride = DEFAULT_REPEAT_STRIDE;
-};
 
 // clang-format off
 enum class TransposeType : uint8_t {
