@@ -102,6 +102,8 @@ TEST(Scenarios, LibraryCallsComputeTheirValuesAndOrderThemselves) { run_scenario
 
 TEST(Scenarios, SortsAndRearrangesData) { run_scenarios("rearranging.asc"); }
 
+TEST(Scenarios, CallsDoWhatTheVendorsDo) { run_scenarios("conformance.asc"); }
+
 TEST(Scenarios, MathsCallsMatchTheHostsFunctions) { run_scenarios("maths.asc"); }
 
 }  // namespace

@@ -51,7 +51,7 @@ constexpr const char* kScalingKernel = R"(#include "kernel_operator.h"
 using namespace AscendC;
 __global__ __vector__ void scale(GlobalTensor<float> z) {
   const LocalTensor<float> x(TPosition::VECCALC, 0, 8);
-  Duplicate(x, 1, 8);
+  Duplicate(x, 1.0F, 8);
   TanTiling tiling;
   TanTilingFunc(tiling);
   Tan(x, tiling);

@@ -10,6 +10,9 @@ namespace vusim::cc {
 namespace {
 
 constexpr std::size_t kChevrons = 3;
+// What `__mix__` leaves of a kernel that has cube cores.
+constexpr std::string_view kCubesMarker = "__cubes__";
+constexpr const char* kDeclareCubes = " ::vusim::abi::declare_task(\"KERNEL_TYPE_MIX_AIC\");";
 
 // The `}` that ends the function whose name is at `name`; nothing if it is no definition.
 std::optional<std::size_t> definition_end(const Tokens& tokens, std::size_t name) {
@@ -174,6 +177,12 @@ Expected<std::string> Rewriter::rewritten() const {
     if (tokens_.is(index, kKernelMarker)) {
       edits.push_back(
           {offset_of(index), kKernelMarker.size(), std::string(kKernelMarker.size(), ' ')});
+    }
+    if (tokens_.is(index, kCubesMarker)) {
+      edits.push_back(
+          {offset_of(index), kCubesMarker.size(), std::string(kCubesMarker.size(), ' ')});
+      const auto end = definition_end(tokens_, function_name(tokens_, index));
+      if (end) edits.push_back({offset_of(*tokens_.partner(*end)) + 1, 0, kDeclareCubes});
     }
     if (!tokens_.is_triple(index, '<') || tokens_.is(index - 1, "operator")) continue;
     const Expected<std::vector<Edit>> launch = rewrite_launch(index);

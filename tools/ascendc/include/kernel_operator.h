@@ -24,7 +24,6 @@
 #ifdef VUSIM_VENDOR_LIBRARY
 #include "vusim_ascendc/vendor_library.h"
 #else
-#include "vusim_ascendc/activations.h"
 #include "vusim_ascendc/library.h"
 #include "vusim_ascendc/maths.h"
 #include "vusim_ascendc/norms.h"

@@ -34,17 +34,23 @@ struct Queue {
   std::deque<std::int32_t> enqueued;
 };
 
+inline constexpr int kMostPipeBuffers = 64;
+
 // The stretch of the UB that the TPipe, or a TBufPool, hands out.
 struct PoolState {
   ByteRange bytes;
   Bytes next;
   int buffers = 0;
+  std::int64_t most_buffers = kMostPipeBuffers;
+  bool was_reset = false;
 };
 
 using CompareWords = std::array<std::uint64_t, 2>;
 
 struct BlockState {
   void* pipe = nullptr;
+  SiteId pipe_site = SiteId::None;
+  bool has_cubes = false;  // by its kernel's declaration; they do nothing
   std::vector<PoolState> pools;
   std::vector<Queue> queues;
   std::vector<Slot> slots;

@@ -45,7 +45,6 @@ Launch& calling_launch(Caller at) {
 
 Call::Call(Launch& launch, Caller at) : launch_(launch), site_(launch.sites().find(at)) {
   block().last_site = site_;
-  if (at.allows_overflow()) allow(Code::Overflow);
 }
 
 Operand Call::operand(const Local& view) {
@@ -69,17 +68,22 @@ Operand Call::operand(const Strided& view) {
   return with_strides(operand(view.tensor), view.block, view.repeat);
 }
 
-Local Call::spare_memory(Type type) {
+ByteRange Call::spare_range() {
   // The vendor's library takes it from the reserved area too, all but a message at the very end.
   constexpr Bytes kEnd = kUbBytes - Bytes{64};
-  const Bytes begin = std::max(block().pools[kPipePool].next, block().placed_end);
+  return {std::min(std::max(block().pools[kPipePool].next, block().placed_end), kEnd), kEnd};
+}
+
+Local Call::spare_memory(Type type) {
+  const ByteRange spare = spare_range();
   block().spare_fill.reset();
-  if (begin >= kEnd) {
+  if (spare.begin == spare.end) {
     fail(Code::UbOverflow, "this call needs scratch memory, and the buffers leave none",
-         fmt::format("pass it a scratch tensor, or keep the buffers below byte {}", kEnd.count()));
+         fmt::format("pass it a scratch tensor, or keep the buffers below byte {}",
+                     spare.end.count()));
   }
-  return {begin.count(), (kEnd - begin).count(), static_cast<std::int32_t>(BufferId::Raw), kNone,
-          type};
+  return {spare.begin.count(), spare.size().count(), static_cast<std::int32_t>(BufferId::Raw),
+          kNone, type};
 }
 
 Local Call::scratch(const Local& given, Type type) {
@@ -134,6 +138,11 @@ void Call::tolerate_surplus(Op& op, Role role) {
     return warning;
   });
   operand.buffer = BufferId::Raw;
+}
+
+void Call::fail_unsupported(std::string_view interface) {
+  fail(Code::Limit, fmt::format("vusim does not support {}", interface),
+       "see docs/ascend-c.md for the interfaces that it has");
 }
 
 void Call::set_mode(MaskMode mode) {

@@ -27,6 +27,9 @@ inline Operand advanced(Operand operand, std::int64_t elements) {
   operand.address += size_of(operand.type) * elements;
   return operand;
 }
+inline ByteRange bytes_of(const Operand& first, std::int64_t elements) {
+  return {first.address, advanced(first, elements).address};
+}
 inline Operand with_strides(Operand operand, std::int64_t block, std::int64_t repeat) {
   operand.block_stride = static_cast<std::uint16_t>(block);
   operand.repeat_stride = static_cast<std::uint16_t>(repeat);
@@ -54,11 +57,18 @@ class Call {
   Operand operand(const Strided& view);
   Operand operand(const Global& view) { return launch_.gm_operand(view, site_); }
   // All the UB behind the last buffer.
+  ByteRange spare_range();
   Local spare_memory(Type type);
   // A library call's scratch, in elements of `type`: `given`, or else the spare memory.
   Local scratch(const Local& given, Type type);
 
   bool issue(Op op);
+  // The same call, for instructions of which the kernel's author need not hear this.
+  [[nodiscard]] Call allowing(Code code) const {
+    Call copy = *this;
+    copy.allow(code);
+    return copy;
+  }
   // Waives a finding for what the call issues from here on.
   void allow(Code code) { site_ = launch_.sites().allowing(site_, code); }
 
@@ -100,6 +110,7 @@ class Call {
   [[noreturn]] void fail(Code code, std::string message, std::string fix) {
     launch_.fail(finding(code, std::move(message), std::move(fix)));
   }
+  [[noreturn]] void fail_unsupported(std::string_view interface);
 
  private:
   void tolerate_surplus(Op& op, Role role);

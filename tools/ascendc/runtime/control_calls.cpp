@@ -1,6 +1,8 @@
 // Masks, registers, single elements and synchronisation.
 #include <fmt/core.h>
 
+#include <cstring>
+
 #include "tools/ascendc/runtime/call.h"
 
 namespace vusim::abi {
@@ -34,6 +36,33 @@ void issue_setting(Opcode opcode, std::uint64_t value, Caller at) {
   Op op = make_op(opcode);
   op.scalar = value;
   enter(at, [&](Call& call) { call.issue(op); });
+}
+
+void join_cores(Call& call) {
+  const Chip& chip = call.recording().options().chip;
+  const std::int64_t blocks = call.launch().block_count();
+  if (blocks > chip.cores()) {
+    call.fail(
+        Code::Deadlock,
+        fmt::format("SyncAll waits for ever: {} blocks are launched, but the {} runs {} at once",
+                    blocks, chip.name(), chip.cores()),
+        fmt::format("launch at most {} blocks", chip.cores()));
+  }
+  call.issue(make_op(Opcode::SyncAll));
+  call.launch().scheduler().wait_for_all();
+}
+
+void check_sync_workspace(Call& call, const Operand& first) {
+  if (first.buffer == BufferId::Raw) return;
+  const Buffer& buffer = call.launch().trace()[first.buffer];
+  const Bytes needed = kBlockBytes * call.launch().block_count();
+  const Bytes room = buffer.bytes.end - first.address;
+  if (needed <= room) return;
+  call.note(Code::OutOfBounds,
+            fmt::format(
+                "the software SyncAll uses {} bytes of {}, a block for each core, and there are {}",
+                needed.count(), buffer.name, room.count()),
+            "give both of its workspaces 32 * GetBlockNum() bytes");
 }
 
 }  // namespace
@@ -122,20 +151,42 @@ void wait_flag(Event event, std::int64_t id, Caller at) {
   });
 }
 
-void sync_all(Caller at) {
+void sync_all(Caller at) { enter(at, join_cores); }
+
+void sync_with_cubes(Caller at) {
   enter(at, [&](Call& call) {
-    const Chip& chip = call.recording().options().chip;
+    if (!call.block().has_cubes) {
+      call.fail(Code::Deadlock,
+                "SyncAll<false> waits for ever for the cube cores, which this kernel does not have",
+                "use SyncAll(), which joins the vector cores");
+    }
+    join_cores(call);
+  });
+}
+
+// The software form is the same primitive here, and its workspaces are only measured.
+void sync_through(const Global& flags, const Local& copy, std::int64_t cores, Caller at) {
+  enter(at, [&](Call& call) {
     const std::int64_t blocks = call.launch().block_count();
-    if (blocks > chip.cores()) {
+    if (cores > blocks && !call.block().has_cubes) {
       call.fail(
           Code::Deadlock,
-          fmt::format("SyncAll waits for ever: {} blocks are launched, but the {} runs {} at once",
-                      blocks, chip.name(), chip.cores()),
-          fmt::format("launch at most {} blocks", chip.cores()));
+          fmt::format("SyncAll waits for ever for {} cores, since {} are launched", cores, blocks),
+          "pass at most GetBlockNum()");
     }
-    call.issue(make_op(Opcode::SyncAll));
-    call.launch().scheduler().wait_for_all();
+    if (cores != 0 && cores != blocks)
+      call.fail_unsupported("SyncAll among only some of the launched cores");
+    check_sync_workspace(call, call.operand(flags));
+    check_sync_workspace(call, call.operand(copy));
+    join_cores(call);
   });
+}
+
+bool declare_task(const char* type) {
+  Launch* launch = Launch::current();
+  if (launch != nullptr && std::strstr(type, "MIX_AIC") != nullptr)
+    launch->block().has_cubes = true;
+  return true;
 }
 
 int fetch_event(Event event, Caller at) {

@@ -110,10 +110,7 @@ void trap(const char* reason, Caller at) {
 }
 
 void unsupported(const char* interface, Caller at) {
-  enter(at, [&](Call& call) {
-    call.fail(Code::Limit, fmt::format("vusim does not support {}", interface),
-              "see docs/ascend-c.md for the interfaces that it has");
-  });
+  enter(at, [&](Call& call) { call.fail_unsupported(interface); });
 }
 
 }  // namespace vusim::abi

@@ -5,7 +5,9 @@
 #include <numeric>
 
 #include "isa/table/footprint.h"
-#include "tools/ascendc/runtime/call.h"
+#include "isa/table/instruction_table.h"
+#include "tools/ascendc/runtime/portability.h"
+#include "vusim_ascendc/scratch_sizes.h"
 
 namespace vusim::abi {
 namespace {
@@ -122,53 +124,103 @@ void spread_elements(Call& call, const MatrixCall& request) {
   call.flag_pair(Pipe::S, Pipe::V);
 }
 
-struct Progression {
-  double first;
-  double step;
-
-  [[nodiscard]] ElementBits at(DataType type, std::int64_t index) const {
-    return encode(type, first + step * static_cast<double>(index));
+void check_broadcast(Call& call, const MatrixCall& request) {
+  const Operand src = call.operand(request.src);
+  if (!request.along_rows && request.rows > 1 && request.columns % lanes_in_block(src) != 0) {
+    call.note(
+        Code::Unportable,
+        fmt::format(
+            "the vendor's Broadcast repeats only rows of whole blocks, and these have {} bytes",
+            (size_of(src.type) * request.columns).count()),
+        "pad the rows to a multiple of 32 bytes");
   }
+  const ByteRange from = bytes_of(src, request.along_rows ? request.rows : request.columns);
+  const ByteRange to = bytes_of(call.operand(request.dst), request.rows * request.columns);
+  const std::int64_t least = scratch::of_broadcast(request, size_of(src.type).count()).least;
+  check_in_place(call, "Broadcast", InPlace::Unpromised, to, from);
+  check_scratch(call, "Broadcast", request.work, {least, kBlockBytes.count()}, {to, from});
+}
+
+// The scalar unit writes the first block. Each further block, and then each further repeat, adds to
+// the one before, and the last one's mask stays.
+class Progression {
+ public:
+  Progression(Call& call, const Operand& dst, double first, double step)
+      : call_(call),
+        dst_(dst),
+        first_(first),
+        step_(step),
+        block_(lanes_in_block(dst)),
+        lanes_(lanes_in_repeat(dst)) {
+    if (instruction(Opcode::Adds).types.contains(dst.type)) return;
+    call.note(Code::Unportable,
+              "the vendor's library makes sequences of half, float, int16 and int32 only",
+              "make one of those, and Cast or reinterpret it");
+  }
+
+  void fill_count(std::int64_t count) {
+    fill_lanes(std::min(count, lanes_));
+    for (std::int64_t done = lanes_; done < count; done += lanes_) {
+      add(advanced(dst_, done), advanced(dst_, done - lanes_), lanes_,
+          std::min(lanes_, count - done));
+    }
+  }
+
+  void fill_repeats(const Mask& mask, std::int64_t repeats) {
+    if (repeats <= 0) return;
+    if (mask.bitwise) {
+      Lanes::from_bits({mask.high, mask.low}, static_cast<int>(lanes_))
+          .for_each([&](std::int64_t lane) { store(lane); });
+      call_.flag_pair(Pipe::S, Pipe::V);
+    } else {
+      check_first_block(static_cast<std::int64_t>(mask.low));
+      fill_lanes(std::min<std::int64_t>(static_cast<std::int32_t>(mask.low), lanes_));
+    }
+    const std::int64_t pitch = dst_.repeat_stride * block_;
+    for (std::int64_t repeat = 1; repeat < repeats; ++repeat) {
+      add(advanced(dst_, repeat * pitch), advanced(dst_, (repeat - 1) * pitch), lanes_, mask);
+    }
+  }
+
+ private:
+  [[nodiscard]] Operand at_lane(std::int64_t lane) const {
+    return advanced(dst_, lane / block_ * dst_.block_stride * block_ + lane % block_);
+  }
+
+  void store(std::int64_t lane) {
+    call_.store_bits(at_lane(lane), encode(dst_.type, first_ + step_ * static_cast<double>(lane)));
+  }
+
+  void add(const Operand& to, const Operand& from, std::int64_t distance, const Mask& mask) {
+    call_.set_mask(mask);
+    call_.issue(scalar_op(Opcode::Adds, to, from, step_ * static_cast<double>(distance)));
+    call_.barrier();
+  }
+
+  void fill_lanes(std::int64_t count) {
+    for (std::int64_t lane = 0; lane < std::min(count, block_); ++lane) store(lane);
+    call_.flag_pair(Pipe::S, Pipe::V);
+    for (std::int64_t done = block_; done < count; done += block_) {
+      add(at_lane(done), at_lane(done - block_), block_, std::min(block_, count - done));
+    }
+  }
+
+  void check_first_block(std::int64_t lanes) {
+    if (lanes <= 0 || lanes >= block_) return;
+    call_.note(Code::Range,
+               fmt::format("for a mask below one block, {} lanes, the vendor's CreateVecIndex "
+                           "computes its indices from the block before dst",
+                           block_),
+               "give the mask as two words of bits, or use the count form");
+  }
+
+  Call& call_;
+  Operand dst_;
+  double first_;
+  double step_;
+  std::int64_t block_;
+  std::int64_t lanes_;
 };
-
-// The scalar unit writes one block; each further block, and then repeat, adds to the one before.
-void progress_by_count(Call& call, const Operand& dst, std::int64_t count, Progression terms) {
-  const std::int64_t block = lanes_in_block(dst);
-  for (std::int64_t index = 0; index < std::min(count, block); ++index) {
-    call.store_bits(advanced(dst, index), terms.at(dst.type, index));
-  }
-  call.flag_pair(Pipe::S, Pipe::V);
-  for (std::int64_t done = block; done < count;) {
-    const std::int64_t width = done < lanes_in_repeat(dst) ? block : lanes_in_repeat(dst);
-    call.set_mask(MaskBits::first(std::min(width, count - done)));
-    call.issue(scalar_op(Opcode::Adds, advanced(dst, done), advanced(dst, done - width),
-                         terms.step * static_cast<double>(width)));
-    call.barrier();
-    done += width;
-  }
-  call.reset_mask();
-}
-
-void progress_by_repeats(Call& call, const Operand& dst, const Extent& extent, Progression terms) {
-  if (extent.repeat <= 0) return;
-  call.set_mask(extent.mask);
-  const std::int64_t block = lanes_in_block(dst);
-  const std::int64_t lanes = lanes_in_repeat(dst);
-  const Lanes active = Lanes::from_bits(call.launch().state().mask, static_cast<int>(lanes));
-  active.for_each([&](std::int64_t lane) {
-    call.store_bits(advanced(dst, lane / block * dst.block_stride * block + lane % block),
-                    terms.at(dst.type, lane));
-  });
-  call.flag_pair(Pipe::S, Pipe::V);
-  const std::int64_t pitch = dst.repeat_stride * block;
-  const std::int64_t advance = extent.mask.bitwise ? lanes : active.span();
-  for (std::int64_t repeat = 1; repeat < extent.repeat; ++repeat) {
-    call.issue(scalar_op(Opcode::Adds, advanced(dst, repeat * pitch),
-                         advanced(dst, (repeat - 1) * pitch),
-                         terms.step * static_cast<double>(advance)));
-    call.barrier();
-  }
-}
 
 // The same bytes as elements that Duplicate can write.
 Op fill_op(Operand dst, ElementBits bits) {
@@ -185,17 +237,30 @@ Op fill_op(Operand dst, ElementBits bits) {
 void broadcast(const MatrixCall& request, Caller at) {
   enter(at, [&](Call& call) {
     if (request.rows == 0 || request.columns == 0) return;
+    check_broadcast(call, request);
     request.along_rows ? spread_elements(call, request) : repeat_row(call, request);
     call.barrier();
     call.restore_mask();
   });
 }
 
-void progression(const Strided& dst, const Extent& extent, double first, double step, Caller at) {
+void make_indices(const Strided& dst, const Extent& extent, double first, Caller at) {
   enter(at, [&](Call& call) {
-    if (extent.counted)
-      return progress_by_count(call, call.operand(dst), extent.count, {first, step});
-    progress_by_repeats(call, call.operand(dst), extent, {first, step});
+    Progression indices(call, call.operand(dst), first, 1);
+    extent.counted ? indices.fill_count(extent.count)
+                   : indices.fill_repeats(extent.mask, extent.repeat);
+  });
+}
+
+// Beyond its first block, the library's writes whole blocks.
+void progression(const Local& dst, std::int64_t count, double first, double step, Caller at) {
+  enter(at, [&](Call& call) {
+    const Operand target = call.operand(dst);
+    const std::int64_t block = lanes_in_block(target);
+    if (count <= block) call.flag_pair(Pipe::V, Pipe::S);
+    Progression(call, target, first, step)
+        .fill_count(count <= block ? count : align_up(count, block));
+    if (count > lanes_in_repeat(target) && count % lanes_in_repeat(target) == 0) call.reset_mask();
   });
 }
 

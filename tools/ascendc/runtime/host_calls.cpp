@@ -18,6 +18,18 @@ aclError refuse_host_call(Code code, std::string message, std::string fix) {
   return code == Code::Limit ? ACL_ERROR_BAD_ALLOC : ACL_ERROR_INVALID_PARAM;
 }
 
+// A program may count on the refusal, so it only warns.
+aclError refuse_argument(std::string_view call, std::string_view argument, std::string fix) {
+  return refuse_host_call(
+      Code::Unportable,
+      fmt::format("{} refuses {} with ACL_ERROR_INVALID_PARAM, as on a device", call, argument),
+      std::move(fix));
+}
+
+aclError refuse_nothing(std::string_view call) {
+  return refuse_argument(call, "a size of 0", "allocate only what has a size");
+}
+
 aclError refuse_allocation(std::string_view call, std::size_t bytes) {
   return refuse_host_call(Code::Limit, fmt::format("{} cannot get {} bytes", call, bytes),
                           "allocate less");
@@ -63,6 +75,12 @@ aclError free_device_memory(std::string_view call, void* memory) {
 
 }  // namespace
 
+aclError require_argument(const void* argument, const char* call) {
+  if (argument != nullptr) return ACL_SUCCESS;
+  return refuse_argument(call, "a null argument",
+                         "leave the call out, or create what it takes first");
+}
+
 void* allocate_shared(std::size_t bytes) {
   Allocation* allocation = DeviceMemory::instance().allocate(bytes);
   if (allocation == nullptr)
@@ -79,6 +97,7 @@ extern "C" {
 // NOLINTBEGIN(readability-identifier-naming): the vendor's names
 aclError aclrtMalloc(void** memory, size_t bytes, aclrtMemMallocPolicy /*policy*/) {
   if (memory == nullptr) return check_host_access("aclrtMalloc", memory, 0);
+  if (bytes == 0) return refuse_nothing("aclrtMalloc");
   const Allocation* allocation = DeviceMemory::instance().allocate(bytes);
   *memory = allocation != nullptr ? allocation->data : nullptr;
   return allocation != nullptr ? ACL_SUCCESS : refuse_allocation("aclrtMalloc", bytes);
@@ -88,12 +107,14 @@ aclError aclrtFree(void* memory) { return free_device_memory("aclrtFree", memory
 
 aclError aclrtMallocHost(void** memory, size_t bytes) {
   if (memory == nullptr) return check_host_access("aclrtMallocHost", memory, 0);
-  *memory = std::calloc(std::max<size_t>(bytes, 1), 1);
+  if (bytes == 0) return refuse_nothing("aclrtMallocHost");
+  *memory = std::calloc(bytes, 1);
   return *memory != nullptr ? ACL_SUCCESS : refuse_allocation("aclrtMallocHost", bytes);
 }
 
 aclError aclrtFreeHost(void* memory) {
-  if (DeviceMemory::instance().find(memory) != nullptr) return ACL_ERROR_INVALID_PARAM;
+  if (memory == nullptr || DeviceMemory::instance().find(memory) != nullptr)
+    return ACL_ERROR_INVALID_PARAM;
   std::free(memory);
   return ACL_SUCCESS;
 }

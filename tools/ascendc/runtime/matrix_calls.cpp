@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "tools/ascendc/runtime/call.h"
+#include "tools/ascendc/runtime/portability.h"
+#include "vusim_ascendc/scratch_sizes.h"
 
 namespace vusim::abi {
 namespace {
@@ -193,16 +194,37 @@ void sum_one_row(Call& call, const MatrixCall& request, const Operand& dst, Oper
   if (count != request.columns) call.barrier();
 }
 
+void check_matrix(Call& call, std::string_view name, const MatrixCall& request, std::int64_t pitch,
+                  ScratchUse use) {
+  const ByteRange dst =
+      bytes_of(call.operand(request.dst), request.along_rows ? request.rows : request.columns);
+  const ByteRange src = bytes_of(call.operand(request.src), request.rows * pitch);
+  check_in_place(call, name, InPlace::Unpromised, dst, src);
+  check_scratch(call, name, request.work, use, {dst, src});
+}
+
 }  // namespace
 
 void reduce_matrix(Reduction kind, const MatrixCall& request, Caller at) {
   enter(at, [&](Call& call) {
+    constexpr const char* kNames[] = {"ReduceSum", "ReduceMax", "ReduceMin", "ReduceMean"};
     if (request.rows == 0 || request.columns == 0) return;
     if (kind == Reduction::Sum || kind == Reduction::Mean) {
       if (request.src.type != Type::F32) {
         call.fail(Code::Range, "a pattern ReduceSum or ReduceMean takes only float", "Cast first");
       }
     }
+    if (!request.rows_padded) {
+      call.note(
+          Code::Unportable,
+          "an A2 takes only srcInnerPad = true: each row starts on a block, whatever is passed",
+          "pad the rows to whole blocks, and pass true");
+    }
+    const Operand src = call.operand(request.src);
+    const std::int64_t least = scratch::of_reduction(kind, request, size_of(src.type).count());
+    check_matrix(call, kNames[static_cast<int>(kind)], request,
+                 align_up(request.columns, lanes_in_block(src)),
+                 {least, request.rows > 2 ? kBlockBytes.count() : 0});
     MatrixReduction reduction(call, kind, request);
     request.along_rows ? reduction.reduce_each_row() : reduction.reduce_each_column();
     if (kind != Reduction::Mean) return call.restore_mask();
@@ -216,6 +238,11 @@ void sum_rows(const MatrixCall& request, std::int64_t pitch, bool mean, Caller a
   enter(at, [&](Call& call) {
     const Operand dst = call.operand(request.dst);
     const Matrix src{call.operand(request.src), pitch};
+    // Rows of one repeat need none, and the vendor's Mean asks for less than it writes.
+    const std::int64_t size = size_of(dst.type).count();
+    const std::int64_t least = mean ? kBlockBytes.count() : scratch::of_sum(request.columns, size);
+    check_matrix(call, mean ? "Mean" : "Sum", request, pitch,
+                 {least, request.columns > lanes_in_repeat(dst) ? size : 0});
     call.set_mode(MaskMode::Counter);
     if (request.columns <= lanes_in_repeat(dst)) call.set_length(request.columns);
     for (std::int64_t row = 0; row < request.rows; ++row) {

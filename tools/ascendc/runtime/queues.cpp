@@ -178,14 +178,19 @@ void settle_discards(Call& call, const Op& op) {
   });
 }
 
-void retire_queues(Call& call, std::int32_t pool) {
+void rest_queues(Call& call, std::int32_t pool) {
   // Their memory may soon belong to other buffers.
   for (const Op& discard : std::exchange(call.block().deferred_discards, {}))
     call.launch().issue(discard);
+  for (const Queue& queue : call.block().queues) {
+    if (queue.pool == pool) await_freed_slots(call, queue);
+  }
+}
+
+void retire_queues(Call& call, std::int32_t pool) {
+  rest_queues(call, pool);
   for (Queue& queue : call.block().queues) {
-    if (queue.pool != pool) continue;
-    await_freed_slots(call, queue);
-    queue.pool = kNone;
+    if (queue.pool == pool) queue.pool = kNone;
   }
 }
 

@@ -1,14 +1,20 @@
 // ReduceSum, ReduceMax and ReduceMin of one vector, as the sequences that an Atlas A2 runs.
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <vector>
 
-#include "tools/ascendc/runtime/call.h"
+#include "tools/ascendc/runtime/steps.h"
 
 namespace vusim::abi {
 namespace {
 
 constexpr std::int64_t kPair = 2;  // a value and its index
 constexpr std::uint64_t kEvenLanes = 0x5555'5555'5555'5555;
+
+constexpr std::int64_t kMostHalfIndex = 0xFFFF;
+
+bool is_empty(const Mask& mask) { return mask.low == 0 && mask.high == 0; }
 
 // After the scalar unit has stored a result, vector work and copies out must wait for it.
 void publish_scalar_result(Call& call) {
@@ -28,7 +34,13 @@ void reduce_repeats(Call& call, Opcode opcode, const Operand& dst, const Operand
 }
 
 void sum_by_accumulator(Call& call, const ReduceCall& request) {
-  if (request.extent.set_mask && request.extent.count == 0) return;
+  if (request.extent.count == 0) {
+    if (request.extent.set_mask) return;
+    return call.note(
+        Code::Unportable,
+        "the vendor's ReduceSum does nothing for a count of 0, even with isSetMask = false",
+        "pass a count of 1: the mask says how many elements there are");
+  }
   const Operand dst = call.operand(request.dst);
   if (request.extent.set_mask) {
     call.set_mode(MaskMode::Counter);
@@ -48,7 +60,7 @@ void sum_by_tree(Call& call, const ReduceCall& request) {
   const Operand dst = call.operand(request.dst);
   const Operand work = call.operand(request.work);
   std::int64_t sums = request.extent.repeat;
-  if (sums <= 0) return;
+  if (sums <= 0 || is_empty(request.extent.mask)) return;
   call.set_mask(request.extent.mask);
   reduce_repeats(call, Opcode::WholeReduceSum, work,
                  call.operand(Strided{request.src, 1, request.src_repeat}), sums);
@@ -85,12 +97,14 @@ class ExtremeSearch {
         with_index_(request.with_index) {}
 
   void run_repeats(const Mask& mask, std::int64_t repeats) {
-    if (repeats <= 0) return;
+    if (repeats <= 0 || is_empty(mask)) return;
     call_.set_mask(mask);
     if (repeats == 1 && with_index_) {
       call_.issue(reduction_op(opcode_, dst_, src_));
       return;
     }
+    check_pair(Code::Unportable,
+               (repeats - 1) * src_.repeat_stride * lanes_in_block(src_) + lanes_);
     finish(search(src_, repeats, Register::Value));
   }
 
@@ -98,6 +112,8 @@ class ExtremeSearch {
     if (count == 0) return;
     if (count <= lanes_) return run_repeats(count, 1);
     if (count % lanes_ == 0) return run_repeats(lanes_, count / lanes_);
+    // The vendor's library has an instruction write the tail's pair there.
+    check_pair(Code::Misaligned, count);
     const std::int64_t body = count - count % lanes_;
     call_.set_mask(Mask(lanes_));
     const std::int64_t body_index = search(src_, body / lanes_, Register::Value);
@@ -112,6 +128,27 @@ class ExtremeSearch {
   }
 
  private:
+  // Whether `dst` can take a value and its index, of `span` elements.
+  void check_pair(Code if_misaligned, std::int64_t span) {
+    if (!with_index_) return;
+    const Bytes pair = size_of(dst_.type) * kPair;
+    if (dst_.address.count() % pair.count() != 0) {
+      call_.note(
+          if_misaligned,
+          fmt::format(
+              "a value and its index must start on a multiple of {} bytes, and this dst is at {}",
+              pair.count(), dst_.address.count()),
+          "write the result to an even element");
+    }
+    if (dst_.type == DataType::F16 && span > kMostHalfIndex + 1) {
+      call_.note(
+          Code::Unportable,
+          fmt::format("the index of a half goes up to {}, and this call searches {} elements",
+                      kMostHalfIndex, span),
+          "search the data in parts");
+    }
+  }
+
   // Leaves the best value in a register, and gives its offset from `src` if that was asked for.
   std::int64_t search(const Operand& src, std::int64_t repeats, Register into) {
     reduce_repeats(call_, opcode_, work_, src, repeats);
@@ -168,6 +205,12 @@ class ExtremeSearch {
   }
 
   void finish(std::int64_t index) {
+    if (with_index_ && dst_.type == DataType::F16 && index > kMostHalfIndex) {
+      call_.note(Code::Range,
+                 fmt::format("the index {} does not fit the 16 bits of a half, and becomes {}",
+                             index, index & kMostHalfIndex),
+                 "search the data in parts");
+    }
     call_.store(dst_);
     if (with_index_) call_.store_bits(index_slot(dst_, 0), static_cast<ElementBits>(index));
     publish_scalar_result(call_);
@@ -184,16 +227,17 @@ class ExtremeSearch {
 
 }  // namespace
 
+void reduce(Call& call, const ReduceCall& request) {
+  const Extent& extent = request.extent;
+  if (request.kind == Reduction::Sum) {
+    return extent.counted ? sum_by_accumulator(call, request) : sum_by_tree(call, request);
+  }
+  ExtremeSearch search(call, request);
+  extent.counted ? search.run_count(extent.count) : search.run_repeats(extent.mask, extent.repeat);
+}
+
 void reduce(const ReduceCall& request, Caller at) {
-  enter(at, [&](Call& call) {
-    const Extent& extent = request.extent;
-    if (request.kind == Reduction::Sum) {
-      return extent.counted ? sum_by_accumulator(call, request) : sum_by_tree(call, request);
-    }
-    ExtremeSearch search(call, request);
-    extent.counted ? search.run_count(extent.count)
-                   : search.run_repeats(extent.mask, extent.repeat);
-  });
+  enter(at, [&](Call& call) { reduce(call, request); });
 }
 
 }  // namespace vusim::abi

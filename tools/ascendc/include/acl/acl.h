@@ -51,40 +51,54 @@ inline aclError aclInit(const char* /*configuration*/) { return ACL_SUCCESS; }
 inline aclError aclFinalize() { return ACL_SUCCESS; }
 inline aclError aclrtSetDevice(int32_t /*device*/) { return ACL_SUCCESS; }
 inline aclError aclrtResetDevice(int32_t /*device*/) { return ACL_SUCCESS; }
-inline aclError aclrtGetDevice(int32_t* device) {
-  *device = 0;
-  return ACL_SUCCESS;
-}
-inline aclError aclrtGetDeviceCount(uint32_t* count) {
-  *count = 1;
-  return ACL_SUCCESS;
-}
-inline aclError aclrtGetRunMode(aclrtRunMode* mode) {
-  *mode = ACL_HOST;
-  return ACL_SUCCESS;
-}
 inline const char* aclGetRecentErrMsg() { return "vusim has reported it on standard error"; }
+
+namespace vusim::abi {
+
+// Refuses a null argument, as the vendor's runtime does.
+aclError require_argument(const void* argument, const char* call = __builtin_FUNCTION());
+
+template <class T>
+aclError answer(T* result, T value, const char* call = __builtin_FUNCTION()) {
+  if (result != nullptr) *result = value;
+  return require_argument(result, call);
+}
+
+}  // namespace vusim::abi
+
+inline aclError aclrtGetDevice(int32_t* device) { return vusim::abi::answer(device, 0); }
+inline aclError aclrtGetDeviceCount(uint32_t* count) { return vusim::abi::answer(count, 1U); }
+inline aclError aclrtGetRunMode(aclrtRunMode* mode) { return vusim::abi::answer(mode, ACL_HOST); }
 
 // A handle only has to be something other than null.
 inline aclError aclrtCreateStream(aclrtStream* stream) {
-  *stream = stream;
-  return ACL_SUCCESS;
+  return vusim::abi::answer<void*>(stream, stream);
 }
 inline aclError aclrtCreateContext(aclrtContext* context, int32_t /*device*/) {
-  return aclrtCreateStream(context);
+  return vusim::abi::answer<void*>(context, context);
 }
-inline aclError aclrtCreateEvent(aclrtEvent* event) { return aclrtCreateStream(event); }
-inline aclError aclrtDestroyStream(aclrtStream /*stream*/) { return ACL_SUCCESS; }
-inline aclError aclrtDestroyContext(aclrtContext /*context*/) { return ACL_SUCCESS; }
-inline aclError aclrtSetCurrentContext(aclrtContext /*context*/) { return ACL_SUCCESS; }
-inline aclError aclrtDestroyEvent(aclrtEvent /*event*/) { return ACL_SUCCESS; }
-inline aclError aclrtRecordEvent(aclrtEvent /*event*/, aclrtStream /*stream*/) {
-  return ACL_SUCCESS;
+inline aclError aclrtCreateEvent(aclrtEvent* event) {
+  return vusim::abi::answer<void*>(event, event);
 }
-inline aclError aclrtStreamWaitEvent(aclrtStream /*stream*/, aclrtEvent /*event*/) {
-  return ACL_SUCCESS;
+inline aclError aclrtDestroyStream(aclrtStream stream) {
+  return vusim::abi::require_argument(stream);
 }
-inline aclError aclrtSynchronizeEvent(aclrtEvent /*event*/) { return aclrtSynchronizeDevice(); }
+inline aclError aclrtDestroyContext(aclrtContext context) {
+  return vusim::abi::require_argument(context);
+}
+inline aclError aclrtSetCurrentContext(aclrtContext context) {
+  return vusim::abi::require_argument(context);
+}
+inline aclError aclrtDestroyEvent(aclrtEvent event) { return vusim::abi::require_argument(event); }
+inline aclError aclrtRecordEvent(aclrtEvent event, aclrtStream /*stream*/) {
+  return vusim::abi::require_argument(event);
+}
+inline aclError aclrtStreamWaitEvent(aclrtStream /*stream*/, aclrtEvent event) {
+  return vusim::abi::require_argument(event);
+}
+inline aclError aclrtSynchronizeEvent(aclrtEvent event) {
+  return event == nullptr ? vusim::abi::require_argument(event) : aclrtSynchronizeDevice();
+}
 inline aclError aclrtSynchronizeStream(aclrtStream /*stream*/) { return aclrtSynchronizeDevice(); }
 
 inline aclError aclrtMemcpyAsync(void* dst, size_t capacity, const void* src, size_t bytes,

@@ -23,14 +23,6 @@ class Caller {
   constexpr int line() const { return line_; }
   constexpr const char* function() const { return function_; }
 
-  // For the steps of a library call that count on reaching infinity.
-  constexpr Caller allowing_overflow() const {
-    Caller caller = *this;
-    caller.allows_overflow_ = true;
-    return caller;
-  }
-  constexpr bool allows_overflow() const { return allows_overflow_; }
-
  private:
   constexpr explicit Caller(const char* file, int line, const char* function)
       : file_(file), function_(function), line_(line) {}
@@ -38,7 +30,6 @@ class Caller {
   const char* file_;
   const char* function_;
   int line_;
-  bool allows_overflow_ = false;
 };
 
 using vusim::Opcode;
@@ -72,6 +63,20 @@ struct Global {
 // Making a view costs the scalar unit time, and issues nothing.
 void note_view();
 
+// C++ that these headers take and the vendor's do not. Only the types show it, so a header tells.
+enum class Liberty : std::uint8_t {
+  ScalarType,
+  CountFormOption,
+  NoVariable,
+  ConstGlobal,
+  QueueOfDepthZero,
+  QueueWithDepth,
+  CountedBuffer,
+  ExtremeWithoutIndex,
+};
+
+void note_liberty(Liberty liberty, Caller at);
+
 // A mask argument in its continuous or its bitwise form.
 struct Mask {
   constexpr Mask(std::uint64_t lanes = 0) : low(lanes) {}
@@ -99,6 +104,13 @@ constexpr Extent masked(Mask mask, std::int64_t repeat, bool set_mask = true) {
   return {false, set_mask, 0, mask, repeat};
 }
 
+// For a count form that has no `isSetMask` in the vendor's headers.
+template <bool... kIsSetMask>
+Extent counted_despite(std::int64_t count, Caller at) {
+  if (sizeof...(kIsSetMask) > 0) note_liberty(Liberty::CountFormOption, at);
+  return counted(count, (kIsSetMask && ...));
+}
+
 struct Strided {
   Local tensor;
   std::int64_t block = 1;
@@ -114,10 +126,13 @@ struct VectorCall {
   Strided src1{};
   std::uint64_t scalar = 0;
   int mode = 0;
-  Local bits{};
+  Local bits{};              // of a Select, whose `mode` is a SELMODE
+  bool by_register = false;  // a Select that has no mask argument
 };
 
 void vector(const VectorCall& call, Caller at);
+// An operator of tensors, on all of `dst`.
+void assign(Opcode opcode, const Local& dst, const Local& src0, const Local& src1, Caller at);
 
 // Masks and registers.
 void set_mask_mode(bool counter, Caller at);
@@ -173,6 +188,10 @@ void barrier(Unit unit, Caller at);
 void set_flag(Event event, std::int64_t id, Caller at);
 void wait_flag(Event event, std::int64_t id, Caller at);
 void sync_all(Caller at);
+void sync_with_cubes(Caller at);
+void sync_through(const Global& flags, const Local& copy, std::int64_t cores, Caller at);
+// Of the calling kernel, by the name of its KernelMetaType.
+bool declare_task(const char* type);
 int fetch_event(Event event, Caller at);
 int allocate_event(Event event, Caller at);
 void release_event(Event event, int id, Caller at);
@@ -194,7 +213,8 @@ void open_pipe(void* pipe, Caller at);
 void close_pipe(void* pipe, bool drain, Caller at);
 void* current_pipe();
 void reset_pool(std::int32_t pool, Caller at);
-std::int32_t make_pool(std::int32_t parent, std::int64_t bytes, std::int32_t shared, Caller at);
+std::int32_t make_pool(std::int32_t parent, std::int64_t bytes, std::int64_t most_buffers,
+                       std::int32_t shared, Caller at);
 Local place_tensor(Type type, std::int64_t address, std::int64_t bytes, Caller at);
 Local make_buffer(std::int32_t pool, std::int64_t bytes, Caller at);
 Local view_buffer(const Local& buffer, Type type, std::int64_t offset, std::int64_t bytes,
@@ -232,15 +252,58 @@ struct MatrixCall {
   std::int64_t columns = 0;
   bool along_rows = true;  // each row gives one result, or is filled with one element
   bool reuse_source = false;
+  bool rows_padded = true;
+};
+
+// clang-format off
+enum class Function : std::uint8_t {
+  Log, Log2, Log10, Floor, Ceil, Round, Trunc, Frac, Tanh, Erf, Sin, Cos, Sign, ClampMin, ClampMax,
+  Exp, Axpy, Power, PowerByScalar, PowerOfScalar, Xor,
+  Gelu, FasterGelu, Sigmoid, Silu, Swish, GeGLU, SwiGLU,
+};
+// clang-format on
+
+struct MathsCall {
+  Function function;
+  bool reuse_source = false;
+  Local dst;
+  Local src;
+  Local work;
+  std::int64_t count = 0;
+  float scalar = 0;
+  Local other{};  // an exponent, or what a gate multiplies
+};
+
+// A norm or a softmax of each row. An optional tensor that has no memory is left out.
+struct RowsCall {
+  Local dst;
+  Local src;
+  Local work;
+  std::int64_t rows = 0;
+  std::int64_t length = 0;
+  std::int64_t pitch = 0;
+  float epsilon = 0;
+  Local gamma{};
+  Local beta{};
+  Local means{};
+  Local variances{};
+  Local rstds{};  // reciprocals of the standard deviations
 };
 
 void reduce(const ReduceCall& call, Caller at);
 void reduce_matrix(Reduction kind, const MatrixCall& call, Caller at);
 void sum_rows(const MatrixCall& call, std::int64_t pitch, bool mean, Caller at);
 void broadcast(const MatrixCall& call, Caller at);
-// For a call that keeps an intermediate result in `dst`, and reads `src` after it.
-void require_apart(const Local& dst, const Local& src, std::int64_t count, Caller at);
-void progression(const Strided& dst, const Extent& extent, double first, double step, Caller at);
+void maths(const MathsCall& call, Caller at);
+void rms_norm(const RowsCall& call, Caller at);
+void layer_norm(const RowsCall& call, Caller at);
+void normalize(const RowsCall& call, Caller at);
+void softmax(const RowsCall& call, const Local& sums, const Local& peaks, Caller at);
+// Fills `dst`'s rows whose peak has these bits, and tells whether there was one.
+bool replace_rows(const RowsCall& call, const Local& peaks, std::uint64_t bits, float value,
+                  Caller at);
+void make_indices(const Strided& dst, const Extent& extent, double first, Caller at);
+void progression(const Local& dst, std::int64_t count, double first, double step, Caller at);
 void fill_global(const Global& dst, std::int64_t count, std::uint64_t bits, Caller at);
 
 // Instructions with more operands or more state than a VectorCall has.

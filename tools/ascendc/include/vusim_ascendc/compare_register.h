@@ -34,11 +34,10 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTe
   using namespace vusim::abi;
   VectorCall call = binary(Opcode::SelectByRegister, dst.view(), src0.view(), src1.view(),
                            masked({}, repeat, false), params);
-  if (kMode != SELMODE::VSEL_CMPMASK_SPR) {
-    call.opcode = Opcode::Select;
-    call.bits = view_at(static_cast<uint32_t>(compare_register_word(at)));
-  }
-  vector(call, at);
+  if (kMode == SELMODE::VSEL_CMPMASK_SPR) return vector(call, at);
+  call.opcode = Opcode::Select;
+  call.by_register = true;
+  select(call, view_at(static_cast<uint32_t>(compare_register_word(at))), kMode, at);
 }
 // The register holds the scalar.
 template <class T, class U>
@@ -47,9 +46,9 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTe
   using namespace vusim::abi;
   VectorCall call =
       binary(Opcode::SelectScalar, dst.view(), src.view(), {}, masked({}, repeat, false), params);
-  call.bits = bits.view();
+  call.by_register = true;
   call.scalar = compare_register_word(at) & (~uint64_t{0} >> (64 - 8 * sizeof(T)));
-  vector(call, at);
+  select(call, bits.view(), SELMODE::VSEL_TENSOR_SCALAR_MODE, at);
 }
 
 }  // namespace AscendC

@@ -92,6 +92,13 @@ using TEventID = int8_t;
 
 namespace vusim::abi {
 
+// The cube's events that a vector core passes over.
+constexpr bool is_skipped(AscendC::HardEvent event) {
+  using AscendC::HardEvent;
+  return (event >= HardEvent::MTE2_MTE1 && event <= HardEvent::M_MTE1) ||
+         event == HardEvent::M_FIX || event == HardEvent::FIX_M;
+}
+
 constexpr Event event_of(AscendC::HardEvent event) {
   constexpr int kUnits = 4;
   if (event >= AscendC::HardEvent::MAX) return {Unit::All, Unit::All};  // which is refused

@@ -97,25 +97,21 @@ void PipeBarrier(VUSIM_CALLER) {
 }
 template <HardEvent kEvent>
 void SetFlag(int32_t id, VUSIM_CALLER) {
-  vusim::abi::set_flag(vusim::abi::event_of(kEvent), id, at);
+  if (!vusim::abi::is_skipped(kEvent)) vusim::abi::set_flag(vusim::abi::event_of(kEvent), id, at);
 }
 template <HardEvent kEvent>
 void WaitFlag(int32_t id, VUSIM_CALLER) {
-  vusim::abi::wait_flag(vusim::abi::event_of(kEvent), id, at);
+  if (!vusim::abi::is_skipped(kEvent)) vusim::abi::wait_flag(vusim::abi::event_of(kEvent), id, at);
 }
 
 template <bool isAIVOnly = true>
 void SyncAll(VUSIM_CALLER) {
-  vusim::abi::sync_all(at);
+  isAIVOnly ? vusim::abi::sync_all(at) : vusim::abi::sync_with_cubes(at);
 }
-// The software form is the same primitive; its workspaces are not touched.
 template <bool isAIVOnly = true>
-void SyncAll(const GlobalTensor<int32_t>& /*gmWork*/, const LocalTensor<int32_t>& /*ubWork*/,
+void SyncAll(const GlobalTensor<int32_t>& gmWork, const LocalTensor<int32_t>& ubWork,
              int32_t cores = 0, VUSIM_CALLER) {
-  if (cores != 0 && cores != block_num) {
-    vusim::abi::unsupported("SyncAll among only some of the launched cores", at);
-  }
-  vusim::abi::sync_all(at);
+  vusim::abi::sync_through(gmWork.view(), ubWork.view(), cores, at);
 }
 
 // The model has no caches and scalar accesses complete in order, so these have nothing to do.

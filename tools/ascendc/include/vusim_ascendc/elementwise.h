@@ -47,60 +47,76 @@ VectorCall with_mode(VectorCall call, Mode mode) {
 
 // What a pointer to the call binds to, which has no room for the caller's line. Only taking the
 // address deduces `Void`, so no direct call comes here.
-#define VUSIM_BY_POINTER(Name)                                         \
-  template <class T, bool isSetMask = true, class Void, class... Rest> \
-  Void Name(const LocalTensor<T>& dst, Rest... rest) {                 \
-    Name<T, isSetMask>(dst, rest..., ::vusim::abi::Caller::here());    \
+#define VUSIM_BY_POINTER(Name)                                        \
+  template <class T, auto... kOptions, class Void, class... Rest>     \
+  Void Name(const LocalTensor<T>& dst, Rest... rest) {                \
+    Name<T, kOptions...>(dst, rest..., ::vusim::abi::Caller::here()); \
   }
 
-#define VUSIM_BINARY(Name)                                                                        \
-  template <class T, bool isSetMask = true>                                                       \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,    \
-            int32_t count, VUSIM_CALLER) {                                                        \
-    using namespace vusim::abi;                                                                   \
-    vector(binary(Opcode::Name, dst.view(), src0.view(), src1.view(), counted(count, isSetMask)), \
-           at);                                                                                   \
-  }                                                                                               \
-  template <class T, bool isSetMask = true>                                                       \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,    \
-            VUSIM_MASKED(BinaryRepeatParams), VUSIM_CALLER) {                                     \
-    using namespace vusim::abi;                                                                   \
-    const Extent extent = masked(mask, repeat, isSetMask);                                        \
-    vector(binary(Opcode::Name, dst.view(), src0.view(), src1.view(), extent, params), at);       \
-  }                                                                                               \
+#define VUSIM_BINARY(Name)                                                                     \
+  template <class T, bool... kIsSetMask>                                                       \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, \
+            int32_t count, VUSIM_CALLER) {                                                     \
+    using namespace vusim::abi;                                                                \
+    const Extent extent = counted_despite<kIsSetMask...>(count, at);                           \
+    vector(binary(Opcode::Name, dst.view(), src0.view(), src1.view(), extent), at);            \
+  }                                                                                            \
+  template <class T, bool isSetMask = true>                                                    \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, \
+            VUSIM_MASKED(BinaryRepeatParams), VUSIM_CALLER) {                                  \
+    using namespace vusim::abi;                                                                \
+    const Extent extent = masked(mask, repeat, isSetMask);                                     \
+    vector(binary(Opcode::Name, dst.view(), src0.view(), src1.view(), extent, params), at);    \
+  }                                                                                            \
   VUSIM_BY_POINTER(Name)
 
-// Only a bool is `isSetMask`: the maths library's Exp has a number in its place.
+// With a second template argument, the count form of Exp is the maths library's.
 #define VUSIM_UNARY(Name)                                                                          \
-  template <class T, auto isSetMask = true>                                                        \
-  std::enable_if_t<std::is_same_v<decltype(isSetMask), bool>> Name(                                \
+  template <class T, bool... kIsSetMask>                                                           \
+  std::enable_if_t<sizeof...(kIsSetMask) == 0 || vusim::Opcode::Name != vusim::Opcode::Exp> Name(  \
       const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count, VUSIM_CALLER) {         \
     using namespace vusim::abi;                                                                    \
-    vector(unary(Opcode::Name, dst.view(), src.view(), counted(count, isSetMask)), at);            \
+    const Extent extent = counted_despite<kIsSetMask...>(count, at);                               \
+    vector(unary(Opcode::Name, dst.view(), src.view(), extent), at);                               \
   }                                                                                                \
   template <class T, bool isSetMask = true>                                                        \
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, VUSIM_MASKED(UnaryRepeatParams), \
             VUSIM_CALLER) {                                                                        \
     using namespace vusim::abi;                                                                    \
-    vector(unary(Opcode::Name, dst.view(), src.view(), masked(mask, repeat, isSetMask), params),   \
-           at);                                                                                    \
+    const Extent extent = masked(mask, repeat, isSetMask);                                         \
+    vector(unary(Opcode::Name, dst.view(), src.view(), extent, params), at);                       \
   }                                                                                                \
   VUSIM_BY_POINTER(Name)
 
-#define VUSIM_WITH_SCALAR(Name, ScalarType)                                                       \
-  template <class T, bool isSetMask = true>                                                       \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, ScalarType scalar,              \
-            int32_t count, VUSIM_CALLER) {                                                        \
+// The instruction's own scalar is a `Field`.
+#define VUSIM_WITH_SCALAR(Name, Field)                                                            \
+  template <class Named = void, bool isSetMask = true, class T, vusim::abi::ScalarFor<T> S>       \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const S& scalar, int32_t count, \
+            VUSIM_CALLER) {                                                                       \
     using namespace vusim::abi;                                                                   \
-    const Extent extent = counted(count, isSetMask);                                              \
-    vector(with_scalar(unary(Opcode::Name, dst.view(), src.view(), extent), scalar), at);         \
+    const VectorCall call =                                                                       \
+        unary(Opcode::Name, dst.view(), src.view(), counted(count, isSetMask));                   \
+    vector(with_scalar<Field>(call, scalar_for<Named, T>(scalar, at)), at);                       \
   }                                                                                               \
-  template <class T, bool isSetMask = true>                                                       \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, ScalarType scalar,              \
+  template <class Named = void, bool isSetMask = true, class T, vusim::abi::ScalarFor<T> S>       \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const S& scalar,                \
             VUSIM_MASKED(UnaryRepeatParams), VUSIM_CALLER) {                                      \
     using namespace vusim::abi;                                                                   \
     const Extent extent = masked(mask, repeat, isSetMask);                                        \
-    vector(with_scalar(unary(Opcode::Name, dst.view(), src.view(), extent, params), scalar), at); \
+    const VectorCall call = unary(Opcode::Name, dst.view(), src.view(), extent, params);          \
+    vector(with_scalar<Field>(call, scalar_for<Named, T>(scalar, at)), at);                       \
+  }                                                                                               \
+  template <class T, class U, bool isSetMask = true>                                              \
+  std::enable_if_t<std::is_same_v<T, U>> Name(                                                    \
+      const LocalTensor<T>& dst, const LocalTensor<T>& src, vusim::abi::Scalar<U> scalar,         \
+      int32_t count, VUSIM_CALLER) {                                                              \
+    Name<T, isSetMask>(dst, src, scalar, count, at);                                              \
+  }                                                                                               \
+  template <class T, class U, bool isSetMask = true>                                              \
+  std::enable_if_t<std::is_same_v<T, U>> Name(                                                    \
+      const LocalTensor<T>& dst, const LocalTensor<T>& src, vusim::abi::Scalar<U> scalar,         \
+      VUSIM_MASKED(UnaryRepeatParams), VUSIM_CALLER) {                                            \
+    Name<T, isSetMask>(dst, src, scalar, mask, repeat, params, at);                               \
   }                                                                                               \
   VUSIM_BY_POINTER(Name)
 
@@ -127,29 +143,29 @@ VUSIM_UNARY(Reciprocal)
 VUSIM_UNARY(Relu)
 VUSIM_UNARY(Not)
 
-VUSIM_WITH_SCALAR(Adds, vusim::abi::Scalar<T>)
-VUSIM_WITH_SCALAR(Muls, vusim::abi::Scalar<T>)
-VUSIM_WITH_SCALAR(Maxs, vusim::abi::Scalar<T>)
-VUSIM_WITH_SCALAR(Mins, vusim::abi::Scalar<T>)
-VUSIM_WITH_SCALAR(LeakyRelu, vusim::abi::Scalar<T>)
+VUSIM_WITH_SCALAR(Adds, T)
+VUSIM_WITH_SCALAR(Muls, T)
+VUSIM_WITH_SCALAR(Maxs, T)
+VUSIM_WITH_SCALAR(Mins, T)
+VUSIM_WITH_SCALAR(LeakyRelu, T)
 VUSIM_WITH_SCALAR(ShiftLeft, int32_t)
 VUSIM_WITH_SCALAR(ShiftRight, int32_t)
 
-template <class T, bool isSetMask = true>
-void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t bits,
+template <class Named = void, bool isSetMask = true, class T, vusim::abi::ScalarFor<T> S>
+void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, const S& bits,
                 VUSIM_MASKED(UnaryRepeatParams), bool roundEn, VUSIM_CALLER) {
   using namespace vusim::abi;
   const VectorCall call =
       unary(Opcode::ShiftRight, dst.view(), src.view(), masked(mask, repeat, isSetMask), params);
-  vector(with_mode(with_scalar(call, bits), roundEn), at);
+  vector(with_mode(with_scalar<int32_t>(call, scalar_for<Named, T>(bits, at)), roundEn), at);
 }
 
-template <class T, class U, bool isSetMask = true>
+template <class T, class U, bool... kIsSetMask>
 void MulAddDst(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1,
                int32_t count, VUSIM_CALLER) {
   using namespace vusim::abi;
-  vector(binary(Opcode::MulAddDst, dst.view(), src0.view(), src1.view(), counted(count, isSetMask)),
-         at);
+  const Extent extent = counted_despite<kIsSetMask...>(count, at);
+  vector(binary(Opcode::MulAddDst, dst.view(), src0.view(), src1.view(), extent), at);
 }
 template <class T, class U, bool isSetMask = true>
 void MulAddDst(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1,
@@ -159,28 +175,29 @@ void MulAddDst(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const Loca
   vector(binary(Opcode::MulAddDst, dst.view(), src0.view(), src1.view(), extent, params), at);
 }
 
-template <class T, class U, bool isSetMask = true>
-void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, vusim::abi::Scalar<U> scalar,
-          int32_t count, VUSIM_CALLER) {
+template <class T, class Named = void, bool... kIsSetMask, class U, vusim::abi::ScalarFor<U> S>
+void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const S& scalar, int32_t count,
+          VUSIM_CALLER) {
   using namespace vusim::abi;
-  vector(
-      with_scalar(unary(Opcode::Axpy, dst.view(), src.view(), counted(count, isSetMask)), scalar),
-      at);
+  const Extent extent = counted_despite<kIsSetMask...>(count, at);
+  const VectorCall call = unary(Opcode::Axpy, dst.view(), src.view(), extent);
+  vector(with_scalar(call, scalar_for<Named, U>(scalar, at)), at);
 }
-template <class T, class U, bool isSetMask = true>
-void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, vusim::abi::Scalar<U> scalar,
+template <class T, class Named = void, bool isSetMask = true, class U, vusim::abi::ScalarFor<U> S>
+void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const S& scalar,
           VUSIM_MASKED(UnaryRepeatParams), VUSIM_CALLER) {
   using namespace vusim::abi;
   const Extent extent = masked(mask, repeat, isSetMask);
-  vector(with_scalar(unary(Opcode::Axpy, dst.view(), src.view(), extent, params), scalar), at);
+  const VectorCall call = unary(Opcode::Axpy, dst.view(), src.view(), extent, params);
+  vector(with_scalar(call, scalar_for<Named, U>(scalar, at)), at);
 }
 
-template <class T, class U, bool isSetMask = true>
+template <class T, class U, bool... kIsSetMask>
 void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode, uint32_t count,
           VUSIM_CALLER) {
   using namespace vusim::abi;
-  vector(with_mode(unary(Opcode::Cast, dst.view(), src.view(), counted(count, isSetMask)), mode),
-         at);
+  const Extent extent = counted_despite<kIsSetMask...>(count, at);
+  vector(with_mode(unary(Opcode::Cast, dst.view(), src.view(), extent), mode), at);
 }
 template <class T, class U, bool isSetMask = true>
 void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode,
@@ -190,18 +207,19 @@ void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode,
   vector(with_mode(unary(Opcode::Cast, dst.view(), src.view(), extent, params), mode), at);
 }
 
-template <class T, bool isSetMask = true>
-void Duplicate(const LocalTensor<T>& dst, vusim::abi::Scalar<T> scalar, int32_t count,
-               VUSIM_CALLER) {
+template <class Named = void, bool... kIsSetMask, class T, vusim::abi::ScalarFor<T> S>
+void Duplicate(const LocalTensor<T>& dst, const S& scalar, int32_t count, VUSIM_CALLER) {
   using namespace vusim::abi;
-  vector(with_scalar({Opcode::Duplicate, counted(count, isSetMask), {dst.view()}}, scalar), at);
+  const VectorCall call{Opcode::Duplicate, counted_despite<kIsSetMask...>(count, at), {dst.view()}};
+  vector(with_scalar(call, scalar_for<Named, T>(scalar, at)), at);
 }
-template <class T, bool isSetMask = true>
-void Duplicate(const LocalTensor<T>& dst, vusim::abi::Scalar<T> scalar, vusim::abi::Mask mask,
-               int64_t repeat, uint16_t dstBlkStride, uint8_t dstRepStride, VUSIM_CALLER) {
+template <class Named = void, bool isSetMask = true, class T, vusim::abi::ScalarFor<T> S>
+void Duplicate(const LocalTensor<T>& dst, const S& scalar, vusim::abi::Mask mask, int64_t repeat,
+               uint16_t dstBlkStride, uint8_t dstRepStride, VUSIM_CALLER) {
   using namespace vusim::abi;
   const Strided target{dst.view(), dstBlkStride, dstRepStride};
-  vector(with_scalar({Opcode::Duplicate, masked(mask, repeat, isSetMask), target}, scalar), at);
+  const VectorCall call{Opcode::Duplicate, masked(mask, repeat, isSetMask), target};
+  vector(with_scalar(call, scalar_for<Named, T>(scalar, at)), at);
 }
 
 template <class T, bool isSetMask = true>

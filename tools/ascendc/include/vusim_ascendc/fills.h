@@ -8,22 +8,29 @@
 
 namespace AscendC {
 
-template <class T>
-void CreateVecIndex(const LocalTensor<T>& dst, vusim::abi::Scalar<T> first, uint32_t count,
-                    VUSIM_CALLER) {
-  vusim::abi::progression({dst.view()}, vusim::abi::counted(count), first, 1, at);
+template <class Named = void, class T, vusim::abi::ScalarFor<T> S>
+void CreateVecIndex(const LocalTensor<T>& dst, const S& first, uint32_t count, VUSIM_CALLER) {
+  using namespace vusim::abi;
+  make_indices({dst.view()}, counted(count), scalar_for<Named, T>(first, at), at);
 }
-template <class T>
-void CreateVecIndex(const LocalTensor<T>& dst, vusim::abi::Scalar<T> first, vusim::abi::Mask mask,
+template <class Named = void, class T, vusim::abi::ScalarFor<T> S>
+void CreateVecIndex(LocalTensor<T>& dst, const S& first, vusim::abi::Mask mask, int64_t repeat,
+                    uint16_t dstBlkStride, uint8_t dstRepStride, VUSIM_CALLER) {
+  using namespace vusim::abi;
+  make_indices({dst.view(), dstBlkStride, dstRepStride}, masked(mask, repeat),
+               scalar_for<Named, T>(first, at), at);
+}
+template <class Named = void, class T, vusim::abi::ScalarFor<T> S>
+void CreateVecIndex(const LocalTensor<T>& dst, const S& first, vusim::abi::Mask mask,
                     int64_t repeat, uint16_t dstBlkStride, uint8_t dstRepStride, VUSIM_CALLER) {
-  vusim::abi::progression({dst.view(), dstBlkStride, dstRepStride},
-                          vusim::abi::masked(mask, repeat), first, 1, at);
+  LocalTensor<T> variable = vusim::abi::Variable(dst, at).tensor;
+  CreateVecIndex<Named>(variable, first, mask, repeat, dstBlkStride, dstRepStride, at);
 }
 
-template <class T>
-void InitOutput(const GlobalTensor<T>& dst, uint32_t count, vusim::abi::Scalar<T> value = 0,
-                VUSIM_CALLER) {
-  vusim::abi::fill_global(dst.view(), count, vusim::abi::to_bits(value), at);
+template <class Named = void, class T, vusim::abi::ScalarFor<T> S = T>
+void InitOutput(const GlobalTensor<T>& dst, uint32_t count, const S& value = 0, VUSIM_CALLER) {
+  using namespace vusim::abi;
+  fill_global(dst.view(), count, to_bits(scalar_for<Named, T>(value, at)), at);
 }
 
 }  // namespace AscendC

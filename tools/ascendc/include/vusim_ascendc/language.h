@@ -9,6 +9,8 @@
 #include <cstdio>
 #include <type_traits>
 
+#include "vusim_ascendc/abi.h"
+
 // `vusim cc` defines `__global__` as a marker, by which it finds the kernels.
 #ifndef __global__
 #define __global__
@@ -21,7 +23,10 @@
 #define __ubuf__
 #define __tiling_data_ptr__
 #define __bf16 bfloat16_t
-#define __mix__(cube, vector)
+// `vusim cc` turns the marker `__cubes__` into a declaration of the kernel's task type.
+#define __mix__(cube, vector) VUSIM_CUBES_##cube
+#define VUSIM_CUBES_0
+#define VUSIM_CUBES_1 __cubes__
 #define __schedmode__(mode)
 #define __forceinline__ inline
 #define __inout_pipe__(...)
@@ -47,8 +52,13 @@
 #define ASCEND_IS_AIC constexpr(false)
 #define ASCEND_IS_NOT_AIV constexpr(false)
 #define ASCEND_IS_NOT_AIC constexpr(true)
-#define KERNEL_TASK_TYPE_DEFAULT(type)
-#define KERNEL_TASK_TYPE(key, type)
+#define VUSIM_JOIN(a, b) a##b
+#define VUSIM_NUMBERED(name, number) VUSIM_JOIN(name, number)
+#define VUSIM_DECLARE_TASK(type)                                         \
+  [[maybe_unused]] const bool VUSIM_NUMBERED(vusim_task_, __COUNTER__) = \
+      ::vusim::abi::declare_task(#type);
+#define KERNEL_TASK_TYPE_DEFAULT(type) VUSIM_DECLARE_TASK(type)
+#define KERNEL_TASK_TYPE(key, type) VUSIM_DECLARE_TASK(type)
 
 #ifndef likely
 #define likely(condition) __builtin_expect(!!(condition), 1)

@@ -11,11 +11,11 @@
 #define VUSIM_PATTERN_REDUCE(Name, kKind)                                                   \
   template <class T, class Axes, bool isReuseSource = false>                                \
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                           \
-            const LocalTensor<uint8_t>& work, const uint32_t shape[], bool /*srcInnerPad*/, \
+            const LocalTensor<uint8_t>& work, const uint32_t shape[], bool srcInnerPad,     \
             VUSIM_CALLER) {                                                                 \
     vusim::abi::reduce_matrix(vusim::abi::Reduction::kKind,                                 \
                               {dst.view(), src.view(), work.view(), shape[0], shape[1],     \
-                               Axes::kAlongRows, isReuseSource},                            \
+                               Axes::kAlongRows, isReuseSource, srcInnerPad},               \
                               at);                                                          \
   }                                                                                         \
   template <class T, class Axes, bool isReuseSource = false>                                \
@@ -27,7 +27,8 @@
 #define VUSIM_BROADCAST(Name)                                                                  \
   template <class T, int32_t kDimensions, int32_t kAxis, bool isReuseSource = false>           \
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t dstShape[],   \
-            const uint32_t srcShape[], const LocalTensor<uint8_t>& work, VUSIM_CALLER) {       \
+            const uint32_t srcShape[], vusim::abi::Variable<LocalTensor<uint8_t>> work,        \
+            VUSIM_CALLER) {                                                                    \
     static_assert(kDimensions == 1 || kDimensions == 2, #Name " takes one or two dimensions"); \
     vusim::abi::broadcast(vusim::abi::broadcast_call(dst.view(), src.view(), work.view(),      \
                                                      kDimensions, kAxis, dstShape, srcShape),  \
@@ -36,7 +37,8 @@
   template <class T, int32_t kDimensions, int32_t kAxis, bool isReuseSource = false>           \
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t dstShape[],   \
             const uint32_t srcShape[], VUSIM_CALLER) {                                         \
-    Name<T, kDimensions, kAxis>(dst, src, dstShape, srcShape, LocalTensor<uint8_t>(), at);     \
+    LocalTensor<uint8_t> none;                                                                 \
+    Name<T, kDimensions, kAxis>(dst, src, dstShape, srcShape, none, at);                       \
   }
 
 namespace vusim::abi {
@@ -116,26 +118,36 @@ void Mean(const LocalTensor<T>& dst, const LocalTensor<T>& src, const MeanParams
   Mean<T, Accumulator>(dst, src, LocalTensor<uint8_t>(), params, at);
 }
 
-template <class T>
-void Arange(const LocalTensor<T>& dst, vusim::abi::Scalar<T> first, vusim::abi::Scalar<T> step,
-            int32_t count, VUSIM_CALLER) {
-  vusim::abi::progression({dst.view()}, vusim::abi::counted(count), first, step, at);
-}
-template <class T>
-void ArithProgression(const LocalTensor<T>& dst, vusim::abi::Scalar<T> first,
-                      vusim::abi::Scalar<T> step, int32_t count, VUSIM_CALLER) {
-  Arange(dst, first, step, count, at);
-}
-template <class T>
-void Fill(const GlobalTensor<T>& dst, uint64_t count, vusim::abi::Scalar<T> value, VUSIM_CALLER) {
+template <class Named = void, class T, vusim::abi::ScalarFor<T> First,
+          vusim::abi::ScalarFor<T> Step>
+void Arange(const LocalTensor<T>& dst, const First& first, const Step& step, int32_t count,
+            VUSIM_CALLER) {
   using namespace vusim::abi;
-  fill_global(dst.view(), static_cast<int64_t>(count), to_bits(value), at);
+  progression(dst.view(), count, scalar_for<Named, T>(first, at), scalar_for<Named, T>(step, at),
+              at);
+}
+template <class Named = void, class T, vusim::abi::ScalarFor<T> First,
+          vusim::abi::ScalarFor<T> Step>
+void ArithProgression(const LocalTensor<T>& dst, const First& first, const Step& step,
+                      int32_t count, VUSIM_CALLER) {
+  Arange<Named>(dst, first, step, count, at);
+}
+
+template <class Named = void, class T, vusim::abi::ScalarFor<T> S>
+void Fill(GlobalTensor<T>& dst, uint64_t count, const S& value, VUSIM_CALLER) {
+  using namespace vusim::abi;
+  fill_global(dst.view(), static_cast<int64_t>(count), to_bits(scalar_for<Named, T>(value, at)),
+              at);
   barrier(Unit::All, at);
 }
-template <class T>
-void InitGlobalMemory(const GlobalTensor<T>& dst, uint64_t count, vusim::abi::Scalar<T> value,
-                      VUSIM_CALLER) {
-  Fill(dst, count, value, at);
+template <class Named = void, class T, vusim::abi::ScalarFor<T> S>
+void Fill(const GlobalTensor<T>& dst, uint64_t count, const S& value, VUSIM_CALLER) {
+  GlobalTensor<T> variable = vusim::abi::Variable(dst, at).tensor;
+  Fill<Named>(variable, count, value, at);
+}
+template <class Named = void, class Tensor, class S>
+void InitGlobalMemory(Tensor&& dst, uint64_t count, const S& value, VUSIM_CALLER) {
+  Fill<Named>(static_cast<Tensor&&>(dst), count, value, at);
 }
 
 }  // namespace AscendC

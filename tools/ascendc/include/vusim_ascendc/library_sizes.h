@@ -6,114 +6,154 @@
 
 #include "kernel_operator.h"
 #include "vusim_ascendc/host_types.h"
+#include "vusim_ascendc/scratch_sizes.h"
 
-// Each gives, in bytes, what vusim's own sequence needs.
+namespace vusim::abi::scratch {
+
+inline void give(Range range, uint32_t& most, uint32_t& least) {
+  most = range.most;
+  least = range.least;
+}
+
+inline std::int64_t length_of(const ge::Shape& shape) {
+  return shape.GetDim(shape.GetDimNum() - 1);
+}
+inline std::int64_t rows_of(const ge::Shape& shape) {
+  return shape.GetShapeSize() / std::max<std::int64_t>(length_of(shape), 1);
+}
+inline std::int64_t pitch_of(const ge::Shape& shape, std::int64_t size) {
+  return round_up(length_of(shape) * size) / size;
+}
+
+}  // namespace vusim::abi::scratch
+
+#define VUSIM_MATHS_SIZE(Getter, kFunction)                                                    \
+  inline void Getter(const ge::Shape& shape, uint32_t typeSize, bool isReuseSource,            \
+                     uint32_t& most, uint32_t& least) {                                        \
+    using namespace vusim::abi;                                                                \
+    scratch::give(                                                                             \
+        scratch::of_maths(Function::kFunction, shape.GetShapeSize(), typeSize, isReuseSource), \
+        most, least);                                                                          \
+  }
+
+#define VUSIM_REDUCTION_SIZE(kKind)                                                             \
+  inline void GetReduce##kKind##MaxMinTmpSize(                                                  \
+      const ge::Shape& shape, ge::DataType type, ReducePattern pattern, bool /*isSrcInnerPad*/, \
+      bool isReuseSource, uint32_t& most, uint32_t& least) {                                    \
+    using namespace vusim::abi;                                                                 \
+    const MatrixCall matrix{{},                                                                 \
+                            {},                                                                 \
+                            {},                                                                 \
+                            shape.GetDim(0),                                                    \
+                            shape.GetDim(1),                                                    \
+                            pattern == ReducePattern::AR,                                       \
+                            isReuseSource};                                                     \
+    most = least =                                                                              \
+        scratch::of_reduction(Reduction::kKind, matrix, type == ge::DT_FLOAT16 ? 2 : 4);        \
+  }
+
 namespace AscendC {
 
 using TensorShape = ge::Shape;
 
+VUSIM_MATHS_SIZE(GetTanhMaxMinTmpSize, Tanh)
+VUSIM_MATHS_SIZE(GetErfMaxMinTmpSize, Erf)
+VUSIM_MATHS_SIZE(GetSinMaxMinTmpSize, Sin)
+VUSIM_MATHS_SIZE(GetCosMaxMinTmpSize, Cos)
+VUSIM_MATHS_SIZE(GetSignMaxMinTmpSize, Sign)
+VUSIM_MATHS_SIZE(GetLogMaxMinTmpSize, Log)
+VUSIM_MATHS_SIZE(GetLog2MaxMinTmpSize, Log2)
+VUSIM_MATHS_SIZE(GetLog10MaxMinTmpSize, Log10)
+VUSIM_MATHS_SIZE(GetFloorMaxMinTmpSize, Floor)
+VUSIM_MATHS_SIZE(GetCeilMaxMinTmpSize, Ceil)
+VUSIM_MATHS_SIZE(GetTruncMaxMinTmpSize, Trunc)
+VUSIM_MATHS_SIZE(GetFracMaxMinTmpSize, Frac)
+VUSIM_MATHS_SIZE(GetXorMaxMinTmpSize, Xor)
+VUSIM_MATHS_SIZE(GetAxpyMaxMinTmpSize, Axpy)
+VUSIM_MATHS_SIZE(GetGeGLUMaxMinTmpSize, GeGLU)
+VUSIM_MATHS_SIZE(GetSigmoidMaxMinTmpSize, Sigmoid)
+VUSIM_MATHS_SIZE(GetClampMaxMinTmpSize, ClampMin)
+VUSIM_MATHS_SIZE(GetSiluTmpSize, Silu)
+VUSIM_MATHS_SIZE(GetSwishTmpSize, Swish)
+VUSIM_REDUCTION_SIZE(Sum)
+VUSIM_REDUCTION_SIZE(Max)
+VUSIM_REDUCTION_SIZE(Min)
+VUSIM_REDUCTION_SIZE(Mean)
+
 inline void GetSumMaxMinTmpSize(uint32_t n, uint32_t typeSize, bool /*isReuseSource*/,
                                 uint32_t& most, uint32_t& least) {
-  most = least = AlignUp(DivCeil(n * typeSize, ONE_REPEAT_BYTE_SIZE) * typeSize, ONE_BLK_SIZE);
+  most = least = vusim::abi::scratch::of_sum(n, typeSize);
 }
-
+// The vendor's gives a byte for each repeat, where its Mean writes an element.
 inline void GetMeanMaxMinTmpSize(uint32_t n, uint32_t typeSize, uint32_t /*accumulatorSize*/,
                                  bool isReuseSource, uint32_t& most, uint32_t& least) {
   GetSumMaxMinTmpSize(n, typeSize, isReuseSource, most, least);
 }
 
-inline void GetReduceSumMaxMinTmpSize(const ge::Shape& shape, ge::DataType type,
-                                      ReducePattern /*pattern*/, bool /*isSrcInnerPad*/,
-                                      bool isReuseSource, uint32_t& most, uint32_t& least) {
-  const uint32_t typeSize = type == ge::DT_FLOAT ? sizeof(float) : sizeof(half);
-  most = least =
-      isReuseSource ? 0 : shape.GetDim(0) * AlignUp(shape.GetDim(1) * typeSize, ONE_BLK_SIZE);
-}
-inline constexpr auto GetReduceMaxMaxMinTmpSize = GetReduceSumMaxMinTmpSize;
-inline constexpr auto GetReduceMinMaxMinTmpSize = GetReduceSumMaxMinTmpSize;
-inline constexpr auto GetReduceMeanMaxMinTmpSize = GetReduceSumMaxMinTmpSize;
-
 inline void GetBroadCastMaxMinTmpSize(const platform_ascendc::PlatformAscendC& /*platform*/,
-                                      const ge::Shape& /*srcShape*/, const ge::Shape& dstShape,
+                                      const ge::Shape& srcShape, const ge::Shape& dstShape,
                                       uint32_t typeSize, bool /*isReuseSource*/, uint32_t& most,
                                       uint32_t& least) {
-  const uint32_t lanes = DivCeil(ONE_BLK_SIZE, typeSize);
-  least = lanes * ONE_BLK_SIZE;
-  most = AlignUp(dstShape.GetDim(0), lanes) * ONE_BLK_SIZE;
+  using namespace vusim::abi::scratch;
+  const uint32_t to[] = {uint32_t(rows_of(dstShape)), uint32_t(length_of(dstShape))};
+  const uint32_t from[] = {uint32_t(rows_of(srcShape)), uint32_t(length_of(srcShape))};
+  give(of_broadcast(vusim::abi::broadcast_call({}, {}, {}, 2, from[1] == 1, to, from), typeSize),
+       most, least);
 }
 
-inline void GetSigmoidMaxMinTmpSize(const ge::Shape& /*shape*/, uint32_t /*typeSize*/,
-                                    bool /*isReuseSource*/, uint32_t& most, uint32_t& least) {
-  most = least = ONE_BLK_SIZE;
-}
-
-// The calls that go a piece at a time. Some need less, and get this all the same.
-inline void GetTanhMaxMinTmpSize(const ge::Shape& shape, uint32_t /*typeSize*/,
-                                 bool /*isReuseSource*/, uint32_t& most, uint32_t& least) {
-  constexpr uint32_t kArrays = 4;
-  least = kArrays * ONE_BLK_HALF_NUM * sizeof(float);
-  most = least * std::max(DivCeil(shape.GetShapeSize(), ONE_BLK_HALF_NUM), 1U);
-}
-inline constexpr auto GetErfMaxMinTmpSize = GetTanhMaxMinTmpSize;
-inline constexpr auto GetSinMaxMinTmpSize = GetTanhMaxMinTmpSize;
-inline constexpr auto GetCosMaxMinTmpSize = GetTanhMaxMinTmpSize;
-inline constexpr auto GetSignMaxMinTmpSize = GetTanhMaxMinTmpSize;
-inline constexpr auto GetLogMaxMinTmpSize = GetTanhMaxMinTmpSize;
-inline constexpr auto GetLog2MaxMinTmpSize = GetTanhMaxMinTmpSize;
-inline constexpr auto GetLog10MaxMinTmpSize = GetTanhMaxMinTmpSize;
-inline constexpr auto GetFloorMaxMinTmpSize = GetTanhMaxMinTmpSize;
-inline constexpr auto GetCeilMaxMinTmpSize = GetTanhMaxMinTmpSize;
-inline constexpr auto GetTruncMaxMinTmpSize = GetTanhMaxMinTmpSize;
-inline constexpr auto GetFracMaxMinTmpSize = GetTanhMaxMinTmpSize;
-inline constexpr auto GetClampMaxMinTmpSize = GetTanhMaxMinTmpSize;
-inline constexpr auto GetXorMaxMinTmpSize = GetTanhMaxMinTmpSize;
-inline constexpr auto GetAxpyMaxMinTmpSize = GetTanhMaxMinTmpSize;
-inline constexpr auto GetGeGLUMaxMinTmpSize = GetTanhMaxMinTmpSize;
-inline constexpr auto GetSiluTmpSize = GetSigmoidMaxMinTmpSize;
-inline constexpr auto GetSwishTmpSize = GetSigmoidMaxMinTmpSize;
-
+// A shape of one element stands for a scalar.
 inline void GetPowerMaxMinTmpSize(const ge::Shape& base, const ge::Shape& exponent,
                                   bool /*isInteger*/, uint32_t typeSize, bool isReuseSource,
                                   uint32_t& most, uint32_t& least) {
-  GetTanhMaxMinTmpSize(base.GetShapeSize() > exponent.GetShapeSize() ? base : exponent, typeSize,
-                       isReuseSource, most, least);
-  most *= 2;
-  least *= 2;
+  using namespace vusim::abi;
+  const auto [fewer, more] = std::minmax({base.GetShapeSize(), exponent.GetShapeSize()});
+  const Function function = fewer == 1 ? Function::PowerByScalar : Function::Power;
+  scratch::give(scratch::of_maths(function, more, typeSize, isReuseSource), most, least);
 }
 inline bool GetExpMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize, bool isReuseSource,
                                 uint32_t& most, uint32_t& least) {
-  GetTanhMaxMinTmpSize(shape, typeSize, isReuseSource, most, least);
+  using namespace vusim::abi;
+  scratch::give(scratch::of_maths(Function::Exp, shape.GetShapeSize(), typeSize, isReuseSource),
+                most, least);
   return true;
 }
 inline void GetRoundMaxMinTmpSize(const platform_ascendc::PlatformAscendC& /*platform*/,
                                   const ge::Shape& shape, uint32_t typeSize, bool isReuseSource,
                                   uint32_t& most, uint32_t& least) {
-  GetTanhMaxMinTmpSize(shape, typeSize, isReuseSource, most, least);
+  using namespace vusim::abi;
+  scratch::give(scratch::of_maths(Function::Round, shape.GetShapeSize(), typeSize, isReuseSource),
+                most, least);
 }
 inline void GetSwiGLUMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize, uint32_t& most,
                                    uint32_t& least, bool isReuseSource) {
-  GetTanhMaxMinTmpSize(shape, typeSize, isReuseSource, most, least);
+  using namespace vusim::abi;
+  scratch::give(scratch::of_maths(Function::SwiGLU, shape.GetShapeSize(), typeSize, isReuseSource),
+                most, least);
+}
+inline uint32_t GetGeluMaxTmpSize(const ge::Shape& shape, uint32_t typeSize) {
+  using namespace vusim::abi;
+  return scratch::of_maths(Function::Gelu, shape.GetShapeSize(), typeSize, false).most;
+}
+inline uint32_t GetGeluMinTmpSize(const ge::Shape& shape, uint32_t typeSize) {
+  using namespace vusim::abi;
+  return scratch::of_maths(Function::Gelu, shape.GetShapeSize(), typeSize, false).least;
 }
 inline void GetGeluMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize, uint32_t& most,
                                  uint32_t& least) {
-  GetTanhMaxMinTmpSize(shape, typeSize, false, most, least);
-}
-inline uint32_t GetGeluMaxTmpSize(const ge::Shape& shape, uint32_t typeSize) {
-  uint32_t most = 0;
-  uint32_t least = 0;
-  GetGeluMaxMinTmpSize(shape, typeSize, most, least);
-  return most;
-}
-inline uint32_t GetGeluMinTmpSize(const ge::Shape& /*shape*/, uint32_t typeSize) {
-  return GetGeluMaxTmpSize(ge::Shape(), typeSize);
+  most = GetGeluMaxTmpSize(shape, typeSize);
+  least = GetGeluMinTmpSize(shape, typeSize);
 }
 
 inline uint32_t GetSoftMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize,
                                      bool /*isReuseSource*/) {
-  const uint32_t row = AlignUp(shape.GetDim(shape.GetDimNum() - 1), ONE_REPEAT_FLOAT_SIZE);
-  return (typeSize == sizeof(float) ? 1 : 2) * row * sizeof(float);
+  using namespace vusim::abi::scratch;
+  return of_softmax(rows_of(shape), length_of(shape), typeSize).least;
 }
-inline constexpr auto GetSoftMaxMaxTmpSize = GetSoftMaxMinTmpSize;
+inline uint32_t GetSoftMaxMaxTmpSize(const ge::Shape& shape, uint32_t typeSize,
+                                     bool /*isReuseSource*/) {
+  using namespace vusim::abi::scratch;
+  return of_softmax(rows_of(shape), length_of(shape), typeSize).most;
+}
 
 // SoftMax works from its SoftMaxShapeInfo, so only the source's shape is filled in.
 inline void SoftMaxTilingFunc(const ge::Shape& shape, uint32_t /*typeSize*/, uint32_t /*workBytes*/,
@@ -125,20 +165,23 @@ inline void SoftMaxTilingFunc(const ge::Shape& shape, uint32_t /*typeSize*/, uin
 
 inline bool GetRmsNormMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize, uint32_t& most,
                                     uint32_t& least, bool /*isBasicBlock*/ = false) {
-  most = least = GetSoftMaxMinTmpSize(shape, typeSize, false);
+  using namespace vusim::abi::scratch;
+  give(of_rms_norm(rows_of(shape), length_of(shape), typeSize), most, least);
   return true;
 }
 
-inline void GetNormalizeMaxMinTmpSize(const ge::Shape& shape, uint32_t /*weightSize*/,
+inline void GetNormalizeMaxMinTmpSize(const ge::Shape& shape, uint32_t weightSize,
                                       uint32_t typeSize, bool /*isReuseSource*/,
                                       bool /*isComputeRstd*/, bool /*isOnlyOutput*/, uint32_t& most,
                                       uint32_t& least) {
-  GetRmsNormMaxMinTmpSize(shape, typeSize, most, least);
+  using namespace vusim::abi::scratch;
+  give(of_normalize(rows_of(shape), pitch_of(shape, typeSize), weightSize), most, least);
 }
 inline void GetLayerNormMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize,
                                       bool /*isReuseSource*/, bool /*isComputeRstd*/,
                                       bool /*isOnlyOutput*/, uint32_t& most, uint32_t& least) {
-  GetRmsNormMaxMinTmpSize(shape, typeSize, most, least);
+  using namespace vusim::abi::scratch;
+  give(of_layer_norm(rows_of(shape), pitch_of(shape, typeSize), typeSize), most, least);
 }
 
 // LayerNorm works from its LayerNormPara, so only the shape is filled in.
@@ -158,7 +201,10 @@ inline bool GetRmsNormTilingInfo(const ge::Shape& shape, const ge::Shape& origin
   tiling.hLength = shape.GetDim(2);
   tiling.originalHLength = originalShape.GetDim(2);
   tiling.reciprocalOfHLength = 1.0F / tiling.originalHLength;
-  return workBytes >= (typeSize == sizeof(float) ? 1 : 2) * tiling.hLength * sizeof(float);
+  return workBytes >= vusim::abi::scratch::of_rms_norm(1, tiling.hLength, typeSize).least;
 }
 
 }  // namespace AscendC
+
+#undef VUSIM_MATHS_SIZE
+#undef VUSIM_REDUCTION_SIZE

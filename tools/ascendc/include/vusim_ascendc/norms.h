@@ -1,97 +1,10 @@
-// The library's RmsNorm, LayerNorm and Normalize, as stand-ins: a row at a time through the scalar
-// unit. The scratch holds a row of floats, or two if the data is half.
+// The library's RmsNorm, LayerNorm and Normalize.
 #pragma once
 
 #include <cstdint>
 
-#include "vusim_ascendc/float_steps.h"
-#include "vusim_ascendc/language.h"
 #include "vusim_ascendc/library_tiling.h"
-#include "vusim_ascendc/reduce.h"
-#include "vusim_ascendc/softmax.h"
-
-namespace vusim::abi {
-
-struct NormCall {
-  Local dst;
-  Local src;
-  Local gamma;  // left out if it has no memory, as is `beta`
-  Local beta;
-  Local work;
-  std::int64_t length;
-  std::int64_t pitch;
-};
-
-// One row on its way from the source to the destination, as floats.
-class NormRow {
- public:
-  NormRow(const NormCall& call, std::int64_t row, Caller at)
-      : call_(call),
-        steps_{call.length, at},
-        work_(call.work.buffer == kNone ? spare_memory(Type::F32, at) : call.work),
-        result_(advanced_by(call.dst, row * call.pitch)),
-        x_(advanced_by(call.src, row * call.pitch)),
-        y_(result_) {
-    if (x_.type == Type::F32) return;
-    y_ = advanced_by(work_.view(), call.pitch);
-    steps_.cast(y_, x_);
-    x_ = y_;
-  }
-
-  float mean() const { return mean_of(x_); }
-  float mean_square() const {
-    steps_.apply(Opcode::Mul, work_.view(), x_, x_);
-    return mean_of(work_.view());
-  }
-  void subtract(float value) {
-    steps_.apply(Opcode::Adds, y_, x_, -value);
-    x_ = y_;
-  }
-  void scale_and_store(float factor) const {
-    steps_.apply(Opcode::Muls, y_, x_, factor);
-    combine(Opcode::Mul, call_.gamma);
-    combine(Opcode::Add, call_.beta);
-    if (result_.type != Type::F32) steps_.cast(result_, y_);
-  }
-
- private:
-  float mean_of(const Local& values) const {
-    AscendC::ReduceSum(work_, AscendC::LocalTensor<float>(values), work_, call_.length, steps_.at);
-    const float sum = work_.GetValue(0, steps_.at);
-    order_pipes(Unit::S, Unit::V, steps_.at);
-    return sum / call_.length;
-  }
-  void combine(Opcode opcode, const Local& weights) const {
-    if (weights.buffer == kNone) return;
-    if (weights.type != Type::F32) steps_.cast(work_.view(), weights);
-    steps_.apply(opcode, y_, y_, weights.type == Type::F32 ? weights : work_.view());
-  }
-
-  NormCall call_;
-  Steps steps_;
-  AscendC::LocalTensor<float> work_;
-  Local result_;
-  Local x_;
-  Local y_;
-};
-
-// `keep` gets each row's number, mean and variance.
-template <class Keep>
-void layer_norm(const NormCall& call, std::int64_t rows, float epsilon, const Keep& keep,
-                Caller at) {
-  note_stand_in("LayerNorm", at);
-  for (std::int64_t index = 0; index < rows; ++index) {
-    NormRow row(call, index, at);
-    const float mean = row.mean();
-    row.subtract(mean);
-    const float variance = row.mean_square();
-    keep(index, mean, variance);
-    order_pipes(Unit::S, Unit::V, at);
-    row.scale_and_store(1 / sqrtf(variance + epsilon));
-  }
-}
-
-}  // namespace vusim::abi
+#include "vusim_ascendc/tensor.h"
 
 namespace AscendC {
 
@@ -122,24 +35,20 @@ using NormalizePara = LayerNormPara;
 inline constexpr LayerNormConfig LNCFG_NORM;
 inline constexpr NormalizeConfig NLCFG_NORM;
 
-template <class T, bool isBasicBlock = false>
+template <class Named = void, bool isBasicBlock = false, class T, vusim::abi::ScalarFor<T> S>
 void RmsNorm(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& gamma,
-             const LocalTensor<uint8_t>& work, vusim::abi::Scalar<T> epsilon,
-             const RmsNormTiling& tiling, VUSIM_CALLER) {
+             const LocalTensor<uint8_t>& work, const S& epsilon, const RmsNormTiling& tiling,
+             VUSIM_CALLER) {
   using namespace vusim::abi;
-  note_stand_in("RmsNorm", at);
-  const NormCall call{
-      dst.view(),    src.view(), gamma.view(), {}, work.view(), tiling.originalHLength,
-      tiling.hLength};
-  for (uint32_t index = 0; index < tiling.bLength * tiling.sLength; ++index) {
-    const NormRow row(call, index, at);
-    row.scale_and_store(1 / sqrtf(row.mean_square() + epsilon));
-  }
+  rms_norm(
+      {dst.view(), src.view(), work.view(), tiling.bLength * tiling.sLength, tiling.originalHLength,
+       tiling.hLength, scalar_for<Named, T>(epsilon, at), gamma.view()},
+      at);
 }
-template <class T, bool isBasicBlock = false>
+template <class Named = void, bool isBasicBlock = false, class T, vusim::abi::ScalarFor<T> S>
 void RmsNorm(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& gamma,
-             vusim::abi::Scalar<T> epsilon, const RmsNormTiling& tiling, VUSIM_CALLER) {
-  RmsNorm(dst, src, gamma, LocalTensor<uint8_t>(), epsilon, tiling, at);
+             const S& epsilon, const RmsNormTiling& tiling, VUSIM_CALLER) {
+  RmsNorm<Named>(dst, src, gamma, LocalTensor<uint8_t>(), epsilon, tiling, at);
 }
 
 // `spreads` gets each row's reciprocal standard deviation, or its variance.
@@ -150,15 +59,16 @@ void LayerNorm(const LocalTensor<T>& dst, const LocalTensor<float>& means,
                const LocalTensor<uint8_t>& work, const LayerNormPara& shape,
                const LayerNormSeparateTiling& /*tiling*/, VUSIM_CALLER) {
   using namespace vusim::abi;
-  const auto keep = [&](uint32_t row, float mean, float variance) {
-    if (kConfig.isOnlyOutput) return;
-    means.SetValue(row, mean, at);
-    spreads.SetValue(row, kConfig.isOutputRstd ? 1 / sqrtf(variance + epsilon) : variance, at);
-  };
-  layer_norm({dst.view(), src.view(), kConfig.isNoGamma ? Local() : gamma.view(),
-              kConfig.isNoBeta ? Local() : beta.view(), work.view(), shape.rLength,
-              shape.rLengthWithPadding},
-             shape.aLength, epsilon, keep, at);
+  RowsCall call{dst.view(),    src.view(),    work.view(),
+                shape.aLength, shape.rLength, shape.rLengthWithPadding,
+                epsilon};
+  if (!kConfig.isNoGamma) call.gamma = gamma.view();
+  if (!kConfig.isNoBeta) call.beta = beta.view();
+  if (!kConfig.isOnlyOutput) {
+    call.means = means.view();
+    (kConfig.isOutputRstd ? call.rstds : call.variances) = spreads.view();
+  }
+  layer_norm(call, at);
 }
 template <class U, class T, bool isReuseSource = false, const LayerNormConfig& kConfig = LNCFG_NORM>
 void LayerNorm(const LocalTensor<T>& dst, const LocalTensor<float>& means,
@@ -178,24 +88,15 @@ void Normalize(const LocalTensor<T>& dst, const LocalTensor<float>& rstds,
                VUSIM_CALLER) {
   using namespace vusim::abi;
   if (kConfig.reducePattern != ReducePattern::AR) unsupported("Normalize of columns", at);
-  note_stand_in("Normalize", at);
-  const NormCall call{dst.view(),
-                      src.view(),
-                      kConfig.isNoGamma ? Local() : gamma.view(),
-                      kConfig.isNoBeta ? Local() : beta.view(),
-                      work.view(),
-                      shape.rLength,
-                      shape.rLengthWithPadding};
-  order_pipes(Unit::V, Unit::S, at);
-  for (uint32_t index = 0; index < shape.aLength; ++index) {
-    const float mean = means.GetValue(index, at);
-    const float rstd = 1 / sqrtf(variances.GetValue(index, at) + epsilon);
-    if (!kConfig.isOnlyOutput) rstds.SetValue(index, rstd, at);
-    order_pipes(Unit::S, Unit::V, at);
-    NormRow row(call, index, at);
-    row.subtract(mean);
-    row.scale_and_store(rstd);
-  }
+  RowsCall call{dst.view(),    src.view(),    work.view(),
+                shape.aLength, shape.rLength, shape.rLengthWithPadding,
+                epsilon};
+  if (!kConfig.isNoGamma) call.gamma = gamma.view();
+  if (!kConfig.isNoBeta) call.beta = beta.view();
+  if (!kConfig.isOnlyOutput) call.rstds = rstds.view();
+  call.means = means.view();
+  call.variances = variances.view();
+  normalize(call, at);
 }
 template <class U, class T, bool isReuseSource = false, const NormalizeConfig& kConfig = NLCFG_NORM>
 void Normalize(const LocalTensor<T>& dst, const LocalTensor<float>& rstds,

@@ -12,13 +12,23 @@ namespace AscendC {
 struct UnaryRepeatParams {
   constexpr UnaryRepeatParams() {}
   constexpr UnaryRepeatParams(uint16_t dstBlk, uint16_t srcBlk, uint8_t dstRep, uint8_t srcRep)
-      : dstBlkStride(dstBlk), srcBlkStride(srcBlk), dstRepStride(dstRep), srcRepStride(srcRep) {}
+      : UnaryRepeatParams(dstBlk, srcBlk, dstRep, srcRep, false) {}
+  constexpr UnaryRepeatParams(uint16_t dstBlk, uint16_t srcBlk, uint8_t dstRep, uint8_t srcRep,
+                              bool half)
+      : dstBlkStride(dstBlk),
+        srcBlkStride(srcBlk),
+        dstRepStride(dstRep),
+        srcRepStride(srcRep),
+        halfBlock(half) {}
 
   uint32_t blockNumber = DEFAULT_BLK_NUM;
   uint16_t dstBlkStride = DEFAULT_BLK_STRIDE;
   uint16_t srcBlkStride = DEFAULT_BLK_STRIDE;
   uint8_t dstRepStride = DEFAULT_REPEAT_STRIDE;
   uint8_t srcRepStride = DEFAULT_REPEAT_STRIDE;
+  bool repeatStrideMode = false;  // no call here reads these three, on an A2
+  bool strideSizeMode = false;
+  bool halfBlock = false;
 };
 
 struct BinaryRepeatParams {
@@ -39,6 +49,8 @@ struct BinaryRepeatParams {
   uint8_t dstRepStride = DEFAULT_REPEAT_STRIDE;
   uint8_t src0RepStride = DEFAULT_REPEAT_STRIDE;
   uint8_t src1RepStride = DEFAULT_REPEAT_STRIDE;
+  bool repeatStrideMode = false;
+  bool strideSizeMode = false;
 };
 
 struct CopyRepeatParams {

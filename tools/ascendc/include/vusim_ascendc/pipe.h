@@ -40,31 +40,40 @@ class TQueBind {
  public:
   template <class T>
   LocalTensor<T> AllocTensor(VUSIM_CALLER) {
-    return LocalTensor<T>(vusim::abi::allocate_tensor(id_, vusim::abi::type_of<T>(), at));
+    return LocalTensor<T>(
+        vusim::abi::allocate_tensor(with_depth(at), vusim::abi::type_of<T>(), at));
   }
   template <class T>
   void AllocTensor(LocalTensor<T>& tensor, VUSIM_CALLER) {
-    tensor = AllocTensor<T>(at);
+    tensor = LocalTensor<T>(
+        vusim::abi::allocate_tensor(without_depth(at), vusim::abi::type_of<T>(), at));
+  }
+  template <class T>
+  void FreeTensor(LocalTensor<T>& tensor, VUSIM_CALLER) {
+    vusim::abi::free_tensor(id_, tensor.view(), at);
   }
   template <class T>
   void FreeTensor(const LocalTensor<T>& tensor, VUSIM_CALLER) {
+    vusim::abi::note_liberty(vusim::abi::Liberty::NoVariable, at);
     vusim::abi::free_tensor(id_, tensor.view(), at);
   }
 
   template <TPosition kUserFrom, TPosition kUserTo, class T>
   bool EnQue(const LocalTensor<T>& tensor, VUSIM_CALLER) {
-    vusim::abi::enqueue(id_, tensor.view(), vusim::abi::filled_event(kUserFrom, kUserTo), at);
+    vusim::abi::enqueue(with_depth(at), tensor.view(), vusim::abi::filled_event(kUserFrom, kUserTo),
+                        at);
     return true;
   }
   template <class T>
   bool EnQue(const LocalTensor<T>& tensor, VUSIM_CALLER) {
-    return EnQue<kFrom, kTo>(tensor, at);
+    vusim::abi::enqueue(id_, tensor.view(), vusim::abi::filled_event(kFrom, kTo), at);
+    return true;
   }
 
   template <class T>
   LocalTensor<T> DeQue(VUSIM_CALLER) {
     return LocalTensor<T>(
-        vusim::abi::dequeue(id_, vusim::abi::type_of<T>(), vusim::abi::kNone, at));
+        vusim::abi::dequeue(with_depth(at), vusim::abi::type_of<T>(), vusim::abi::kNone, at));
   }
   template <TPosition, TPosition, class T>
   LocalTensor<T> DeQue(VUSIM_CALLER) {
@@ -73,20 +82,32 @@ class TQueBind {
   template <class T>
   void DeQue(LocalTensor<T>& tensor, VUSIM_CALLER) {
     const vusim::abi::Local view = tensor.view();
-    tensor = LocalTensor<T>(vusim::abi::dequeue(id_, view.type, view.slot, at));
+    tensor = LocalTensor<T>(vusim::abi::dequeue(without_depth(at), view.type, view.slot, at));
   }
 
   // For a kernel that still has the tensor, and only needs the wait.
   void DeQue(VUSIM_CALLER) { DeQue<uint8_t>(at); }
 
-  int32_t GetTensorCountInQue(VUSIM_CALLER) { return vusim::abi::queue_status(id_, at).enqueued; }
+  int32_t GetTensorCountInQue(VUSIM_CALLER) {
+    return vusim::abi::queue_status(with_depth(at), at).enqueued;
+  }
   bool HasTensorInQue(VUSIM_CALLER) { return GetTensorCountInQue(at) > 0; }
   bool VacantInQue(VUSIM_CALLER) { return GetTensorCountInQue(at) < kDepth; }
-  bool HasIdleBuffer(VUSIM_CALLER) { return vusim::abi::queue_status(id_, at).idle > 0; }
-  void FreeAllEvent(VUSIM_CALLER) { vusim::abi::free_events(id_, at); }
+  bool HasIdleBuffer(VUSIM_CALLER) { return vusim::abi::queue_status(with_depth(at), at).idle > 0; }
+  void FreeAllEvent(VUSIM_CALLER) { vusim::abi::free_events(with_depth(at), at); }
 
  private:
   friend class vusim::abi::Pool;
+
+  // The queue, for a call that the vendor's queues have only at such a depth.
+  int32_t with_depth(vusim::abi::Caller at) const {
+    if (kDepth == 0) vusim::abi::note_liberty(vusim::abi::Liberty::QueueOfDepthZero, at);
+    return id_;
+  }
+  int32_t without_depth(vusim::abi::Caller at) const {
+    if (kDepth != 0) vusim::abi::note_liberty(vusim::abi::Liberty::QueueWithDepth, at);
+    return id_;
+  }
 
   int32_t id_ = vusim::abi::kNone;
 };
@@ -125,7 +146,11 @@ class TBuf {
   template <class T>
   void EnQue(const LocalTensor<T>& /*tensor*/) {}
   template <class T>
-  void FreeTensor(const LocalTensor<T>& /*tensor*/) {}
+  void FreeTensor(LocalTensor<T>& /*tensor*/) {}
+  template <class T>
+  void FreeTensor(const LocalTensor<T>& /*tensor*/, VUSIM_CALLER) {
+    vusim::abi::note_liberty(vusim::abi::Liberty::NoVariable, at);
+  }
 
  private:
   friend class vusim::abi::Pool;
@@ -153,23 +178,26 @@ class Pool {
   }
   template <AscendC::TPosition kPosition>
   bool InitBuffer(AscendC::TBuf<kPosition>& buffer, uint8_t buffers, uint32_t bytes, VUSIM_CALLER) {
+    note_liberty(Liberty::CountedBuffer, at);
     return InitBuffer(buffer, buffers * bytes, at);
   }
   bool InitBufPool(Pool& pool, uint32_t bytes, VUSIM_CALLER) {
-    pool.id_ = make_pool(id_, bytes, kNone, at);
+    pool.id_ = make_pool(id_, bytes, pool.most_buffers_, kNone, at);
     return true;
   }
   bool InitBufPool(Pool& pool, uint32_t bytes, const Pool& shared, VUSIM_CALLER) {
-    pool.id_ = make_pool(id_, bytes, shared.id_, at);
+    pool.id_ = make_pool(id_, bytes, pool.most_buffers_, shared.id_, at);
     return true;
   }
   void Reset(VUSIM_CALLER) { reset_pool(id_, at); }
 
  protected:
-  explicit Pool(int32_t id = kNone) : id_(id) {}
+  explicit Pool(int32_t id = kNone, uint32_t most_buffers = 0)
+      : id_(id), most_buffers_(most_buffers) {}
 
  private:
   int32_t id_;
+  uint32_t most_buffers_;  // of a TBufPool
 };
 
 }  // namespace vusim::abi
@@ -179,7 +207,7 @@ namespace AscendC {
 template <TPosition kPosition, uint32_t kBuffers = 4>
 class TBufPool : public vusim::abi::Pool {
  public:
-  TBufPool() {}
+  TBufPool() : Pool(vusim::abi::kNone, kBuffers) {}
 };
 
 class TPipe : public vusim::abi::Pool {

@@ -161,8 +161,23 @@ template <class T>
 void GetReduceMaxMinCount(T& value, T& index, VUSIM_CALLER) {
   GetReduceRepeatMaxMinSpr(value, index, at);
 }
+// These give the bits of both.
+template <class T>
+requires(!std::is_same_v<T, uint32_t>) void GetReduceRepeatMaxMinSpr(uint32_t& value,
+                                                                     uint32_t& index,
+                                                                     VUSIM_CALLER) {
+  uint64_t position = 0;
+  value = vusim::abi::read_extreme(vusim::abi::type_of<T>(), position, at);
+  index = position;
+}
+template <class T>
+requires(!std::is_same_v<T, uint32_t>) void GetReduceMaxMinCount(uint32_t& value, uint32_t& index,
+                                                                 VUSIM_CALLER) {
+  GetReduceRepeatMaxMinSpr<T>(value, index, at);
+}
 template <class T>
 void GetReduceRepeatMaxMinSpr(T& value, VUSIM_CALLER) {
+  vusim::abi::note_liberty(vusim::abi::Liberty::ExtremeWithoutIndex, at);
   T index;
   GetReduceRepeatMaxMinSpr(value, index, at);
 }

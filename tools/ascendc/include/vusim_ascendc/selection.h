@@ -9,26 +9,28 @@ namespace vusim::abi {
 
 inline void select(VectorCall call, const Local& bits, AscendC::SELMODE mode, Caller at) {
   call.bits = bits;
-  vector(with_mode(call, mode == AscendC::SELMODE::VSEL_CMPMASK_SPR), at);
+  vector(with_mode(call, mode), at);
 }
 
 }  // namespace vusim::abi
 
 #define VUSIM_COMPARE_SCALAR(Name)                                                                \
-  template <class T, class U, bool isSetMask = true>                                              \
-  void Name(const LocalTensor<U>& dst, const LocalTensor<T>& src, vusim::abi::Scalar<T> scalar,   \
-            CMPMODE mode, uint32_t count, VUSIM_CALLER) {                                         \
+  template <class Named = void, class U, bool... kIsSetMask, class T, vusim::abi::ScalarFor<T> S> \
+  void Name(const LocalTensor<U>& dst, const LocalTensor<T>& src, const S& scalar, CMPMODE mode,  \
+            uint32_t count, VUSIM_CALLER) {                                                       \
     using namespace vusim::abi;                                                                   \
-    const VectorCall call = unary(Opcode::CompareScalar, dst.view(), src.view(), counted(count)); \
-    vector(with_mode(with_scalar(call, scalar), mode), at);                                       \
+    const Extent extent = counted_despite<kIsSetMask...>(count, at);                              \
+    const VectorCall call = unary(Opcode::CompareScalar, dst.view(), src.view(), extent);         \
+    vector(with_mode(with_scalar(call, scalar_for<Named, T>(scalar, at)), mode), at);             \
   }                                                                                               \
-  template <class T, class U, bool isSetMask = true>                                              \
-  void Name(const LocalTensor<U>& dst, const LocalTensor<T>& src, vusim::abi::Scalar<T> scalar,   \
-            CMPMODE mode, VUSIM_MASKED(UnaryRepeatParams), VUSIM_CALLER) {                        \
+  template <class Named = void, class U, bool isSetMask = true, class T,                          \
+            vusim::abi::ScalarFor<T> S>                                                           \
+  void Name(const LocalTensor<U>& dst, const LocalTensor<T>& src, const S& scalar, CMPMODE mode,  \
+            VUSIM_MASKED(UnaryRepeatParams), VUSIM_CALLER) {                                      \
     using namespace vusim::abi;                                                                   \
     const Extent extent = masked(mask, repeat, isSetMask);                                        \
     const VectorCall call = unary(Opcode::CompareScalar, dst.view(), src.view(), extent, params); \
-    vector(with_mode(with_scalar(call, scalar), mode), at);                                       \
+    vector(with_mode(with_scalar(call, scalar_for<Named, T>(scalar, at)), mode), at);             \
   }
 
 namespace AscendC {
@@ -72,21 +74,20 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTe
       binary(Opcode::Select, dst.view(), src0.view(), src1.view(), extent, params);
   select(call, bits.view(), mode, at);
 }
-template <class T, class U>
+template <class Named = void, class U, class T, vusim::abi::ScalarFor<T> S>
 void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTensor<T>& src,
-            vusim::abi::Scalar<T> scalar, SELMODE mode, uint32_t count, VUSIM_CALLER) {
+            const S& scalar, SELMODE mode, uint32_t count, VUSIM_CALLER) {
   using namespace vusim::abi;
   const VectorCall call = unary(Opcode::SelectScalar, dst.view(), src.view(), counted(count));
-  select(with_scalar(call, scalar), bits.view(), mode, at);
+  select(with_scalar(call, scalar_for<Named, T>(scalar, at)), bits.view(), mode, at);
 }
-template <class T, class U, bool isSetMask = true>
+template <class Named = void, class U, bool isSetMask = true, class T, vusim::abi::ScalarFor<T> S>
 void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTensor<T>& src,
-            vusim::abi::Scalar<T> scalar, SELMODE mode, VUSIM_MASKED(BinaryRepeatParams),
-            VUSIM_CALLER) {
+            const S& scalar, SELMODE mode, VUSIM_MASKED(BinaryRepeatParams), VUSIM_CALLER) {
   using namespace vusim::abi;
   const Extent extent = masked(mask, repeat, isSetMask);
   const VectorCall call = binary(Opcode::SelectScalar, dst.view(), src.view(), {}, extent, params);
-  select(with_scalar(call, scalar), bits.view(), mode, at);
+  select(with_scalar(call, scalar_for<Named, T>(scalar, at)), bits.view(), mode, at);
 }
 
 template <class T>

@@ -42,12 +42,47 @@ class ElementRef {
   Caller at_;
 };
 
+template <class Given, class T>
+constexpr bool kIsScalarOf = std::is_same_v<std::remove_cv_t<Given>, T>;
+template <class T, class View>
+constexpr bool kIsScalarOf<ElementRef<T, View>, T> = true;
+
+// The vendor's calls deduce one type from their tensors and their scalar, so the two must agree
+// unless the caller names it. To learn whether it did, our calls put `Named = void` in its place.
+template <class Named, class T, class Given>
+T scalar_for(const Given& scalar, Caller at) {
+  static_assert(std::is_void_v<Named> || std::is_same_v<Named, T>, "the tensors have another type");
+  if (std::is_void_v<Named> && !kIsScalarOf<Given, T>) note_liberty(Liberty::ScalarType, at);
+  return scalar;
+}
+template <class Given, class T>
+concept ScalarFor = std::is_convertible_v<const Given&, T>;
+
+// A tensor that the vendor's call takes by a reference that is not const.
+template <class Tensor>
+struct Variable {
+  Variable(Tensor& variable) : tensor(variable) {}
+  Variable(const Tensor& value, VUSIM_CALLER) : tensor(value) {
+    note_liberty(Liberty::NoVariable, at);
+  }
+
+  auto view() const { return tensor.view(); }
+
+  const Tensor& tensor;
+};
+
 // What `a + b` of two tensors gives. Assigning it to a third issues the instruction.
 template <class T>
 struct TensorFormula {
   Opcode opcode;
   Local src0;
   Local src1;
+  Caller at;
+};
+
+// What `a < b` gives, for a tensor of bits.
+struct TensorComparison {
+  VectorCall call;
   Caller at;
 };
 
@@ -66,6 +101,19 @@ struct RightOperand {
   vusim::abi::TensorFormula<T> operator symbol(vusim::abi::RightOperand<LocalTensor> right) \
       const {                                                                               \
     return {vusim::Opcode::Instruction, view(), right.view, right.caller};                  \
+  }
+
+#define VUSIM_TENSOR_COMPARISON(symbol, kMode)                                              \
+  vusim::abi::TensorComparison operator symbol(vusim::abi::RightOperand<LocalTensor> right) \
+      const {                                                                               \
+    return {{vusim::Opcode::Compare,                                                        \
+             vusim::abi::counted(GetSize()),                                                \
+             {},                                                                            \
+             {view()},                                                                      \
+             {right.view},                                                                  \
+             0,                                                                             \
+             static_cast<int>(CMPMODE::kMode)},                                             \
+            right.caller};                                                                  \
   }
 
 namespace AscendC {
@@ -103,10 +151,18 @@ class LocalTensor {
   VUSIM_TENSOR_OPERATOR(/, Div)
   VUSIM_TENSOR_OPERATOR(&, And)
   VUSIM_TENSOR_OPERATOR(|, Or)
+  VUSIM_TENSOR_COMPARISON(<, LT)
+  VUSIM_TENSOR_COMPARISON(>, GT)
+  VUSIM_TENSOR_COMPARISON(==, EQ)
+  VUSIM_TENSOR_COMPARISON(<=, LE)
+  VUSIM_TENSOR_COMPARISON(>=, GE)
+  VUSIM_TENSOR_COMPARISON(!=, NE)
   void operator=(const vusim::abi::TensorFormula<T>& formula) {
-    vusim::abi::vector(
-        {formula.opcode, vusim::abi::counted(GetSize()), {view()}, {formula.src0}, {formula.src1}},
-        formula.at);
+    vusim::abi::assign(formula.opcode, view(), formula.src0, formula.src1, formula.at);
+  }
+  void operator=(vusim::abi::TensorComparison comparison) {
+    comparison.call.dst = {view()};
+    vusim::abi::vector(comparison.call, comparison.at);
   }
 
   template <class U>
@@ -166,7 +222,11 @@ class GlobalTensor {
     return {rest, elements_ > offset ? elements_ - offset : 0};
   }
   T GetValue(uint64_t index, VUSIM_CALLER) const { return (*this)(index, at).value(); }
-  void SetValue(uint64_t index, T value, VUSIM_CALLER) const { (*this)(index, at) = value; }
+  void SetValue(uint64_t index, T value, VUSIM_CALLER) { (*this)(index, at) = value; }
+  void SetValue(uint64_t index, T value, VUSIM_CALLER) const {
+    vusim::abi::note_liberty(vusim::abi::Liberty::ConstGlobal, at);
+    (*this)(index, at) = value;
+  }
   vusim::abi::ElementRef<T, vusim::abi::Global> operator()(uint64_t index, VUSIM_CALLER) const {
     return {(*this)[index].view(), at};
   }
@@ -242,3 +302,4 @@ class LocalMemAllocator {
 }  // namespace AscendC
 
 #undef VUSIM_TENSOR_OPERATOR
+#undef VUSIM_TENSOR_COMPARISON
