@@ -36,6 +36,7 @@ constexpr std::string_view kComparisons[] = {"lt", "gt", "eq", "le", "ge", "ne"}
 constexpr std::string_view kBitUses[] = {"advance", "reuse"};
 constexpr std::string_view kHighHalves[] = {"none", "src", "dst", "both"};
 constexpr std::string_view kAtomics[] = {"none", "add", "max", "min"};
+constexpr std::string_view kSaturating[] = {"float", "int", "cast"};
 constexpr std::string_view kCacheUses[] = {"on", "off"};
 
 constexpr std::int64_t k8Bits = 0xFF;
@@ -76,6 +77,7 @@ constexpr std::array<Key, 4> reduction_keys(std::string_view result_unit) {
            {"src_rep", Field::Src0Repeat, 8, k16Bits, "blocks"}}};
 }
 
+constexpr std::array kSaturationKeys{choice("mode", kSaturating)};
 constexpr auto kBlockKeys = reduction_keys("groups of 8 results");
 constexpr auto kPairKeys = reduction_keys("128 bytes");
 constexpr auto kSumKeys = with(reduction_keys("results"), {"accumulate", Field::Mode, 0, 1, ""});
@@ -168,8 +170,9 @@ constexpr Rate kUbCopy{Pacing::BytesPerCycle, "rate.ub_copy"};
 constexpr Rate kNotOnV{Pacing::CyclesPerRepeat, ""};
 
 constexpr Instruction kRows[] = {
-#define VUSIM_INSTRUCTION(Name, ItsFamily, kernel, ...) \
-  {Opcode::Name, Opcode::Name == Opcode::Discard ? ".discard" : #Name, Family::ItsFamily, __VA_ARGS__},
+#define VUSIM_INSTRUCTION(Name, ItsFamily, kernel, ...)                                   \
+  {Opcode::Name, Opcode::Name == Opcode::Discard ? ".discard" : #Name, Family::ItsFamily, \
+   __VA_ARGS__},
 #include "isa/table/instructions.def"
 #undef VUSIM_INSTRUCTION
 };

@@ -7,12 +7,12 @@
 #include <cstring>
 #include <type_traits>
 
+#include <vector>
 #include "isa/diagnostics/source_map.h"
 #include "isa/numbers/data_type.h"
 #include "isa/numbers/mask.h"
 #include "isa/table/geometry.h"
 #include "isa/table/opcode.h"
-#include <vector>
 
 namespace vusim {
 
@@ -42,8 +42,9 @@ enum class SumTarget : std::uint8_t { Memory, Accumulator };
 enum class CompareMode : std::uint8_t { Lt, Gt, Eq, Le, Ge, Ne };
 enum class SelectBits : std::uint8_t { Advance, Reuse };
 enum class ShiftRounding : std::uint8_t { Off, On };
-enum class HighHalves : std::uint8_t { None, Src, Dst, Both };  // of a TransDataTo5HD on bytes
-enum class MergeEnd : std::uint8_t { AllLists, FirstList };  // which must run out
+enum class Saturating : std::uint8_t { Floats, Integers, Casts };  // which flag is set
+enum class HighHalves : std::uint8_t { None, Src, Dst, Both };     // of a TransDataTo5HD on bytes
+enum class MergeEnd : std::uint8_t { AllLists, FirstList };        // which must run out
 enum class CacheUse : std::uint8_t { On, Off };  // whether a transfer goes through the L2 cache
 enum class AtomicMode : std::uint8_t { None, Add, Max, Min };
 // A SyncAll of `Launch` scope is no instruction. Every core has one between two launches of a
@@ -90,12 +91,12 @@ struct Op {
   std::array<std::uint8_t, 2> result_registers{kNoRegister, kNoRegister};
   bool inserted = false;  // by auto-sync; `site` is then that of the operation it precedes
   MaskMode mask_mode = MaskMode::Normal;  // set by the builder
-  bool saturate = false;                  // set by the builder
+  bool saturate = false;                  // the flag that this result obeys; set by the builder
   std::uint32_t repeat = 1;
   // SCALAR as bits of `scalar_type(op)`. Other uses: SetVectorMask's length, SetSaturationFlag's 0
   // or 1, Gather's base in bytes, Discard's size in bytes, Scalar's index among the trace's
-  // expressions, or the index of an `OperandList`. Where a register supplies it, the builder puts here how many register writes
-  // the core had issued before the one that is read.
+  // expressions, or the index of an `OperandList`. Where a register supplies it, the builder puts
+  // here how many register writes the core had issued before the one that is read.
   std::uint64_t scalar = 0;
   // GetValue reads Src0; SetValue and Discard write Dst.
   std::array<Operand, kRoles.size()> operands;
@@ -123,8 +124,8 @@ struct Op {
 static_assert(std::has_unique_object_representations_v<Op>, "operator== compares its bytes");
 
 // A TransDataTo5HD has 32 operands and a MrgSort up to five, more than an `Op` holds. The trace
-// lists them; the `Op` repeats the first of each role. A MrgSort's dst is not listed, and its repeat
-// stride counts the records of all its lists.
+// lists them; the `Op` repeats the first of each role. A MrgSort's dst is not listed, and its
+// repeat stride counts the records of all its lists.
 struct ListedOperand {
   Bytes address;
   std::uint32_t records = 0;  // of a sorted list

@@ -15,6 +15,14 @@ namespace {
 
 constexpr std::size_t kMaxBuffers = static_cast<std::size_t>(BufferId::Raw);
 
+Saturating flag_obeyed_by(const Op& op) {
+  const Family family = family_of(op.opcode);
+  const bool computes = family == Family::Binary || family == Family::WithScalar;
+  if ((!computes && family != Family::Cast) || is_float(op[Role::Dst].type))
+    return Saturating::Floats;
+  return computes ? Saturating::Integers : Saturating::Casts;
+}
+
 void follow_control(CoreState& state, const Op& op) {
   switch (op.opcode) {
     case Opcode::SetMaskCount:
@@ -36,7 +44,7 @@ void follow_control(CoreState& state, const Op& op) {
       }
       break;
     case Opcode::SetSaturationFlag:
-      state.saturate = op.scalar != 0;
+      state.saturates.at(op.mode) = op.scalar != 0;
       return;
     default:
       return;
@@ -104,7 +112,7 @@ void TraceBuilder::stamp(Core& core, Op& op) {
   op.mask = core.state.mask;
   op.mask_mode = core.state.mask_mode;
   op.mask_site = core.state.mask_site;
-  op.saturate = core.state.saturate;
+  op.saturate = core.state.saturates[static_cast<std::size_t>(flag_obeyed_by(op))];
 
   if (op.scalar_register != kNoRegister) {
     const std::uint64_t writes = core.writes_until_last[op.scalar_register];

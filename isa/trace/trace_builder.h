@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include <array>
 #include "isa/diagnostics/diagnostic.h"
 #include "isa/diagnostics/findings.h"
 #include "isa/trace/bounds.h"
@@ -19,7 +20,7 @@ struct CoreState {
   MaskBits mask;
   MaskMode mask_mode = MaskMode::Normal;
   SiteId mask_site = SiteId::None;
-  bool saturate = false;
+  std::array<bool, 3> saturates{false, false, true};  // by `Saturating`
 };
 
 class TraceBuilder {

@@ -53,6 +53,7 @@ std::string replay_statement(const Trace& trace, OpRef ref, ElementBits scalar) 
   for (const Key& key : instruction(op.opcode).keys) {
     if (key.field == Field::Mode) text += mode_field(op, key);
   }
+  if (op.opcode == Opcode::Cast && !is_float(op[Role::Dst].type) && !op.saturate) text += " wrap=1";
   if (has_operand_list(op.opcode)) text += list_fields(op, trace.list_of(op));
   if (is_transfer(op.opcode)) {
     const Burst& burst = op.burst;

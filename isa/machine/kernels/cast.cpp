@@ -12,6 +12,12 @@ ElementBits convert(const Step& step, ElementBits source) {
   if (is_scaled_cast(step.op)) {
     return encode(to, decode(from, source) * decode(DataType::F16, step.scalar));
   }
+  if (!is_float(to) && !step.op.saturate) {
+    const ElementBits whole = is_float(from)
+                                  ? encode(DataType::I64, decode(from, source), mode)
+                                  : static_cast<ElementBits>(decode_integer(from, source));
+    return whole & low_bits(bits_of(to));
+  }
   if (!is_float(from)) return encode_integer(to, decode_integer(from, source), mode);
   const double value = decode(from, source);
   // From f32 to f32 means to a whole number, which every float beyond 2^23 already is.

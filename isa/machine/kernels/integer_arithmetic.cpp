@@ -1,4 +1,4 @@
-// Elementwise arithmetic, logic and shifts on integers. Results wrap.
+// Elementwise arithmetic, logic and shifts on integers. Results wrap, unless they saturate.
 #include <algorithm>
 
 #include "isa/machine/kernels/arithmetic.h"
@@ -15,6 +15,7 @@ std::int64_t shift_count(IntegerLane lane) {
 
 std::int64_t IntegerLane::fitted(std::int64_t exact) const {
   const DataType type = element_type(op);
+  if (op.saturate) return decode_integer(type, encode_integer(type, exact));
   return decode_integer(type, static_cast<ElementBits>(exact) & low_bits(bits_of(type)));
 }
 

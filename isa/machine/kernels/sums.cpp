@@ -24,7 +24,8 @@ class TreeSummer {
 
   void run() {
     const Footprint& destination = step_[Role::Dst];
-    if (destination.empty()) step_.core[Latch::Accumulator] = {type_};
+    // Adding to -0 changes nothing, not even a -0.
+    if (destination.empty()) step_.core[Latch::Accumulator] = {type_, encode(type_, -0.0)};
     const std::int64_t count = source_.repeats.count;
     const bool in_place = count > 1 && destination.extent().overlaps(source_.extent());
     const std::int64_t batch = in_place ? 1 : kBatch;

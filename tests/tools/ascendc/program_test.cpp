@@ -165,6 +165,7 @@ TEST(HostProgram, LaunchesInEveryWayAndSurvivesAFailedLaunch) {
   EXPECT_EQ(bad.status, 1);
   EXPECT_THAT(bad.err,
               AllOf(HasSubstr("a launch cannot have 0 blocks"),
+                    HasSubstr("aclrtDestroyStream refuses a null argument"),
                     HasSubstr("points outside all device memory"),
                     HasSubstr("aclrtMemcpy touches 4096 bytes"), HasSubstr("belongs in a kernel")));
   EXPECT_EQ(bad.out, "the stream reports the fault once\n");

@@ -87,6 +87,7 @@ class RandomProgram {
   void set_modes(CoreIndex core) {
     Op saturation = make_op(Opcode::SetSaturationFlag);
     saturation.scalar = below(3) / 2;
+    saturation.set_mode(below(3));
     const bool counting = below(3) == 0;
     Op mask = make_op(Opcode::SetVectorMask);
     mask.set_mode(MaskForm::Registers);

@@ -169,7 +169,15 @@ void Call::set_mask(const Mask& mask) {
     fail(Code::Range, fmt::format("a mask of {} lanes is undefined", lanes),
          fmt::format("use a mask in 0..{}", kMaxLanes));
   }
-  if (launch_.state().mask_mode == MaskMode::Normal) return set_length(std::min(lanes, kMaxLanes));
+  if (launch_.state().mask_mode == MaskMode::Normal) {
+    if (lanes > kMaxLanes) {
+      note(Code::Unportable,
+           fmt::format("a mask counts the lanes of one repeat, at most {}, and not {}", kMaxLanes,
+                       lanes),
+           "to work on that many elements, use the call's count form or more repeats");
+    }
+    return set_length(std::min(lanes, kMaxLanes));
+  }
   if (lanes > 1) {
     note(Code::Lossy,
          fmt::format("the mask {0} is expanded to bits even in counter mode, so the count becomes "

@@ -32,12 +32,6 @@ Flag lowest_free_flag(Call& call, Event event) {
   return call.free_flag(kind.from, kind.to);
 }
 
-void issue_setting(Opcode opcode, std::uint64_t value, Caller at) {
-  Op op = make_op(opcode);
-  op.scalar = value;
-  enter(at, [&](Call& call) { call.issue(op); });
-}
-
 void join_cores(Call& call) {
   const Chip& chip = call.recording().options().chip;
   const std::int64_t blocks = call.launch().block_count();
@@ -86,14 +80,21 @@ void reset_state(Caller at) {
   });
 }
 
-void set_saturation(bool on, Caller at) { issue_setting(Opcode::SetSaturationFlag, on, at); }
+void set_saturation(int mode, bool on, Caller at) {
+  Op op = make_op(Opcode::SetSaturationFlag);
+  op.scalar = on ? 1 : 0;
+  op.set_mode(mode);
+  enter(at, [&](Call& call) { call.issue(op); });
+}
 
-bool saturation(Caller at) {
-  return enter(at, [&](Call& call) { return call.launch().state().saturate; });
+bool saturation(int mode, Caller at) {
+  return enter(at, [&](Call& call) { return call.launch().state().saturates.at(mode); });
 }
 
 void set_deq_scale(std::uint16_t half_bits, Caller at) {
-  issue_setting(Opcode::SetDeqScale, half_bits, at);
+  Op op = make_op(Opcode::SetDeqScale);
+  op.scalar = half_bits;
+  enter(at, [&](Call& call) { call.issue(op); });
 }
 
 std::uint64_t read_accumulator(Type type, Caller at) {

@@ -251,7 +251,7 @@ void enqueue(std::int32_t id, const Local& tensor, Event filled, Caller at) {
   });
 }
 
-Local dequeue(std::int32_t id, Type type, std::int32_t slot, Caller at) {
+Local dequeue(std::int32_t id, Type type, std::int32_t slot, Event filled, Caller at) {
   meter::note_queue_call();
   return enter(at, [&](Call& call) {
     Queue& queue = checked_queue(call, id);
@@ -263,6 +263,14 @@ Local dequeue(std::int32_t id, Type type, std::int32_t slot, Caller at) {
                 "call EnQue first");
     }
     Slot& found = call.block().slots[*entry];
+    const Flag awaited{static_cast<Pipe>(filled.from), static_cast<Pipe>(filled.to)};
+    if (found.pending && (found.pending->from != awaited.from || found.pending->to != awaited.to)) {
+      fail_over_slot(call, found,
+                     fmt::format("DeQue waits for ever for {}_{}, since EnQue set {}_{}",
+                                 name_of(awaited.from), name_of(awaited.to),
+                                 name_of(found.pending->from), name_of(found.pending->to)),
+                     "give both the same positions as template arguments");
+    }
     queue.enqueued.erase(entry);
     return take_slot(call, found, type);
   });

@@ -81,7 +81,7 @@ __device__ inline double float_operation(const Instruction& in, double a, double
     case Operation::Relu:
       return float_relu(a);
     case Operation::LeakyRelu:
-      return a < 0 ? a * b : a;
+      return std::signbit(a) ? a * b : a;
     default:
       return a;
   }
@@ -98,6 +98,17 @@ __device__ inline int64_t shift_right(int64_t value, Bits count, bool round) {
   return (value >> count) + last_out;
 }
 
+__device__ inline Bits saturated_integer(int64_t value, Type type) {
+  const auto highest = static_cast<int64_t>(all_ones(type) >> (is_unsigned(type) ? 0 : 1));
+  const int64_t lowest = is_unsigned(type) ? 0 : -highest - 1;
+  const int64_t clamped = value > highest ? highest : (value < lowest ? lowest : value);
+  return static_cast<Bits>(clamped) & all_ones(type);
+}
+
+__device__ inline Bits integer_result(const Instruction& in, int64_t exact) {
+  return in.saturate ? saturated_integer(exact, in.dst.type) : static_cast<Bits>(exact);
+}
+
 // Looks at the type's own sign bit, so a sum wraps first.
 __device__ inline Bits integer_relu(Bits bits, Type type) {
   return (bits & sign_bit(type)) != 0 ? 0 : bits;
@@ -106,23 +117,25 @@ __device__ inline Bits integer_relu(Bits bits, Type type) {
 // The caller keeps the low bits, so that results wrap.
 __device__ inline Bits integer_operation(const Instruction& in, Bits a, Bits b) {
   const Type type = in.dst.type;
+  const int64_t x = to_integer(a, type);
+  const int64_t y = to_integer(b, type);
   switch (in.operation) {
     case Operation::Add:
-      return a + b;
+      return integer_result(in, x + y);
     case Operation::Sub:
-      return a - b;
+      return integer_result(in, x - y);
     case Operation::Mul:
-      return a * b;
+      return integer_result(in, x * y);
     case Operation::Max:
-      return to_integer(b, type) > to_integer(a, type) ? b : a;
+      return y > x ? b : a;
     case Operation::Min:
-      return to_integer(b, type) < to_integer(a, type) ? b : a;
+      return y < x ? b : a;
     case Operation::Relu:
       return integer_relu(a, type);
     case Operation::AddRelu:
-      return integer_relu(a + b, type);
+      return integer_relu(integer_result(in, x + y), type);
     case Operation::SubRelu:
-      return integer_relu(a - b, type);
+      return integer_relu(integer_result(in, x - y), type);
     case Operation::And:
       return a & b;
     case Operation::Or:
@@ -132,7 +145,7 @@ __device__ inline Bits integer_operation(const Instruction& in, Bits a, Bits b) 
     case Operation::ShiftLeft:
       return shift_left(a, b, type);
     case Operation::ShiftRight:
-      return shift_right(to_integer(a, type), b, in.round_shift && !is_unsigned(type));
+      return shift_right(x, b, in.round_shift && !is_unsigned(type));
     default:
       return a;
   }

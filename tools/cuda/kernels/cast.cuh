@@ -20,13 +20,6 @@ __device__ inline double whole_number(double value, Round mode) {
   }
 }
 
-__device__ inline Bits saturated_integer(int64_t value, Type type) {
-  const auto highest = static_cast<int64_t>(all_ones(type) >> (is_unsigned(type) ? 0 : 1));
-  const int64_t lowest = is_unsigned(type) ? 0 : -highest - 1;
-  const int64_t clamped = value > highest ? highest : (value < lowest ? lowest : value);
-  return static_cast<Bits>(clamped) & all_ones(type);
-}
-
 __device__ inline int64_t saturated_i64(double whole) {
   if (std::isnan(whole)) return 0;
   if (fabs(whole) >= 0x1p63) return whole > 0 ? INT64_MAX : INT64_MIN;
@@ -52,8 +45,10 @@ __device__ inline Bits cast(const Instruction& in, Bits bits) {
     const Bits result = cast_to_float(in, bits);
     return in.saturate && to != Type::F32 ? clamp_to_finite(result, to) : result;
   }
-  if (!is_float(from)) return saturated_integer(to_integer(bits, from), to);
-  return saturated_integer(saturated_i64(whole_number(to_double(bits, from), in.round)), to);
+  const int64_t whole = is_float(from)
+                            ? saturated_i64(whole_number(to_double(bits, from), in.round))
+                            : to_integer(bits, from);
+  return in.wrap ? static_cast<Bits>(whole) & all_ones(to) : saturated_integer(whole, to);
 }
 
 }  // namespace vusim::reference::VUSIM_TARGET

@@ -95,7 +95,7 @@ class RunningResult {
   __device__ void add(const Step& step, uint32_t repeat, Node root) {
     if (finds_index(step.in) && wins(step.in, root, node_))
       index_ = step.ordinal({repeat, root.lane});
-    node_ = join(step.in, node_, root);
+    node_ = node_.active ? join(step.in, node_, root) : root;
   }
 
   __device__ void commit(const Step& step) const {

@@ -130,6 +130,7 @@ struct Instruction {
   uint8_t pattern = 0;
   bool stop = false;
   bool saturate = false;
+  bool wrap = false;  // a cast to an integer
   bool accumulate = false;
   bool round_shift = false;
   bool reuse_bits = false;

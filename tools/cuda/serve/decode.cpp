@@ -82,6 +82,7 @@ void take_modes(Statement& statement, Instruction& in) {
   in.mask_hi = statement.take_unsigned("mask_hi", UINT64_MAX);
   in.mask_lo = statement.take_unsigned("mask_lo", UINT64_MAX);
   in.saturate = statement.take_flag("saturate");
+  in.wrap = statement.take_flag("wrap");
   in.scalar = statement.take_unsigned("scalar", 0);
   in.order = statement.take_named("order", kOrders);
   in.accumulate = statement.take_flag("accumulate") && in.family == Family::WholeReduce &&

@@ -139,8 +139,8 @@ void set_mask_mode(bool counter, Caller at);
 void set_mask(Mask mask, Caller at);
 void reset_mask(Caller at);
 void reset_state(Caller at);
-void set_saturation(bool on, Caller at);
-bool saturation(Caller at);
+void set_saturation(int mode, bool on, Caller at);  // a SaturationMode
+bool saturation(int mode, Caller at);
 void set_deq_scale(std::uint16_t half_bits, Caller at);
 std::uint64_t read_accumulator(Type type, Caller at);
 std::uint64_t read_extreme(Type type, std::uint64_t& index, Caller at);
@@ -226,7 +226,7 @@ std::int32_t make_queue(std::int32_t pool, QueueKind kind, std::int64_t buffers,
 Local allocate_tensor(std::int32_t queue, Type type, Caller at);
 void enqueue(std::int32_t queue, const Local& tensor, Event filled, Caller at);
 // The oldest tensor, unless `slot` names one.
-Local dequeue(std::int32_t queue, Type type, std::int32_t slot, Caller at);
+Local dequeue(std::int32_t queue, Type type, std::int32_t slot, Event filled, Caller at);
 void free_tensor(std::int32_t queue, const Local& tensor, Caller at);
 void free_events(std::int32_t queue, Caller at);
 QueueStatus queue_status(std::int32_t queue, Caller at);

@@ -73,7 +73,7 @@ enum class SELMODE : uint8_t {
 enum class MaskMode : uint8_t { NORMAL, COUNTER };
 enum class ReduceType { SUM, MAX, MIN };
 enum class CMPMODE : uint8_t { LT, GT, EQ, LE, GE, NE };
-enum class SaturationMode : uint8_t { FLOAT };
+enum class SaturationMode : uint8_t { FLOAT, INT, CAST };
 enum class CacheMode {
   CACHE_MODE_DISABLE,
   CACHE_MODE_NORMAL,

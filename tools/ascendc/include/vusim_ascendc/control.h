@@ -33,13 +33,13 @@ void SetVectorMask(int32_t length, VUSIM_CALLER) {
   vusim::abi::set_mask(length, at);
 }
 
-template <SaturationMode>
+template <SaturationMode kMode>
 void SetSaturationFlag(bool on, VUSIM_CALLER) {
-  vusim::abi::set_saturation(on, at);
+  vusim::abi::set_saturation(static_cast<int>(kMode), on, at);
 }
-template <SaturationMode>
+template <SaturationMode kMode>
 bool GetSaturationFlag(VUSIM_CALLER) {
-  return vusim::abi::saturation(at);
+  return vusim::abi::saturation(static_cast<int>(kMode), at);
 }
 
 template <int8_t kFirstBit, int8_t kLastBit>
@@ -47,14 +47,14 @@ int64_t GetCtrlSpr(VUSIM_CALLER) {
   if (kFirstBit != vusim::abi::kIeeeControlBit || kLastBit != kFirstBit) {
     vusim::abi::unsupported("GetCtrlSpr for bits other than 48", at);
   }
-  return vusim::abi::saturation(at) ? 0 : 1;
+  return GetSaturationFlag<SaturationMode::FLOAT>(at) ? 0 : 1;
 }
 template <int8_t kFirstBit, int8_t kLastBit>
 void SetCtrlSpr(int64_t value, VUSIM_CALLER) {
   if (kFirstBit != vusim::abi::kIeeeControlBit || kLastBit != kFirstBit) {
     vusim::abi::unsupported("SetCtrlSpr for bits other than 48", at);
   }
-  vusim::abi::set_saturation(value == 0, at);
+  SetSaturationFlag<SaturationMode::FLOAT>(value == 0, at);
 }
 
 inline void SetDeqScale(half scale, VUSIM_CALLER) {
@@ -84,7 +84,7 @@ class AscendCUtils {
   }
   static void ResetMask(VUSIM_CALLER) { AscendC::ResetMask(at); }
   static void SetOverflow(uint64_t ieee, VUSIM_CALLER) {
-    vusim::abi::set_saturation(ieee == 0, at);
+    SetSaturationFlag<SaturationMode::FLOAT>(ieee != 1, at);
   }
   static constexpr int32_t GetBitSize(int32_t bytes) { return bytes * ONE_BYTE_BIT_SIZE; }
   static constexpr int32_t GetC0Size() { return DEFAULT_C0_SIZE; }

@@ -137,4 +137,10 @@ struct ShapeInfo {
   DataFormat dataFormat = DataFormat::ND;
 };
 
+inline uint64_t GetShapeSize(const ShapeInfo& shape) {
+  uint64_t elements = 1;
+  for (int i = 0; i < shape.shapeDim && i < K_MAX_DIM; ++i) elements *= shape.shape[i];
+  return elements;
+}
+
 }  // namespace AscendC

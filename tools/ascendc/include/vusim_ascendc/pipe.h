@@ -72,17 +72,19 @@ class TQueBind {
 
   template <class T>
   LocalTensor<T> DeQue(VUSIM_CALLER) {
-    return LocalTensor<T>(
-        vusim::abi::dequeue(with_depth(at), vusim::abi::type_of<T>(), vusim::abi::kNone, at));
+    return DeQue<kFrom, kTo, T>(at);
   }
-  template <TPosition, TPosition, class T>
+  template <TPosition kUserFrom, TPosition kUserTo, class T>
   LocalTensor<T> DeQue(VUSIM_CALLER) {
-    return DeQue<T>(at);
+    using namespace vusim::abi;
+    return LocalTensor<T>(
+        dequeue(with_depth(at), type_of<T>(), kNone, filled_event(kUserFrom, kUserTo), at));
   }
   template <class T>
   void DeQue(LocalTensor<T>& tensor, VUSIM_CALLER) {
     const vusim::abi::Local view = tensor.view();
-    tensor = LocalTensor<T>(vusim::abi::dequeue(without_depth(at), view.type, view.slot, at));
+    tensor = LocalTensor<T>(vusim::abi::dequeue(without_depth(at), view.type, view.slot,
+                                                vusim::abi::filled_event(kFrom, kTo), at));
   }
 
   // For a kernel that still has the tensor, and only needs the wait.

@@ -48,6 +48,9 @@ constexpr int64_t GetSFFValue(uint64_t value) {
 constexpr int64_t CountLeadingZero(uint64_t value) {
   return value == 0 ? std::numeric_limits<uint64_t>::digits : __builtin_clzll(value);
 }
+constexpr int64_t CountBitsCntSameAsSignBit(int64_t value) {
+  return value == 0 || value == -1 ? -1 : __builtin_clrsbll(value);
+}
 template <int kBit>
 constexpr int64_t ScalarGetCountOfValue(uint64_t value) {
   return GetBitCount<kBit>(value);

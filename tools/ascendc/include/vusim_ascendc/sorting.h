@@ -92,7 +92,8 @@ void Concat(LocalTensor<T>& concat, const LocalTensor<T>& src, const LocalTensor
 // Each pass merges from tmp into dst and copies the result back, which is what the vendor's costs.
 template <class T, bool isFullSort>
 void Sort(const LocalTensor<T>& dst, const LocalTensor<T>& scores,
-          const LocalTensor<uint32_t>& indices, const LocalTensor<T>& tmp, int32_t repeat,
+          const LocalTensor<uint32_t>& indices,
+          vusim::abi::Variable<LocalTensor<vusim::abi::Scalar<T>>> tmp, int32_t repeat,
           VUSIM_CALLER) {
   Sort32(dst, scores, indices, repeat, at);
   if (isFullSort) vusim::abi::merge_fully(dst.view(), tmp.view(), repeat, at);
