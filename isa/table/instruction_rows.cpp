@@ -83,6 +83,7 @@ constexpr auto kPairKeys = reduction_keys("128 bytes");
 constexpr auto kSumKeys = with(reduction_keys("results"), {"accumulate", Field::Mode, 0, 1, ""});
 constexpr auto kExtremeKeys = with(reduction_keys("results"), choice("order", kOrders));
 constexpr auto kUnaryKeys = one_source_keys(k8Bits);
+constexpr auto kBrcbKeys = one_source_keys(k16Bits);
 constexpr auto kCopyKeys = one_source_keys(k12Bits);
 constexpr auto kCastKeys = with(kUnaryKeys, choice("round", kRoundings));
 constexpr auto kShiftKeys = with(kUnaryKeys, {"round", Field::Mode, 0, 1, ""});

@@ -33,6 +33,16 @@ bool chooses_lanes(Opcode opcode) {
   return family == Family::Select || family == Family::Gather || !works_in_blocks(opcode);
 }
 
+// Kernels clear memory with x * 0 and x - x, which only of integers are 0 whatever x holds.
+bool is_always_zero(const Op& op) {
+  if (is_float(op[Role::Dst].type)) return false;
+  if (op.opcode == Opcode::Muls) return op.scalar_register == kNoRegister && op.scalar == 0;
+  const Operand& first = op[Role::Src0];
+  const Operand& second = op[Role::Src1];
+  return op.opcode == Opcode::Sub && first.address == second.address &&
+         first.block_stride == second.block_stride && first.repeat_stride == second.repeat_stride;
+}
+
 class Propagation {
  public:
   Propagation(const Step& step, const UndefinedInputs& inputs, const UndefinedState& state)
@@ -50,6 +60,7 @@ class Propagation {
       return defined ? std::optional(Origin::Defined) : std::nullopt;
     }
     if (!inputs_.in_memory && inputs_.scalar == Origin::Defined) return Origin::Defined;
+    if (is_always_zero(op_)) return Origin::Defined;
     if (chooses_lanes(op_.opcode) || dst_.lane_bits < kByteBits) return std::nullopt;
     if (inputs_.scalar != Origin::Defined) return inputs_.scalar;
     for (const Role role : {Role::Src0, Role::Src1}) {

@@ -61,29 +61,36 @@ vusim_header_aliases(vusim_ascendc/vendor_host.h
   vendor/tiling/platform/platform_ascendc.h
   vendor/utils/tiling/platform/platform_ascendc.h)
 # The library's headers have had three spellings.
-foreach(call IN ITEMS
+set(library_calls
     activation/gelu activation/sigmoid activation/silu activation/softmax activation/swiglu
     math/acos math/acosh math/asin math/asinh math/atan math/atanh math/ceil math/cos math/cosh
     math/erf math/erfc math/exp math/floor math/log math/power math/round math/sign math/sin
     math/sinh math/tan math/tanh math/trunc math/xor pad/broadcast reduce/reduce reduce/sum
     sigmoid/sigmoid)
+foreach(call IN LISTS library_calls)
   string(REPLACE "/" "/kernel_operator_" older ${call})
   vusim_header_aliases(kernel_operator.h adv_api/${call}.h lib/${call}.h lib/${older}_intf.h)
 endforeach()
 
 # An operator's host code is compiled apart from its kernel, and finds these first.
-set(host_headers
+function(vusim_host_aliases header)
+  list(TRANSFORM ARGN PREPEND host/)
+  vusim_header_aliases(vusim_host/${header} ${ARGN})
+endfunction()
+vusim_host_aliases(all.h
+  aclnn/opdev/platform.h
   ascendc/host_api/tiling/template_argument.h
+  exe_graph/runtime/infer_shape_context.h
   exe_graph/runtime/runtime_attrs.h
   exe_graph/runtime/shape.h
   exe_graph/runtime/storage_shape.h
   exe_graph/runtime/tiling_context.h
   exe_graph/runtime/tiling_parse_context.h
+  graph/c_types.h
   graph/operator.h
   graph/tensor.h
   graph/types.h
   graph/utils/type_utils.h
-  kernel_tiling/kernel_tiling.h
   log/error_code.h
   log/log.h
   op_common/log/log.h
@@ -92,6 +99,7 @@ set(host_headers
   op_host/tiling_base_util.h
   op_host/util/math_util.h
   op_host/util/platform_util.h
+  op_host/util/shape_util.h
   platform/platform_ascendc.h
   platform/platform_info.h
   platform/platform_info_def.h
@@ -101,12 +109,25 @@ set(host_headers
   register/op_impl_registry.h
   register/tilingdata_base.h
   tiling/platform/platform_ascendc.h
-  tiling/tiling_api.h
   util/math_util.h
   util/platform_util.h
-  util/shape_util.h)
-list(TRANSFORM host_headers PREPEND host/)
-vusim_header_aliases(vusim_host/all.h ${host_headers})
+  util/shape_util.h
+  utils/tiling/platform/platform_ascendc.h)
+vusim_header_aliases(vusim_ascendc/library_tiling.h host/kernel_tiling/kernel_tiling.h)
+vusim_host_aliases(later_chips.h
+  atvoss/broadcast/broadcast_tiling.h
+  atvoss/elewise/elewise_base_struct.h
+  atvoss/elewise/elewise_tiling.h
+  op_common/atvoss/broadcast/broadcast_tiling.h
+  op_common/atvoss/elewise/elewise_tiling.h)
+vusim_host_aliases(library.h tiling/tiling_api.h tiling/broadcast/broadcast_tiling.h)
+foreach(call IN LISTS library_calls)
+  vusim_host_aliases(library.h lib/${call}_tiling.h tiling/${call}_tiling.h)
+endforeach()
+vusim_host_aliases(prototype.h graph/operator_reg.h)
+vusim_host_aliases(short_floats.h
+  op_host/util/bfloat16.h op_host/util/fp16.h util/bfloat16.h util/fp16.h)
+vusim_host_aliases(tiling_steps.h op_common/op_host/tiling_base_class.h op_host/tiling_base_class.h)
 
 install(DIRECTORY ${include_dir} DESTINATION include/vusim)
 install(TARGETS vusim_ascendc vusim-worker LIBRARY DESTINATION lib/vusim RUNTIME DESTINATION lib/vusim)

@@ -55,7 +55,7 @@ class Build {
     for (const auto step :
          {&Build::check_request, &Build::prepare_vendor_library, &Build::write_tiling_header,
           &Build::preprocess, recipe_.is_loaded ? &Build::offer_functions : &Build::choose_main,
-          &Build::translate, &Build::compile_units, &Build::link, &Build::deliver}) {
+          &Build::translate, &Build::compile_units, &Build::weaken_class_tables, &Build::link, &Build::deliver}) {
       if (Diagnostics errors = (this->*step)(); !errors.empty()) return errors;
     }
     return std::move(built_);
@@ -82,9 +82,12 @@ class Build {
 
   // The user's sources and headers in a unit.
   [[nodiscard]] Words own_files_of(const Unit& unit) const {
+    // The vendor's tiling structs are declared in the scratch folder, under their files' names.
+    const std::string library = fs::path(request_.vendor_library) / "include/adv_api/";
     Words files;
     for (const auto& [path, is_system] : unit.rewriter->files()) {
-      if (!is_system && !is_scratch(path)) files.push_back(path);
+      const bool is_vendors = !vendor_flags_.empty() && path.starts_with(library);
+      if (!is_system && !is_vendors && !is_scratch(path)) files.push_back(path);
     }
     return files;
   }
@@ -115,10 +118,10 @@ class Build {
   }
 
   Diagnostics prepare_vendor_library() {
-    if (request_.vendor_library.empty() || !recipe_.is_ascend_c) return {};
+    if (request_.vendor_library.empty()) return {};
     const Expected<std::string> preamble = vendor_preamble(request_.vendor_library);
     if (!preamble) return preamble.errors();
-    vendor_flags_ = vendor_flags(request_.vendor_library, headers(), scratch("vendor.h"));
+    vendor_flags_ = vendor_flags(request_.vendor_library, recipe_.toolkit_headers, scratch("vendor.h"));
     return as_errors(write_file(scratch("vendor.h"), *preamble));
   }
 
@@ -129,7 +132,7 @@ class Build {
     for (const Unit& unit : units_) extend(files, own_files_of(unit));
     vendor_sources_ = vendor_host_sources(request_.vendor_library, files);
     extend(arguments, vendor_flags_);
-    extend(arguments, {"-isystem", headers(), "-include", "vusim_ascendc/vendor_host.h", "-w"});
+    extend(arguments, {"-isystem", headers(), "-include", "graph/types.h", "-w"});
     for (const std::string& source : vendor_sources_) arguments.push_back(as_operand(source));
   }
 
@@ -246,6 +249,20 @@ class Build {
       extend(arguments, recipe_.compiler_flags);
       extend(arguments, {"-c", unit.path, "-o", unit.path + ".o"});
       if (Diagnostics errors = run_step(arguments, unit.source); !errors.empty()) return errors;
+    }
+    return {};
+  }
+
+  // Host code names the tiling classes of later chips, whose sources are left out. A missing
+  // function fails only if it is called; a missing table of virtual functions would fail the load.
+  Diagnostics weaken_class_tables() {
+    if (recipe_.is_ascend_c) return {};
+    for (const Unit& unit : units_) {
+      const Child child =
+          start_process({"objcopy", "--wildcard", "--weaken-symbol=_ZT[VI]*", unit.path + ".o"});
+      if (child.error != 0 || !wait_for(child).ok) {
+        return {usage_error("objcopy failed on the operator's host code", "install binutils")};
+      }
     }
     return {};
   }

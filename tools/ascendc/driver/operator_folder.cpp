@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <regex>
-
 #include <sstream>
+
 #include "isa/io/files.h"
 #include "tools/ascendc/driver/cache.h"
 #include "tools/ascendc/driver/folders.h"
@@ -27,9 +27,10 @@ std::string text_of(const fs::path& path) {
   return text ? std::move(*text) : "";
 }
 
-// Of other chips, of shape inference, or of the layer that calls the operator.
+// Of other chips, of shape inference, or of the layer that calls the operator. This chip is arch22,
+// and was arch32.
 bool is_for_something_else(const fs::path& path) {
-  static const std::regex kOther("arch3[0-9]|regbase|infer_?shape|_proto|op_api|aclnn|fallback");
+  static const std::regex kOther("arch3[013-9]|regbase|infer_?shape|_proto|op_api|aclnn|fallback");
   return std::regex_search(path.filename().string(), kOther);
 }
 
@@ -158,7 +159,7 @@ Expected<OperatorFolder> OperatorFolder::open(const fs::path& path) {
     const Expected<fs::path> stage = side_by_side(*repository);
     if (!stage) return stage.errors();
     const fs::path common = *repository / "common/inc";
-    look_in(folder.host_words_, {common, *repository});
+    look_in(folder.host_words_, {common, *repository, common / "op_host"});
     look_in(folder.kernel_options_,
             {*stage, *stage / "_", *stage / "..", common, common / "op_kernel"});
   }

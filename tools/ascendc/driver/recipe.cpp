@@ -6,6 +6,7 @@ Recipe recipe_for(Product product, const std::filesystem::path& headers) {
   if (product == Product::Host) {
     return {.is_ascend_c = false,
             .is_loaded = true,
+            .toolkit_headers = headers / "host",
             .preprocessor_flags = {"-isystem", headers / "host", "-include", "vusim_host/all.h",
                                    "-isystem", headers},
             // Host code is not timed or debugged here, and the vendor builds it as an older C++.
@@ -14,6 +15,7 @@ Recipe recipe_for(Product product, const std::filesystem::path& headers) {
   }
   Recipe recipe{.is_loaded = product == Product::Library,
                 .is_linked = product != Product::Object,
+                .toolkit_headers = headers / "vendor",
                 .preprocessor_flags = {"-isystem", headers, "-include", "vusim_ascendc/prelude.h"},
                 // A call at the start of each basic block, by which the runtime counts the scalar
                 // unit's steps.

@@ -9,12 +9,14 @@
 namespace vusim::cc {
 
 struct Recipe {
-  // Ascend C sees the kernel interface, in our library or the vendor's, and has its launches
-  // rewritten. An operator's host code is plain C++.
+  // Ascend C sees the kernel interface and has its launches rewritten. An operator's host code is
+  // plain C++.
   bool is_ascend_c = true;
   // What the worker loads needs no main, and the compiler's messages go into its errors.
   bool is_loaded = false;
   bool is_linked = true;
+  // Ours, under the names by which the vendor's library includes its toolkit.
+  std::filesystem::path toolkit_headers;
   Words preprocessor_flags;
   Words compiler_flags;
   Words linker_flags;

@@ -85,6 +85,38 @@ std::optional<std::size_t> closing_chevrons(const Tokens& tokens, std::size_t in
   return std::nullopt;
 }
 
+// Such as `index` or `round`. The vendor's compiler has no C library, so a kernel may be called so.
+bool is_in_c_library(const Tokens& tokens, std::string_view name) {
+  for (std::size_t index = 0; index < tokens.size(); ++index) {
+    const Token& token = tokens[index];
+    if (token.text != name || !token.in_system_header || !tokens.is(index + 1, "(")) continue;
+    if (token.file.find("/c++/") == std::string_view::npos &&
+        token.file.find("/vusim/") == std::string_view::npos)
+      return true;
+  }
+  return false;
+}
+
+// The `extern` of an `extern "C"` in the declaration that has a token at `index`.
+std::optional<std::size_t> c_linkage(const Tokens& tokens, std::size_t index) {
+  while (tokens[index].is_name()) --index;
+  return tokens.is(index, "\"C\"") ? std::optional(index - 1) : std::nullopt;
+}
+
+// Our headers' definition of `name`, if the source has a global one of its own.
+std::optional<std::size_t> displaced_constant(const Tokens& tokens, std::string_view name) {
+  std::optional<std::size_t> ours;
+  int depth = 0;
+  for (std::size_t index = 0; index < tokens.size(); ++index) {
+    depth += static_cast<int>(tokens.is(index, "{")) - static_cast<int>(tokens.is(index, "}"));
+    const bool is_set = tokens.is(index + 1, "=") && !tokens.is(index + 2, "=");
+    if (depth != 0 || !is_set || !tokens.is(index, name)) continue;
+    if (!tokens[index].in_system_header) return ours;
+    ours = index;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 bool Rewriter::defines_main() const {
@@ -98,10 +130,15 @@ bool Rewriter::defines_main() const {
 
 std::string Rewriter::offer_text(const std::string& function, std::size_t name) {
   const std::string parameters = tokens_.spelling(name + 2, *tokens_.partner(name + 1));
+  const bool is_overloaded = tokens_.is(name - 1, "void") && tokens_.is(name, function) &&
+                             is_in_c_library(tokens_, function);
+  const std::string address =
+      is_overloaded ? fmt::format("static_cast<void (*)({})>(&{})", parameters, function)
+                    : "&" + function;
   return fmt::format(
-      " [[maybe_unused]] static const bool vusim_offered_{0} = ::vusim::abi::offer_kernel<&{1}>("
-      "&{1}, {2}, {3}, ::vusim::abi::Caller::here({4}, {5}));",
-      offers_.size(), function, literal(function), literal(parameters),
+      " [[maybe_unused]] static const bool vusim_offered_{0} = ::vusim::abi::offer_kernel<{1}>("
+      "{1}, {2}, {3}, ::vusim::abi::Caller::here({4}, {5}));",
+      offers_.size(), address, literal(function), literal(parameters),
       literal(tokens_[name].place().file), tokens_[name].line);
 }
 
@@ -173,10 +210,21 @@ Expected<std::vector<Rewriter::Edit>> Rewriter::rewrite_launch(std::size_t chevr
 
 Expected<std::string> Rewriter::rewritten() const {
   std::vector<Edit> edits = offers_;
+  if (const std::optional<std::size_t> ours = displaced_constant(tokens_, "INT_MAX")) {
+    edits.push_back({offset_of(*ours), 0, "VUSIM_"});
+  }
+  const auto blank = [&](std::size_t token) {
+    const std::size_t length = tokens_[token].text.size();
+    edits.push_back({offset_of(token), length, std::string(length, ' ')});
+  };
   for (std::size_t index = 0; index < tokens_.size(); ++index) {
     if (tokens_.is(index, kKernelMarker)) {
-      edits.push_back(
-          {offset_of(index), kKernelMarker.size(), std::string(kKernelMarker.size(), ' ')});
+      blank(index);
+      const std::optional<std::size_t> linkage = c_linkage(tokens_, index);
+      if (linkage && is_in_c_library(tokens_, tokens_[function_name(tokens_, index)].text)) {
+        blank(*linkage);
+        blank(*linkage + 1);
+      }
     }
     if (tokens_.is(index, kCubesMarker)) {
       edits.push_back(

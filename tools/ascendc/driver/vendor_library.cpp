@@ -88,9 +88,9 @@ Expected<std::string> vendor_preamble(const fs::path& checkout) {
   return code;
 }
 
-std::vector<std::string> vendor_flags(const fs::path& checkout, const fs::path& headers,
+std::vector<std::string> vendor_flags(const fs::path& checkout, const fs::path& toolkit,
                                       const fs::path& preamble) {
-  return {"-isystem",   headers / "vendor",   "-idirafter", checkout,
+  return {"-isystem",   toolkit,   "-idirafter", checkout,
           "-idirafter", checkout / "include", "-include",   preamble};
 }
 
@@ -118,13 +118,14 @@ std::vector<std::string> vendor_host_sources(const fs::path& checkout,
 
 bool is_only_the_vendors(std::string_view name) {
   static const std::regex kNames(
-      "(Get)?(Acosh?|Asinh?|Atanh?|Cosh|Sinh|Tan|Erfc|Lgamma|Digamma|Fmod|CumSum|ReGlu|LogSoftMax|"
+      "(Get)?(Erfc|Lgamma|Digamma|Fmod|CumSum|ReGlu|LogSoftMax|"
       "SimpleSoftMax|Soft[Mm]ax(Flash(V[23])?|Grad(Front)?)|(Batch|Deep|Group)Norm|LayerNormGrad("
       "Beta)?|"
       "Welford(Update|Finalize)|Ascend(Quant|Dequant|AntiQuant)|DropOut|SelectWithBytesMask|(Un)?"
       "Pad|"
       "TransData|ConfusionTranspose|ReduceXorSum|ReduceAll|ReduceAny|ReduceProd)"
-      "((Max|Min|MaxMin)TmpSize|Tiling(Func|Info)?|Params|Config|Info|ShapeInfo)?");
+      "((Max|Min|MaxMin)TmpSize|TmpBufferFactorSize|Tiling(Func|Info)?|Params|Config|Info|"
+      "ShapeInfo)?");
   return std::regex_match(name.begin(), name.end(), kNames);
 }
 

@@ -15,9 +15,9 @@ namespace vusim::cc {
 // structs.
 Expected<std::string> vendor_preamble(const std::filesystem::path& checkout);
 
-// Options of the preprocessor, to go before those for our own `headers`.
+// Options of the preprocessor, to go before those for our own headers.
 std::vector<std::string> vendor_flags(const std::filesystem::path& checkout,
-                                      const std::filesystem::path& headers,
+                                      const std::filesystem::path& toolkit,
                                       const std::filesystem::path& preamble);
 
 // The sources of the size and tiling functions that `files`, which may be object files, name.

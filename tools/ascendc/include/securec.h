@@ -1,4 +1,4 @@
-// The checked copy and fill that come with the vendor's host headers.
+// The checked copies and fill that come with the vendor's host headers.
 #pragma once
 
 #include <cerrno>
@@ -20,4 +20,10 @@ inline errno_t memset_s(void* dst, size_t capacity, int value, size_t bytes) {
   if (bytes > capacity) return ERANGE;
   std::memset(dst, value, bytes);
   return EOK;
+}
+
+inline errno_t strcat_s(char* dst, size_t capacity, const char* src) {
+  if (dst == nullptr || src == nullptr) return EINVAL;
+  const size_t used = strnlen(dst, capacity);
+  return memcpy_s(dst + used, capacity - used, src, std::strlen(src) + 1);
 }

@@ -25,6 +25,8 @@ struct HostLibrary {
 
 HostLibrary loading_host;
 std::vector<std::string> logged_errors;
+fe::PlatFormInfos asked_platform;
+host::BoundTiling tiling_binding;
 
 // As in a framework's process, it stays loaded from one shape to the next. A function that is not
 // there may belong to another chip's tiling, so only calling it fails.
@@ -71,6 +73,8 @@ std::optional<std::string> template_arguments(const host::KeyFields& fields, std
 
 bool call_tiling(const host::Implementation& implementation, host::Node& node) {
   logged_errors.clear();
+  asked_platform = node.platform;
+  tiling_binding = {};
   try {
     if (implementation.make_compile_info != nullptr) {
       node.compile_info = implementation.make_compile_info();
@@ -176,6 +180,10 @@ bool add_key_fields(const KeyFields& fields) {
   abi::loading_host.key_fields = fields;
   return true;
 }
+
+const fe::PlatFormInfos& current_platform() { return abi::asked_platform; }
+
+BoundTiling& bound_tiling() { return abi::tiling_binding; }
 
 void log_error(const std::string& message) {
   constexpr std::size_t kMostLogged = 4;

@@ -138,6 +138,38 @@ std::optional<std::vector<ge::DataType>> OperatorOperands::combination(std::size
   return types;
 }
 
+// The operands' formats in the definition's combination, if each is ND or, `with_axes`, names as
+// many axes as its buffers have.
+std::optional<std::vector<ge::Format>> OperatorOperands::formats_of(std::size_t combination,
+                                                                    bool with_axes) const {
+  std::vector<ge::Format> formats;
+  for (const Operand& operand : operands_) {
+    std::vector<ge::Format> allowed = operand.definition.vusim_formats;
+    if (allowed.empty() || operand.tensors.empty()) allowed = {ge::FORMAT_ND};
+    if (!operand.definition.vusim_any_format) {
+      allowed = {allowed[std::min(combination, allowed.size() - 1)]};
+    }
+    const auto fitting = std::ranges::find_if(allowed, [&](ge::Format format) {
+      return format == ge::FORMAT_ND ||
+             (with_axes &&
+              host::axes_of(format).size() == operand.tensors[0]->shape.dimensions().size());
+    });
+    if (fitting == allowed.end()) return std::nullopt;
+    formats.push_back(*fitting);
+  }
+  return formats;
+}
+
+// A buffer is plain rows, which is ND unless the operator insists on naming their axes.
+std::vector<ge::Format> OperatorOperands::formats() const {
+  for (std::size_t attempt = 0; attempt < 2 * combinations_; ++attempt) {
+    const std::size_t index = attempt % combinations_;
+    if (!combination(index, true)) continue;
+    if (auto found = formats_of(index, attempt >= combinations_)) return std::move(*found);
+  }
+  return std::vector(operands_.size(), ge::FORMAT_ND);
+}
+
 Diagnostic OperatorOperands::unsupported_types() const {
   std::vector<std::string> given;
   std::vector<std::string> supported;
@@ -177,6 +209,7 @@ std::optional<Diagnostic> OperatorOperands::bind(TilingAnswer& answer) {
     types = combination(attempt % combinations_, attempt >= combinations_);
   }
   if (!types) return unsupported_types();
+  const std::vector<ge::Format> chosen_formats = formats();
 
   for (std::size_t index = 0; index < operands_.size(); ++index) {
     const Operand& operand = operands_[index];
@@ -185,6 +218,7 @@ std::optional<Diagnostic> OperatorOperands::bind(TilingAnswer& answer) {
     for (const Tensor* given : operand.tensors) {
       gert::Tensor& tensor = side.tensors.emplace_back();
       tensor.vusim_type = (*types)[index];
+      tensor.vusim_format = chosen_formats[index];
       tensor.vusim_data = given->bytes.empty() ? nullptr : given->bytes.data();
       for (const std::int64_t dimension : given->shape.dimensions()) {
         tensor.vusim_shape.MutableStorageShape().AppendDim(dimension);
@@ -200,7 +234,8 @@ std::optional<Diagnostic> OperatorOperands::bind(TilingAnswer& answer) {
         answer.macros.end(),
         {fmt::format("DTYPE_{}={}", name, type.cpp_name.empty() ? "uint8_t" : type.cpp_name),
          fmt::format("ORIG_DTYPE_{}={}", name, type.name),
-         fmt::format("FORMAT_{}=FORMAT_ND", name)});
+         fmt::format("FORMAT_{}=FORMAT_{}", name,
+                     ge::TypeUtils::FormatToSerialString(chosen_formats[index]))});
   }
   return std::nullopt;
 }

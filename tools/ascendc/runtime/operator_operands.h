@@ -33,6 +33,9 @@ class OperatorOperands {
   std::optional<Diagnostic> take_tensors(Operand& operand, const LaunchValue& value) const;
   [[nodiscard]] std::optional<std::vector<ge::DataType>> combination(std::size_t index,
                                                                      bool bytes_as_bool) const;
+  [[nodiscard]] std::optional<std::vector<ge::Format>> formats_of(std::size_t combination,
+                                                                  bool with_axes) const;
+  [[nodiscard]] std::vector<ge::Format> formats() const;
   [[nodiscard]] Diagnostic unsupported_types() const;
   std::optional<Diagnostic> bind_attributes(const std::vector<const LaunchValue*>& named);
   const void* store(ops::OpAttrDef::Value value);

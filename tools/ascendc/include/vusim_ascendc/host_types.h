@@ -4,10 +4,9 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
-#include <utility>
-#include <vector>
 
 #include "vusim_ascendc/abi.h"
+#include "vusim_ascendc/library_shape.h"
 #include "vusim_ascendc/tiling.h"
 #include "vusim_ascendc/tiling_data_def.h"
 
@@ -40,24 +39,6 @@ enum DataType {
 #endif
 };
 // clang-format on
-
-class Shape {
- public:
-  Shape() {}
-  explicit Shape(std::vector<int64_t> dimensions) : dimensions_(std::move(dimensions)) {}
-
-  size_t GetDimNum() const { return dimensions_.size(); }
-  int64_t GetDim(size_t index) const { return index < GetDimNum() ? dimensions_[index] : 0; }
-  std::vector<int64_t> GetDims() const { return dimensions_; }
-  int64_t GetShapeSize() const {
-    int64_t elements = 1;
-    for (const int64_t dimension : dimensions_) elements *= dimension;
-    return elements;
-  }
-
- private:
-  std::vector<int64_t> dimensions_;
-};
 
 }  // namespace ge
 

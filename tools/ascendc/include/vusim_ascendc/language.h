@@ -11,6 +11,11 @@
 
 #include "vusim_ascendc/abi.h"
 
+// The vendor's compiler has no such macro, so a kernel may declare the name. `vusim cc` then
+// renames this one.
+#undef INT_MAX
+constexpr int INT_MAX = __INT_MAX__;
+
 // `vusim cc` defines `__global__` as a marker, by which it finds the kernels.
 #ifndef __global__
 #define __global__

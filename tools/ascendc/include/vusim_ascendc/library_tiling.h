@@ -34,6 +34,12 @@ struct LayerNormSeparateTiling {
 
 }  // namespace AscendC::tiling
 
+namespace AscendC {
+
+enum class ReducePattern : uint32_t { AR, RA, R };
+
+}  // namespace AscendC
+
 using AscendC::tiling::LayerNormSeparateTiling;
 using AscendC::tiling::RmsNormTiling;
 using AscendC::tiling::SoftMaxTiling;

@@ -8,8 +8,6 @@
 
 namespace AscendC {
 
-enum class ReducePattern : uint32_t { AR, RA };
-
 struct LayerNormConfig {
   bool isNoBeta = false;
   bool isNoGamma = false;

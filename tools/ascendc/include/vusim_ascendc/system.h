@@ -37,6 +37,12 @@ inline int64_t GetTaskRation() { return 1; }
 constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
 inline int64_t GetSystemCycle(VUSIM_CALLER) { return vusim::abi::system_cycle(at); }
 
+// They let kernels that were fused into one overlap, and are nothing in any other build.
+template <pipe_t kVectorPipe = PIPE_MTE3, pipe_t kCubePipe = PIPE_FIX>
+void SetNextTaskStart() {}
+template <bool kForce = false>
+void WaitPreTaskEnd() {}
+
 // No library call here needs a system workspace, so all of the workspace is the kernel's.
 inline uint8_t* GetUserWorkspace(uint8_t* workspace) { return workspace; }
 inline void SetSysWorkspace(uint8_t* workspace) { vusim::abi::system_workspace() = workspace; }

@@ -36,29 +36,6 @@ VUSIM_UNSUPPORTED(IBSet)
 VUSIM_UNSUPPORTED(IBWait)
 VUSIM_UNSUPPORTED(Scatter)
 
-// clang-format off
-enum class TransposeType : uint8_t {
-  TRANSPOSE_TYPE_NONE, TRANSPOSE_NZ2ND_0213, TRANSPOSE_NZ2NZ_0213, TRANSPOSE_NZ2NZ_012_WITH_N,
-  TRANSPOSE_NZ2ND_012_WITH_N, TRANSPOSE_NZ2ND_012_WITHOUT_N, TRANSPOSE_NZ2NZ_012_WITHOUT_N,
-  TRANSPOSE_ND2ND_ONLY, TRANSPOSE_ND2ND_B16 = 10, TRANSPOSE_NCHW2NHWC, TRANSPOSE_NHWC2NCHW,
-};
-// clang-format on
-
-struct TransposeParamsExt {
-  uint16_t nSize = 0;
-  uint16_t cSize = 0;
-  uint16_t hSize = 0;
-  uint16_t wSize = 0;
-  TransposeType transposeType = TransposeType::TRANSPOSE_ND2ND_B16;
-};
-
-template <class T>
-void Transpose(const LocalTensor<T>& /*dst*/, const LocalTensor<T>& /*src*/,
-               const LocalTensor<uint8_t>& /*work*/, const TransposeParamsExt& /*params*/,
-               VUSIM_CALLER) {
-  vusim::abi::unsupported("Transpose with TransposeParamsExt", at);
-}
-
 }  // namespace AscendC
 
 #undef VUSIM_UNSUPPORTED

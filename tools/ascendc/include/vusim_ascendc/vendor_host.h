@@ -1,19 +1,7 @@
 // What the host's side of the vendor's library expects of the vendor's toolkit.
 #pragma once
 
-#include <cstdio>
 #include <string>
 
 #include "vusim_ascendc/host_types.h"
-
-#define TILING_LOG_ERROR(format, ...) \
-  std::fprintf(stderr, "%s: " format "\n", __func__, ##__VA_ARGS__)
-#define TILING_LOG_WARNING(...) void()
-#define TILING_LOG_INFO(...) void()
-#define TILING_LOG_DEBUG(...) void()
-#define ASCENDC_HOST_ASSERT(holds, otherwise, ...) \
-  do {                                             \
-    if (holds) break;                              \
-    TILING_LOG_ERROR(__VA_ARGS__);                 \
-    otherwise;                                     \
-  } while (false)
+#include "vusim_ascendc/vendor_log.h"

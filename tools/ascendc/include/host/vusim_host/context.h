@@ -185,6 +185,9 @@ class TilingContext : public ComputeNodeInfo {
     return static_cast<const T*>(node_->compile_info.get());
   }
   [[nodiscard]] int32_t GetDeterministic() const { return 0; }
+  // A program's buffers have no gaps.
+  [[nodiscard]] bool InputIsView(size_t /*index*/) const { return false; }
+  [[nodiscard]] const Stride* GetInputStride(size_t /*index*/) const { return nullptr; }
 
   TilingData* GetRawTilingData() { return &node_->data; }
   template <class T>

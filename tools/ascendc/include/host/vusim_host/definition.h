@@ -35,6 +35,13 @@ enum class ScalarType {
   FLOAT16
 };
 
+struct ScalarVar {
+  template <class Number>
+  ScalarVar(ScalarType /*type*/, Number value) : vusim_value(static_cast<double>(value)) {}
+
+  double vusim_value;
+};
+
 struct OpParamDef {
   OpParamDef& ParamType(Option option) {
     vusim_option = option;
@@ -58,8 +65,18 @@ struct OpParamDef {
     vusim_start = static_cast<double>(value);
     return *this;
   }
-  OpParamDef& Format(const std::vector<ge::Format>& /*formats*/) { return *this; }
-  OpParamDef& FormatList(const std::vector<ge::Format>& /*formats*/) { return *this; }
+  OpParamDef& InitValue(const ScalarVar& value) {
+    vusim_start = value.vusim_value;
+    return *this;
+  }
+  OpParamDef& Format(std::vector<ge::Format> formats) {
+    vusim_formats = std::move(formats);
+    return *this;
+  }
+  OpParamDef& FormatList(std::vector<ge::Format> formats) {
+    vusim_any_format = true;
+    return Format(std::move(formats));
+  }
   OpParamDef& UnknownShapeFormat(const std::vector<ge::Format>& /*formats*/) { return *this; }
   VUSIM_IGNORED(OpParamDef, AutoContiguous)
   VUSIM_IGNORED(OpParamDef, IgnoreContiguous)
@@ -75,6 +92,8 @@ struct OpParamDef {
   Option vusim_option = REQUIRED;
   std::vector<ge::DataType> vusim_types;
   bool vusim_any_type = false;
+  std::vector<ge::Format> vusim_formats;
+  bool vusim_any_format = false;
   std::string vusim_follows;
   std::optional<double> vusim_start;  // what the framework fills an output with
 };
@@ -178,6 +197,7 @@ struct OpAICoreDef {
     return *this;
   }
   VUSIM_IGNORED(OpAICoreDef, SetCheckSupport)
+  VUSIM_IGNORED(OpAICoreDef, GetCheckSupport)
   VUSIM_IGNORED(OpAICoreDef, SetOpSelectFormat)
 
   OpAICoreConfig vusim_config;

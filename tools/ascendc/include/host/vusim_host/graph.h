@@ -1,5 +1,5 @@
 // The types, formats and status codes by which an operator's host code describes tensors. The
-// numbers are the vendor's, since tiling keys and tiling data carry them.
+// numbers of types and formats are the vendor's, since tiling keys and tiling data carry them.
 #pragma once
 
 #include <cstdint>
@@ -52,7 +52,6 @@ namespace ge {
 
 enum DataType { VUSIM_GRAPH_TYPES(VUSIM_ENUMERATOR) DT_MAX };
 
-// Every buffer of a program is plain rows, which is FORMAT_ND.
 enum Format {
   FORMAT_NCHW = 0,
   FORMAT_NHWC = 1,
@@ -80,6 +79,8 @@ using float64_t = double;
 constexpr graphStatus GRAPH_SUCCESS = 0;
 constexpr graphStatus GRAPH_FAILED = 0xFFFFFFFF;
 constexpr graphStatus GRAPH_PARAM_INVALID = 50331649;
+constexpr graphStatus GRAPH_PARAM_OUT_OF_RANGE = GRAPH_PARAM_INVALID + 1;
+constexpr graphStatus GRAPH_NULL_PTR = GRAPH_PARAM_INVALID + 2;
 constexpr graphStatus SUCCESS = GRAPH_SUCCESS;
 constexpr graphStatus FAILED = GRAPH_FAILED;
 constexpr int64_t UNKNOWN_DIM = -1;
@@ -106,6 +107,19 @@ inline GraphType describe(ge::DataType type) {
   return {type, "DT_UNDEFINED", 0, ""};
 }
 
+// The formats that only name the axes of plain rows, each with a letter. Empty for any other.
+constexpr std::string_view axes_of(ge::Format format) {
+  constexpr std::pair<ge::Format, std::string_view> kPlain[] = {{ge::FORMAT_NCHW, "NCHW"},
+                                                                {ge::FORMAT_NHWC, "NHWC"},
+                                                                {ge::FORMAT_NCDHW, "NCDHW"},
+                                                                {ge::FORMAT_NDHWC, "NDHWC"},
+                                                                {ge::FORMAT_NCL, "NCL"}};
+  for (const auto& [known, axes] : kPlain) {
+    if (known == format) return axes;
+  }
+  return "";
+}
+
 }  // namespace vusim::host
 
 namespace ge {
@@ -122,6 +136,16 @@ inline int64_t GetSizeInBytes(int64_t elements, DataType type) {
 
 constexpr int32_t GetPrimaryFormat(int32_t format) { return format & FORMAT_MAX; }
 
+class AscendString {
+ public:
+  AscendString(const char* text = "") : text_(text) {}
+
+  [[nodiscard]] const char* GetString() const { return text_.c_str(); }
+
+ private:
+  std::string text_;
+};
+
 struct TypeUtils {
   static bool GetDataTypeLength(DataType type, uint32_t& bytes) {
     bytes = static_cast<uint32_t>(GetSizeByDataType(type));
@@ -131,7 +155,14 @@ struct TypeUtils {
     return vusim::host::describe(type).name;
   }
   static std::string FormatToSerialString(Format format) {
-    return format == FORMAT_ND ? "ND" : "format " + std::to_string(format);
+    const std::string axes(format == FORMAT_ND ? "ND" : vusim::host::axes_of(format));
+    return axes.empty() ? "format " + std::to_string(format) : axes;
+  }
+  static AscendString DataTypeToAscendString(DataType type) {
+    return DataTypeToSerialString(type).c_str();
+  }
+  static AscendString FormatToAscendString(Format format) {
+    return FormatToSerialString(format).c_str();
   }
 };
 

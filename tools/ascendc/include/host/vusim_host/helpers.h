@@ -1,9 +1,11 @@
 // The small helpers that the vendor's operator repositories take from their common base.
 #pragma once
 
+#include <cmath>
+#include <limits>
 #include <string>
-
 #include <type_traits>
+
 #include "vusim_host/context.h"
 
 namespace Ops::Base {
@@ -27,6 +29,11 @@ constexpr T FloorAlign(T value, T step) {
   return FloorDiv(value, step) * step;
 }
 
+template <class T>
+bool IsFloatEqual(T a, T b) {
+  return a == b || std::abs(a - b) <= std::numeric_limits<T>::epsilon();
+}
+
 template <class Context>
 uint32_t GetUbBlockSize(const Context& /*context*/) {
   return 32;
@@ -38,6 +45,13 @@ uint32_t GetVRegSize(const Context& /*context*/) {
 template <class Context>
 uint32_t GetAivCoreNum(const Context& context) {
   return context->GetPlatformInfo()->GetCoreNum();
+}
+template <class Context>
+uint32_t GetUbSize(const Context& context) {
+  uint64_t bytes = 0;
+  platform_ascendc::PlatformAscendC(context->GetPlatformInfo())
+      .GetCoreMemSize(platform_ascendc::CoreMemType::UB, bytes);
+  return static_cast<uint32_t>(bytes);
 }
 template <class Context>
 bool IsRegbaseSocVersion(const Context& /*context*/) {

@@ -60,6 +60,13 @@ struct PlatFormInfos {
 
 }  // namespace fe
 
+namespace vusim::host {
+
+// The chip that the running tiling function was given.
+const fe::PlatFormInfos& current_platform();
+
+}  // namespace vusim::host
+
 namespace platform_ascendc {
 
 // The system's part of a workspace, which comes before the kernel's.
@@ -76,6 +83,7 @@ class PlatformAscendC {
   [[nodiscard]] SocVersion GetSocVersion() const { return SocVersion::ASCEND910B; }
   [[nodiscard]] NpuArch GetCurNpuArch() const { return NpuArch::DAV_2201; }
   [[nodiscard]] uint32_t GetLibApiWorkSpaceSize() const { return kVusimSystemWorkspace; }
+  [[nodiscard]] uint32_t GetVecRegLen() const { return 256; }
   // The vendor's platform_ascendc.cpp keeps this much of the UB back on this chip.
   void GetCoreMemSize(CoreMemType memory, uint64_t& bytes) const {
     constexpr uint64_t kReservedUb = 256;
@@ -85,6 +93,13 @@ class PlatformAscendC {
 
  private:
   const fe::PlatFormInfos* platform_;
+};
+
+struct PlatformAscendCManager {
+  static PlatformAscendC* GetInstance(const char* /*chip*/ = nullptr) {
+    static PlatformAscendC platform(&vusim::host::current_platform());
+    return &platform;
+  }
 };
 
 }  // namespace platform_ascendc

@@ -32,6 +32,12 @@ bool add_definition(ops::OpDef (*make)());
 // `name` is the operator's type, or that with `_KEY` behind it.
 bool add_tiling_struct(const char* name, const char* tiling_struct);
 bool add_key_fields(const KeyFields& fields);
+struct BoundTiling {
+  const void* owner = nullptr;
+  void* copy = nullptr;
+};
+// Empty at the start of each call of a tiling function.
+BoundTiling& bound_tiling();
 // Why the tiling function is about to refuse.
 void log_error(const std::string& message);
 

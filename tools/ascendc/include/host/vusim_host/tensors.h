@@ -58,6 +58,10 @@ class Shape {
   std::array<int64_t, kMaxDimNum> dimensions_{};
 };
 
+struct Stride : Shape {
+  [[nodiscard]] int64_t GetStride(size_t index) const { return GetDim(index); }
+};
+
 // Plain rows are stored as they are shaped, so origin and storage are one.
 class StorageShape {
  public:
@@ -74,8 +78,10 @@ class StorageShape {
 };
 
 struct StorageFormat {
-  [[nodiscard]] ge::Format GetStorageFormat() const { return ge::FORMAT_ND; }
-  [[nodiscard]] ge::Format GetOriginFormat() const { return ge::FORMAT_ND; }
+  [[nodiscard]] ge::Format GetStorageFormat() const { return vusim_format; }
+  [[nodiscard]] ge::Format GetOriginFormat() const { return vusim_format; }
+
+  ge::Format vusim_format = ge::FORMAT_ND;
 };
 
 struct CompileTimeTensorDesc : StorageFormat {
