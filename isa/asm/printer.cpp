@@ -5,10 +5,11 @@
 #include <algorithm>
 #include <set>
 
+#include "isa/asm/instruction_parser.h"
 #include "isa/asm/name_table.h"
 #include "isa/asm/number_printer.h"
+#include "isa/trace/data_cache.h"
 #include "isa/trace/describe.h"
-#include "isa/asm/instruction_parser.h"
 
 namespace vusim {
 namespace vasm {
@@ -44,6 +45,7 @@ class OpPrinter {
   }
 
   [[nodiscard]] std::string discard() const {
+    if (cleaning_of(op_) != Cleaning::None) return "; the kernel cleans its data cache";
     const Operand& dst = op_[Role::Dst];
     const ByteRange bytes{dst.address, dst.address + Bytes{static_cast<std::int64_t>(op_.scalar)}};
     if (dst.buffer != BufferId::Raw && trace_[dst.buffer].bytes == bytes) {
@@ -164,6 +166,18 @@ std::vector<std::string> legal_names(const Trace& trace) {
   return names;
 }
 
+// Assembly is held to rules that a kernel's launch is not.
+std::string_view comment_on(const Op& op, const Trace& trace) {
+  const bool is_barrier = trace.front_end == FrontEnd::Cpp && op.opcode == Opcode::PipeBarrier;
+  if (op.inserted) {
+    return is_barrier ? "  ; added by auto-sync; allow redundant-barrier"
+                      : "  ; added by auto-sync";
+  }
+  if (is_barrier) return "  ; allow redundant-barrier";
+  const bool bypasses = op.opcode == Opcode::SetValue && writes_gm(op) && !uses_data_cache(op);
+  return bypasses ? "  ; goes past the data cache; allow stale-cache" : "";
+}
+
 std::string print_declaration(const Buffer& buffer, const std::string& name) {
   constexpr std::string_view kKinds[] = {".in ", ".out", ".buf"};
   Shape shape = buffer.shape;
@@ -197,9 +211,8 @@ std::string print_trace(const Trace& trace) {
     if (!text.empty()) text += '\n';
     if (several) text += fmt::format(".if CORE == {}\n", core);
     for (const Op& op : trace.cores[core]) {
-      text +=
-          fmt::format("{}{}{}\n", several ? "  " : "", vasm::OpPrinter(op, trace, names).print(),
-                      op.inserted ? "  ; added by auto-sync" : "");
+      text += fmt::format("{}{}{}\n", several ? "  " : "",
+                          vasm::OpPrinter(op, trace, names).print(), vasm::comment_on(op, trace));
     }
     if (several) text += ".end\n";
   }

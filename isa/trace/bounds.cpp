@@ -174,6 +174,17 @@ void BoundsChecker::report_overrun(const Trace& trace, const IssuedOp& issued, R
   Bytes& needed = needed_[{op.site, op[role].buffer}];
   if (extent.end <= buffer.bytes.end || extent.end - buffer.bytes.begin <= needed) return;
   needed = extent.end - buffer.bytes.begin;
+  const Bytes packed = Bytes{op.burst.bytes} * op.repeat;
+  if (op.opcode == Opcode::DataCopyPad && buffer.space == Space::Ub && op.repeat > 1 &&
+      Bytes{op.burst.bytes} % kBlockBytes != Bytes{0} &&
+      extent.begin + packed <= buffer.bytes.end &&
+      (role == Role::Dst ? op.burst.dst_gap : op.burst.src_gap) == 0) {
+    diagnostic.fix = fmt::format(
+        "in the UB each burst starts on a new 32-byte block, so these of {} bytes lie {} apart; "
+        "if the data is packed there, copy it as one burst of {} bytes",
+        op.burst.bytes, footprint_of(op, role).repeat_stride.count(), packed.count());
+    return;
+  }
   diagnostic.fix =
       fmt::format("give {} the {} bytes that this line needs, or {}", buffer.name, needed.count(),
                   op.opcode == Opcode::DataCopy ? "copy less (DataCopyPad moves any length)"

@@ -39,9 +39,26 @@ std::string describe_wait(const Trace& trace, const BlockedLine& line) {
                      trace[op.site].line, awaited);
 }
 
+// "core 3 ends", "cores 3, 5..7 end"; empty if every core waits.
+std::string describe_absent(const std::vector<OpRef>& blocked, CoreIndex blocks) {
+  std::vector<bool> waits(blocks);
+  for (const OpRef ref : blocked) waits[ref.core] = true;
+  std::string list;
+  for (CoreIndex core = 0; core < blocks; ++core) {
+    if (waits[core]) continue;
+    const CoreIndex first = core;
+    while (core + 1 < blocks && !waits[core + 1]) ++core;
+    list += fmt::format("{}{}", list.empty() ? "" : ", ", first);
+    if (core > first) list += fmt::format("..{}", core);
+  }
+  if (list.empty()) return list;
+  return std::count(waits.begin(), waits.end(), false) == 1 ? "core " + list + " ends"
+                                                            : "cores " + list + " end";
+}
+
 }  // namespace
 
-Diagnostic describe_deadlock(const Trace& trace, std::vector<OpRef> blocked) {
+Diagnostic describe_deadlock(const Trace& trace, std::vector<OpRef> blocked, CoreIndex blocks) {
   // A wait for a flag is the cause; the barriers behind it are only its victims.
   std::stable_partition(blocked.begin(), blocked.end(),
                         [&](OpRef ref) { return trace[ref].opcode == Opcode::WaitFlag; });
@@ -52,11 +69,16 @@ Diagnostic describe_deadlock(const Trace& trace, std::vector<OpRef> blocked) {
   }
   const OpRef cause = lines.front().first;
   const Op& op = trace[cause];
-  const std::string fix =
+  std::string fix =
       op.opcode == Opcode::WaitFlag
           ? fmt::format("issue `SetFlag {}` before this wait; each wait needs a set of its own",
                         describe(op.flag))
           : "make every core execute the same number of SyncAll instructions";
+  if (const std::string absent = describe_absent(blocked, blocks);
+      op.opcode == Opcode::SyncAll && !absent.empty()) {
+    message += fmt::format(", but {} without reaching it", absent);
+    fix += ", also a core that has no work; or launch only the cores that have some";
+  }
   Diagnostic diagnostic = diagnose(Code::Deadlock, trace, trace.issued(cause), message, fix);
   if (lines.size() > 1) relate(diagnostic, trace[trace[lines[1].first].site], "also blocked here");
   return diagnostic;

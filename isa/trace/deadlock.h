@@ -8,7 +8,8 @@
 
 namespace vusim {
 
-// `blocked` holds the operation at the head of each such pipe, and is not empty.
-Diagnostic describe_deadlock(const Trace& trace, std::vector<OpRef> blocked);
+// `blocked` holds the operation at the head of each such pipe, and is not empty. The launch has
+// `blocks` cores.
+Diagnostic describe_deadlock(const Trace& trace, std::vector<OpRef> blocked, CoreIndex blocks);
 
 }  // namespace vusim

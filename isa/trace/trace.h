@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <set>
 #include "isa/numbers/scalar.h"
 #include "isa/trace/buffer.h"
 #include "isa/trace/chunked_vector.h"
@@ -63,6 +64,10 @@ struct Trace {
   // offset or a Select's or GatherMask's bit; for each block, a Gatherb's offset; for each record
   // written, the lane that Sort32 took or the list that MrgSort took from.
   std::map<OpRef, std::vector<std::uint32_t>> lane_choices;
+  // Of a write to gm that another core has written too, the parts that held its values already.
+  std::map<OpRef, std::vector<ByteRange>> rewritten;
+  // The lines of a kernel that were seen to read gm again and again, until another core changed it.
+  std::set<SiteId> polls;
   FrontEnd front_end = FrontEnd::Assembly;
 
   const Op& operator[](OpRef ref) const { return cores[ref.core][ref.index]; }

@@ -238,7 +238,7 @@ Trace TraceBuilder::finish() {
   std::erase_if(trace_.order, [&](const Stretch& stretch) { return stretch.phase > last_phase; });
   if (!blocked.empty()) {
     findings_.report(Code::Deadlock, SiteId::None, SiteId::None,
-                     [&] { return describe_deadlock(trace_, std::move(blocked)); });
+                     [&] { return describe_deadlock(trace_, std::move(blocked), blocks_); });
   }
   return std::move(trace_);
 }

@@ -166,21 +166,29 @@ std::vector<std::uint32_t> insert_syncs(OpList& ops, const std::vector<Sync>& sy
   return starts;
 }
 
-// `starts` is by core, and empty for a core that gained nothing.
-void renumber(Trace& trace, const std::vector<std::vector<std::uint32_t>>& starts) {
+// By core, and empty for a core that gained nothing.
+using Starts = std::vector<std::vector<std::uint32_t>>;
+
+template <class Note>
+void renumber(std::map<OpRef, Note>& notes, const Starts& starts) {
+  std::map<OpRef, Note> renumbered;
+  while (!notes.empty()) {
+    auto note = notes.extract(notes.begin());
+    OpRef& ref = note.key();
+    if (!starts[ref.core].empty()) ref.index = starts[ref.core][ref.index + 1] - 1;
+    renumbered.insert(renumbered.end(), std::move(note));
+  }
+  notes = std::move(renumbered);
+}
+
+void renumber(Trace& trace, const Starts& starts) {
   for (Stretch& stretch : trace.order) {
     if (starts[stretch.core].empty()) continue;
     stretch.begin = starts[stretch.core][stretch.begin];
     stretch.end = starts[stretch.core][stretch.end];
   }
-  decltype(trace.lane_choices) renumbered;
-  while (!trace.lane_choices.empty()) {
-    auto choices = trace.lane_choices.extract(trace.lane_choices.begin());
-    OpRef& ref = choices.key();
-    if (!starts[ref.core].empty()) ref.index = starts[ref.core][ref.index + 1] - 1;
-    renumbered.insert(renumbered.end(), std::move(choices));
-  }
-  trace.lane_choices = std::move(renumbered);
+  renumber(trace.lane_choices, starts);
+  renumber(trace.rewritten, starts);
 }
 
 }  // namespace
@@ -189,7 +197,7 @@ void renumber(Trace& trace, const std::vector<std::vector<std::uint32_t>>& start
 SyncedTrace auto_sync(Trace trace) {
   const auto syncs = checking::find_syncs(trace);
   checking::InsertionList insertions;
-  std::vector<std::vector<std::uint32_t>> starts(trace.cores.size());
+  checking::Starts starts(trace.cores.size());
   for (CoreIndex core = 0; core < trace.cores.size(); ++core) {
     if (syncs[core].empty()) continue;
     starts[core] = checking::insert_syncs(trace.cores[core], syncs[core], insertions);

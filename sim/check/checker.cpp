@@ -4,12 +4,15 @@
 #include <memory>
 
 #include "isa/table/op_memo.h"
+#include "isa/trace/data_cache.h"
 #include "sim/check/core_ordering.h"
 #include "sim/check/core_races.h"
 #include "sim/check/initialisation.h"
 #include "sim/check/mask_use.h"
+#include "sim/check/misread_types.h"
 #include "sim/check/overlap.h"
 #include "sim/check/reserved_ub.h"
+#include "sim/check/stale_cache.h"
 
 namespace vusim {
 namespace checking {
@@ -22,8 +25,10 @@ class Checker {
       : trace_(trace),
         statements_(trace),
         hazards_(trace),
-        races_(trace, hazards_),
+        polled_(trace),
+        races_(trace, polled_, hazards_),
         initialisation_(trace, findings_),
+        misread_(trace, findings_),
         context_{trace, statements_, hazards_, barriers_, findings_},
         cores_(trace.cores.size()) {}
 
@@ -35,6 +40,7 @@ class Checker {
       walk(stretch);
     }
     races_.end_phase();
+    check_stale_cache(trace_, polled_, findings_);
     check_results();
 
     CheckReport report{hazards_.diagnostics(), barriers_.redundant()};
@@ -49,6 +55,7 @@ class Checker {
     CoreOrdering ordering;
     MaskUse mask;
     Initialisation::Core undefined;
+    MisreadTypes::Core types;
     std::size_t ops_left = 0;
   };
 
@@ -66,7 +73,10 @@ class Checker {
     if (core->ops_left > 0 && !ends_launch) return;
     core->ordering.finish();
     core->mask.finish(statements_);
-    if (stretch.core == 0) final_ub_ = std::move(core->undefined.ub);
+    if (stretch.core == 0) {
+      final_ub_ = std::move(core->undefined.ub);
+      misread_.finish(core->types);
+    }
     const std::unique_ptr<Core> finished = std::move(core);
     if (finished->ops_left == 0) return;
     core = new_core(stretch.core, finished->ops_left);
@@ -74,8 +84,11 @@ class Checker {
   }
 
   std::unique_ptr<Core> new_core(CoreIndex index, std::size_t ops_left) {
-    return std::make_unique<Core>(
-        Core{{context_, index}, {trace_, findings_}, initialisation_.new_core(), ops_left});
+    return std::make_unique<Core>(Core{{context_, index},
+                                       {trace_, findings_},
+                                       initialisation_.new_core(),
+                                       misread_.new_core(),
+                                       ops_left});
   }
 
   void visit(Core& core, OpRef ref, const Op& op) {
@@ -83,18 +96,21 @@ class Checker {
       Step& step = steps_.of(op, [&](Step& fresh) { fresh.load(trace_, ref); });
       step.reissue(trace_, ref);
       core.ordering.access(step);
-      races_.access(step);
+      if (!trace_.polls.empty()) polled_.access(step, core.ordering.before(step));
       check_overlap(trace_, step, findings_);
       if (is_vector(op.opcode)) core.mask.use_mask(ref, op);
       initialisation_.access(core.undefined, step);
+      misread_.access(core.types, step);
+      races_.access(step, writes_gm(op) && initialisation_.left_garbage(step));
     } else if (is_sync(op.opcode)) {
       core.ordering.synchronise(ref.index, op);
     } else if (is_mask_write(op.opcode)) {
       core.mask.write_mask(ref, op);
     } else if (op.opcode == Opcode::Scalar) {
-      initialisation_.compute_scalar(core.undefined, op);
+      initialisation_.compute_scalar(core.undefined, ref);
     } else if (op.opcode == Opcode::Discard) {
       initialisation_.discard(core.undefined, op);
+      MisreadTypes::discard(core.types, op);
     }
   }
 
@@ -113,8 +129,10 @@ class Checker {
   Findings findings_;
   HazardLog hazards_;
   BarrierUse barriers_;
+  PolledOrder polled_;
   CoreRaces races_;
   Initialisation initialisation_;
+  MisreadTypes misread_;
   CoreOrdering::Context context_;
   std::vector<std::unique_ptr<Core>> cores_;
   std::optional<UndefinedBytes> final_ub_;  // core 0's

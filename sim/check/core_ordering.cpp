@@ -14,7 +14,7 @@ void CoreOrdering::access(const Step& step) {
   // For each pipe, the last dependence that only barriers on trial order. Those of them that order
   // it order the earlier ones too.
   Clock rests_on_barrier;
-  const Clock complete = clocks_.before(pipe, stamp_of(step.ref().index));
+  const Clock complete = before(step);
   for (const Dependence& earlier : history_.dependences(context_.trace, step, complete)) {
     if (earlier.stamp < on_trial_.latest(earlier.pipe, pipe)) {
       rests_on_barrier[earlier.pipe] = std::max(rests_on_barrier[earlier.pipe], earlier.stamp);
@@ -63,7 +63,9 @@ void CoreOrdering::finish() {
 }
 
 void CoreOrdering::barrier(Stamp stamp, const Op& op) {
-  if (context_.barriers.needed(op.site) || !context_.statements.written_by_user(op)) {
+  // Any barrier may be what holds a flag back until its data is written.
+  if (context_.barriers.needed(op.site) || !context_.statements.written_by_user(op) ||
+      !context_.trace.polls.empty()) {
     clocks_.barrier(op.barrier, stamp);
     return;
   }

@@ -31,6 +31,11 @@ class CoreOrdering {
   void synchronise(std::uint32_t index, const Op& op);
   void finish();
 
+  // What is complete before the step, which is its pipe's next, starts.
+  [[nodiscard]] Clock before(const Step& step) const {
+    return clocks_.before(step.pipe(), stamp_of(step.ref().index));
+  }
+
  private:
   void barrier(Stamp stamp, const Op& op);
   void note_work(Pipe pipe);

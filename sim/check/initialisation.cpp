@@ -26,6 +26,7 @@ void write_registers(Initialisation::Core& core, const Op& op, Origin origin) {
   for (const std::uint8_t index : op.result_registers) {
     if (index == kNoRegister) continue;
     core.registers[index] = origin;
+    core.written_registers.set(index);
     core.register_writes.push_back(origin);
   }
 }
@@ -37,6 +38,11 @@ std::string_view advice_for_read(const Op& op, const Access& access) {
            "bits overwrites it";
   }
   if (access.role == Role::Dst) return "the instruction adds to its destination: clear that first";
+  if (is_transfer(op.opcode) && access.storage == Storage::Ub && op.repeat > 1 &&
+      Bytes{op.burst.bytes} % kBlockBytes != Bytes{0}) {
+    return "in the UB each burst starts on a new 32-byte block: copy data that is packed there as "
+           "one burst";
+  }
   if (is_transfer(op.opcode)) return "write these bytes first, or copy fewer";
   if (!is_vector(op.opcode)) return "write the element first";
   return "write these elements first, or mask them off; if a DataCopy left them out as less than a "
@@ -59,6 +65,9 @@ Initialisation::Initialisation(const Trace& trace, Findings& findings)
 void Initialisation::access(Core& core, const Step& step) {
   const UndefinedInputs inputs = find_undefined_inputs(core, step);
   const Op& op = step.op();
+  if (op.scalar_register != kNoRegister && op.scalar == kNeverWritten) {
+    report_unwritten_register(step.ref(), op.scalar_register);
+  }
   if (step.pipe() == Pipe::S && op.opcode != Opcode::SetValue) {
     return read_scalar(core, step, inputs);
   }
@@ -73,11 +82,30 @@ void Initialisation::access(Core& core, const Step& step) {
   }
 }
 
-void Initialisation::compute_scalar(Core& core, const Op& op) const {
+bool Initialisation::left_garbage(const Step& step) const {
+  bool found = false;
+  step.for_each_in(gm_, step.accesses().back(), [&](ByteRange, Undefined) { found = true; });
+  return found;
+}
+
+void Initialisation::report_unwritten_register(OpRef ref, int index) {
+  findings_.report(Code::Uninitialised, trace_[ref].site, SiteId::None, [&] {
+    Diagnostic warning =
+        diagnose(Code::Uninitialised, trace_, trace_.issued(ref),
+                 fmt::format("nothing has written s{}, so it is read as the integer 0", index),
+                 fmt::format("write it first, as with `Scalar s{} = 0`", index));
+    warning.severity = Severity::Warning;
+    return warning;
+  });
+}
+
+void Initialisation::compute_scalar(Core& core, OpRef ref) {
+  const Op& op = trace_[ref];
   Origin origin = Origin::Defined;
   for (const ScalarStep& step : trace_.expressions[op.scalar]) {
     if (const auto* read = std::get_if<RegisterRead>(&step)) {
       origin = earliest(origin, core.registers[read->index]);
+      if (!core.written_registers[read->index]) report_unwritten_register(ref, read->index);
     }
   }
   write_registers(core, op, origin);
@@ -224,6 +252,10 @@ void Initialisation::report_use(Origin origin, const Op& user, std::string_view 
     Diagnostic diagnostic = diagnose_read(origin, std::string(what));
     // Every GatherMask in C++ reads its count, whether or not the kernel looks at it.
     if (user.opcode == Opcode::GetRsvdCnt) diagnostic.severity = Severity::Warning;
+    // A kernel may have written zeros there through a plain pointer, which no trace shows.
+    if (trace_.front_end == FrontEnd::Cpp && first_read(origin).access.storage == Storage::Gm) {
+      diagnostic.severity = Severity::Warning;
+    }
     if (user.site != site) relate(diagnostic, trace_[user.site], "used here");
     return diagnostic;
   });

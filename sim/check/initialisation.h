@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <bitset>
 #include "isa/diagnostics/findings.h"
 #include "sim/check/undefined_flow.h"
 
@@ -19,6 +20,7 @@ class Initialisation {
     std::array<Origin, kLatchCount> latches{Origin::Unread, Origin::Unread, Origin::Unread,
                                             Origin::Unread};
     std::array<Origin, kScalarRegisters> registers{};
+    std::bitset<kScalarRegisters> written_registers;
     // By the number of the write: a pipe that is held back uses the value it was dispatched with.
     std::vector<Origin> register_writes;
 
@@ -30,7 +32,9 @@ class Initialisation {
   [[nodiscard]] Core new_core() const { return {initial_ub_}; }
   // Operations come in `Trace::order`.
   void access(Core& core, const Step& step);
-  void compute_scalar(Core& core, const Op& op) const;
+  // Whether the step, which has just written gm, wrote undefined bytes.
+  [[nodiscard]] bool left_garbage(const Step& step) const;
+  void compute_scalar(Core& core, OpRef ref);
   void discard(Core& core, const Op& op);
   // `ub` is that of core 0.
   void finish(const UndefinedBytes& ub);
@@ -49,6 +53,7 @@ class Initialisation {
   void read_scalar(Core& core, const Step& step, const UndefinedInputs& inputs);
   void check_output(const Buffer& buffer, const UndefinedBytes& memory);
   void check_left_in_gm();
+  void report_unwritten_register(OpRef ref, int index);
 
   [[nodiscard]] const FirstRead& first_read(Origin origin) const;
   [[nodiscard]] Diagnostic diagnose_read(Origin origin, const std::string& consequence) const;

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "isa/table/op.h"
+#include "isa/trace/data_cache.h"
 #include "sim/chip/figures.h"
 
 namespace vusim {
@@ -11,7 +12,6 @@ namespace vusim {
 inline constexpr Bytes kKibibyte{1024};
 inline constexpr Bytes kSectorBytes{128};  // the smallest request, and the L2 cache's unit
 inline constexpr Bytes kLineBytes{512};    // the largest request
-inline constexpr Bytes kDataCacheLineBytes{64};
 
 struct Bursts {
   Bytes address;

@@ -11,6 +11,7 @@
 #include "sim/provenance/fault.h"
 #include "sim/provenance/one_sided_data.h"
 #include "sim/provenance/routes.h"
+#include "sim/provenance/tied_data.h"
 
 namespace vusim::provenance {
 namespace {
@@ -58,6 +59,7 @@ class Auditor {
     if (audit_.faults.empty() && (intent_.adds() || !intent_.picks())) try_exact_data();
     if (audit_.faults.empty()) try_one_sided_data();
     if (audit_.faults.empty()) try_faint_exponentials();
+    if (audit_.faults.empty()) try_ties();
     if (audit_.faults.empty() && offset_) {
       report(offset_->agreement, "with " + offset_->data,
              "that element is not to blame: check the constants, the padding and what the partial "
@@ -279,6 +281,16 @@ class Auditor {
     if (!wrong || !std::isfinite(wrong->expected) || !std::isfinite(wrong->bound)) return;
     report(*wrong, "on data that is far below 0",
            "exp(0) is 1: mask the padding off, or fill it with -inf and not with 0");
+  }
+
+  void try_ties() {
+    for (const InitialData& data : tied_data(subject_, intent_)) {
+      const std::optional<Agreement> wrong = disagreement_on(data, Leeway::Usual);
+      if (!wrong) continue;
+      return report(*wrong, "on data with ties",
+                    "the first of equal elements wins: let a later one replace it only if that is "
+                    "strictly better");
+    }
   }
 
   void report(const Agreement& wrong, const std::string& data, std::string fix) {

@@ -7,6 +7,7 @@
 #include <utility>
 #include "isa/diagnostics/spelling.h"
 #include "isa/table/footprint.h"
+#include "sim/expect/rounding_bias.h"
 #include "sim/run/executor.h"
 #include "sim/run/step_recorder.h"
 
@@ -152,11 +153,15 @@ Diagnostics check_expectations(Result& result) {
   Diagnostics found;
   for (const Expectation& expectation : result.program.expectations) {
     const std::string& name = trace[expectation.buffer].name;
-    const Agreement agreement =
-        compare(*result.values_of(name), evaluate(expectation, trace, result.inputs));
+    const Tensor& actual = *result.values_of(name);
+    const Reference reference = evaluate(expectation, trace, result.inputs);
+    const Agreement agreement = compare(actual, reference);
     result.checks.push_back({.buffer = name, .formula = expectation.text, .agreement = agreement});
-    if (!agreement.ok)
+    if (!agreement.ok) {
       found.push_back(describe_mismatch(trace, expectation, agreement, expectation.text));
+    } else if (auto bias = find_rounding_bias(trace, expectation, actual, reference)) {
+      found.push_back(std::move(*bias));
+    }
   }
   return found;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "isa/table/footprint.h"
+#include "isa/trace/data_cache.h"
 
 namespace vusim {
 namespace {
@@ -20,10 +21,14 @@ std::vector<std::byte> StepRecorder::snapshot(CoreIndex core, Space space, Bytes
 }
 
 void StepRecorder::run() {
-  while (budget_ > Bytes{0}) {
+  const bool several_cores = trace_.cores.size() > 1;
+  while (budget_ > Bytes{0} || several_cores) {
     const std::optional<OpRef> ref = machine_.take_next();
     if (!ref) return;
-    execute(*ref);
+    const bool watched = several_cores && writes_gm(trace_[*ref]);
+    if (watched) rewrites_.before(*ref);
+    budget_ > Bytes{0} ? execute(*ref) : machine_.execute(*ref);
+    if (watched) rewrites_.after(*ref);
   }
   machine_.run();
 }

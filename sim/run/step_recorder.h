@@ -5,15 +5,16 @@
 
 #include "isa/machine/machine.h"
 #include "sim/run/result.h"
+#include "sim/run/rewrite_watch.h"
 
 namespace vusim {
 
 class StepRecorder {
  public:
-  StepRecorder(Machine& machine, const Trace& trace, Bytes budget)
-      : machine_(machine), trace_(trace), budget_(budget) {}
+  StepRecorder(Machine& machine, Trace& trace, Bytes budget)
+      : machine_(machine), trace_(trace), budget_(budget), rewrites_(machine, trace) {}
 
-  // As `Machine::run`.
+  // As `Machine::run`, and notes `Trace::rewritten`.
   void run();
   std::vector<StepValues> take_steps() { return std::move(steps_); }
 
@@ -24,6 +25,7 @@ class StepRecorder {
   Machine& machine_;
   const Trace& trace_;
   Bytes budget_;
+  RewriteWatch rewrites_;
   std::vector<StepValues> steps_;
 };
 

@@ -40,6 +40,20 @@ void merge_audit(Result& result, const Site& site, provenance::Audit audit,
   add_diagnostics(result, std::move(audit.faults), options);
 }
 
+// An exported launch still reads what its kernel's C++ read, but has as constants what that C++
+// made of it. So it is right only on the data that it was recorded on.
+bool has_frozen_scalars(const Trace& trace) {
+  if (trace.front_end == FrontEnd::Cpp || !trace.expressions.empty()) return false;
+  bool reads = false;
+  for (const OpList& ops : trace.cores) {
+    for (const Op& op : ops.stored()) {
+      if (op.scalar_register == kCppRegister) return false;
+      reads |= op.result_registers[0] == kCppRegister;
+    }
+  }
+  return reads;
+}
+
 }  // namespace
 
 Result validate(Assembly assembly, const SimOptions& options) {
@@ -55,6 +69,11 @@ void audit_expectations(Result& result, const SimOptions& options, const Executo
     result.gaps.emplace_back("it has no .expect, so its values were not checked");
   }
   if (result.checks.size() < program.expectations.size()) return;  // its run went wrong
+  if (!program.expectations.empty() && has_frozen_scalars(program.trace)) {
+    result.gaps.emplace_back(
+        "it has a kernel's scalars as constants, so no other data was tried; check the kernel");
+    return;
+  }
 
   std::optional<Diagnostic> failure;
   provenance::Subject subject{program, result.inputs, {}, options.seed};

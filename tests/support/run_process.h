@@ -14,6 +14,13 @@
 
 namespace vusim {
 
+// `--check-integers` compiles with Clang, whose sanitizers do not mix with those of g++.
+#if defined(__SANITIZE_ADDRESS__) && !defined(__clang__)
+inline constexpr bool kClangCanLoadTheRuntime = false;
+#else
+inline constexpr bool kClangCanLoadTheRuntime = true;
+#endif
+
 struct ProcessOptions {
   std::string directory;                 // to run in; by default the repository's root
   std::vector<std::string> environment;  // NAME=VALUE, added to this process's

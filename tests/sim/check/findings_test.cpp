@@ -128,6 +128,35 @@ TEST(Ordering, BetweenCores) {
     {"an own read hides no other's", ".cores 2|DataCopy a, g, bytes=32|PipeBarrier ALL|"
      ".if CORE == 1|DataCopy g, a, bytes=32|.end", {"core-race@5<2"}},
     {"SyncAll", ".cores 2|DataCopy g[8 * CORE], a, bytes=32|SyncAll|DataCopy a, g, bytes=64", {}},
+    {"the same bytes", ".cores 3|DataCopy w, a, bytes=32", {}},
+    {"the same bytes, where they overlap", ".cores 3|DataCopy w[8 * CORE], a[8 * CORE], bytes=64", {}},
+    {"other bytes on one core", ".cores 3|DataCopy w, a[CORE / 2 * 8], bytes=32", {"core-race@2<2"}},
+    {"a read between a core's two writes",
+     ".cores 2|.if CORE == 0|DataCopy w, b, bytes=32|PipeBarrier ALL|DataCopy u, w, bytes=32|"
+     "PipeBarrier ALL|.end|DataCopy w, a, bytes=32", {"core-race@8<5"}},
+    {"scalars in one line", ".cores 2|SetValue w[15 * CORE], 1", {"stale-cache@2<2"}},
+    {"scalars in lines of their own", ".cores 2|SetValue w[16 * CORE], 1", {}},
+    {"scalars in one line, in turn",
+     ".cores 2|.for i = 0, 2|.if i == CORE|SetValue w[CORE], 1|.end|SyncAll|.end", {}},
+  });
+}
+
+TEST(Registers, ThatNothingWroteWarn) {
+  expect_findings({
+    {"as a scalar", "Muls u, a, s3", {"uninitialised@1?"}},
+    {"in an expression", "Scalar s0 = s0 + 1|Scalar s1 = s0 + 1", {"uninitialised@1?"}},
+    {"written", "GetValue s3, a|Muls u, a, s3", {}},
+  });
+}
+
+TEST(Types, ThatAreMisreadWarnIfTheyReachAResult) {
+  expect_findings({
+    {"moved as another float", ".in q ub bf16[128]|.out z ub bf16[128]|Muls.f16 z, q, 1",
+     {"lossy@3?"}},
+    {"moved as integers", ".in q ub bf16[128]|.out z ub bf16[128]|Muls.i16 z, q, 1", {}},
+    {"in lanes that go nowhere",
+     ".out z ub f32[8]|Abs.f16 u, h|PipeBarrier V|SetVectorMask 8|Abs u, a|ResetMask|PipeBarrier V|"
+     "Abs v, u|PipeBarrier V|SetVectorMask 8|Abs z, v|ResetMask", {}},
   });
 }
 

@@ -52,6 +52,7 @@ const std::vector<Fault>& faults() {
        "88 elements of 128 unwritten"},
       {"mask-not-restored", {"mask-leak@9?", "mismatch@7"}, "ResetMask"},
       {"missing-sync-all", {"core-race@20<17", "mismatch@9", "uninitialised@20<8"}, "SyncAll"},
+      {"cache-line-shared", {"stale-cache@9<9"}, "a 64-byte line of its own"},
       {"accumulate-in-first-source", {"overlap@9"}, "only src1 may accumulate"},
   };
   return all;

@@ -88,6 +88,48 @@ TEST(ValidateLibrary, FindsAnArgmaxThatSkipsOrMisnumbersItsTail) {
               HasSubstr("x[4096] has the wrong effect on z"));
 }
 
+TEST(ValidateLibrary, FindsAnArgmaxThatTakesTheLaterOfEqualTiles) {
+  EXPECT_THAT(errors_of(validate_edited("kernels/argmax.vasm", "s2 > s0", "s2 >= s0",
+                                        sized(4099, DataType::F32))),
+              HasSubstr("on data with ties"));
+}
+
+TEST(Validate, WarnsOfACastThatBiasesItsResults) {
+  const auto findings = [](const std::string& mode) {
+    return codes_at_lines(validate(assemble_text(R"(.in x ub f16[64] = random(0.5, 100)
+.buf wide ub f32[64]
+.out z ub f16[64]
+.expect z = sqrt(x)
+Cast wide, x
+PipeBarrier V
+Sqrt wide, wide
+PipeBarrier V
+Cast z, wide, round=)" + mode))
+                              .diagnostics);
+  };
+  for (const char* mode : {"ceil", "floor", "trunc"}) {
+    EXPECT_THAT(findings(mode), testing::ElementsAre("lossy@9")) << mode;
+  }
+  for (const char* mode : {"rint", "round", "odd"}) {
+    EXPECT_THAT(findings(mode), testing::IsEmpty()) << mode;
+  }
+}
+
+// As `--vasm` writes it: the kernel read x[0] = 2, and its C++ passed that on.
+TEST(Validate, TriesNoOtherDataOnAnExportedLaunchsScalars) {
+  const std::string exported = R"(.in x ub f32[64] = iota(2, 1)
+.in w ub f32[64]
+.out z ub f32[64]
+.expect z = w * min(x)
+GetValue s31, x
+Muls z, w, 2.0
+)";
+  const Result result = validate(assemble_text(exported));
+  EXPECT_EQ(errors_of(result), "");
+  EXPECT_THAT(result.gaps, testing::ElementsAre(HasSubstr("scalars as constants")));
+  EXPECT_NE(errors_of(validate(assemble_text(edited(exported, "2.0", "3.0")))), "");
+}
+
 struct Mutation {
   const char* program;
   const char* expression;  // a count or an offset, to which a small number is added

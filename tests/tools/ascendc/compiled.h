@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <algorithm>
 #include "tests/support/run_process.h"
 
 namespace vusim {
@@ -16,8 +17,9 @@ using Words = std::vector<std::string>;
 inline constexpr const char* kTestKernels = "tests/tools/ascendc/kernels/";
 
 inline ProcessResult run_cc(Words arguments) {
+  const bool needs_clang = std::ranges::count(arguments, "--check-integers") > 0;
   arguments.insert(arguments.begin(), "cc");
-  return run_vusim(arguments, {.environment = {"CXX=" VUSIM_CXX}});
+  return run_vusim(arguments, {.environment = {needs_clang ? "CXX=" : "CXX=" VUSIM_CXX}});
 }
 
 struct AppRun : ProcessResult {

@@ -96,6 +96,34 @@ TEST(Scenarios, MisuseEndsTheLaunchWithAFinding) {
   run_scenarios("misuse.asc", {"-fno-sanitize=undefined"});
 }
 
+TEST(Scenarios, WhatIsSharedWronglyIsFound) { run_scenarios("sharing.asc"); }
+
+TEST(Scenarios, IntegersThatWrapAreFound) {
+  if (!kClangCanLoadTheRuntime) GTEST_SKIP() << "the runtime has g++'s sanitizers";
+  run_scenarios("integers.asc", {"--check-integers"});
+}
+
+TEST(HostMemory, ThatNothingWroteIsFoundWhereItIsUsed) {
+  using testing::AllOf;
+  using testing::HasSubstr;
+  const App app({kTestKernels + std::string("unwritten.asc")});
+  for (const char* sound : {"whole", "cleared", "plain", "earlier_launch"}) {
+    EXPECT_EQ(app.run({sound}, "-q").err, "") << sound;
+  }
+  EXPECT_THAT(app.run({"tail"}, "-q").err,
+              AllOf(HasSubstr("warning: aclrtMemcpy fetches 32 bytes that nothing wrote, from byte "
+                              "224"),
+                    HasSubstr("// the fetch")));
+  EXPECT_THAT(app.run({"nothing"}, "-q").err, HasSubstr("fetches 256 bytes"));
+  EXPECT_THAT(app.run({"never_cleared"}, "-q").err,
+              AllOf(HasSubstr("warning: DataCopy reads 64 elements that nothing wrote"),
+                    HasSubstr("// the copy")));
+  EXPECT_THAT(app.run({"half_cleared"}, "-q").err, HasSubstr("reads 32 elements"));
+  EXPECT_EQ(app.run({"tail"}, "-q --allow uninitialised").err, "");
+  EXPECT_EQ(app.run({"tail"}, "-q").status, 0);
+  EXPECT_EQ(app.run({"tail"}, "-q --werror").status, 1);
+}
+
 TEST(Scenarios, EveryFormOfTheInstructionsComputesItsValues) { run_scenarios("forms.asc"); }
 
 TEST(Scenarios, LibraryCallsComputeTheirValuesAndOrderThemselves) { run_scenarios("library.asc"); }

@@ -150,6 +150,7 @@ TEST(Explain, ShowsForEachDiagnosticAnExampleThatGivesIt) {
     const Document data = article(code.name, "diagnostic");
     const std::string tag = "[" + std::string(code.name) + "]";
     EXPECT_NE(data["fix"], "") << code.name;
+    if (code.code == Code::Wrapped && !kClangCanLoadTheRuntime) continue;
     const ProcessResult run = follow_example(data["example"]);
     EXPECT_THAT(run.err, HasSubstr(tag));
     EXPECT_GE(run.status, static_cast<int>(code.status)) << code.name;

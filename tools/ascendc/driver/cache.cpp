@@ -69,7 +69,7 @@ std::string key_of(const CompileRequest& request) {
   std::error_code ignored;
   Words surroundings{identity_of("/proc/self/exe"), fs::current_path(ignored),
                      request.vendor_library};
-  for (const std::string& word : compiler_command()) {
+  for (const std::string& word : compiler_command(request.compiler_flags)) {
     surroundings.push_back(word.starts_with('-') ? word : identity_of(word));
   }
   for (const char* name : {"CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"}) {

@@ -9,6 +9,7 @@
 #include <regex>
 #include <sstream>
 
+#include <algorithm>
 #include <set>
 #include <tuple>
 #include "isa/io/descriptor.h"
@@ -25,6 +26,10 @@ constexpr const char* kLanguageFlags =
     "-Wno-deprecated " VUSIM_SANITIZER_FLAGS;
 constexpr std::size_t kMostMessageLines = 24;
 constexpr std::size_t kLongestMessageLine = 400;
+
+constexpr const char* kGetClang = "install clang, and unset CXX or name clang++ in it";
+
+bool checks_integers(const Words& flags) { return std::ranges::count(flags, kIntegerChecks) > 0; }
 
 Words split_at_spaces(const std::string& text) {
   std::istringstream stream(text);
@@ -62,18 +67,18 @@ std::optional<std::string> find_utf16_file(const std::string& messages) {
 
 }  // namespace
 
-Words compiler_command() {
+Words compiler_command(const Words& flags) {
   const char* given = std::getenv("CXX");
   const std::string compiler = given != nullptr ? given : "";
   // $CXX may start with a launcher, as in `ccache g++`.
   Words words = access(compiler.c_str(), X_OK) == 0 ? Words{compiler} : split_at_spaces(compiler);
-  if (words.empty()) words.emplace_back("c++");
+  if (words.empty()) words.emplace_back(checks_integers(flags) ? "clang++" : "c++");
   for (std::string& flag : split_at_spaces(kLanguageFlags)) words.push_back(std::move(flag));
   return words;
 }
 
 Expected<bool> HostCompiler::run(const Words& arguments, Messages messages) const {
-  Words command = compiler_command();
+  Words command = compiler_command(arguments);
   command.insert(command.end(), arguments.begin(), arguments.end());
   const Descriptor log(open(log_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRWXU));
   std::vector<Redirect> redirects;
@@ -85,14 +90,19 @@ Expected<bool> HostCompiler::run(const Words& arguments, Messages messages) cons
     return usage_error("the compilation was interrupted", "start it again");
   }
   if (ending.error == 0) return ending.ok;
-  return usage_error(fmt::format("cannot run the compiler '{}': {}", command[0], ending.text),
-                     "install g++, or name a C++20 compiler in CXX");
+  return usage_error(
+      fmt::format("cannot run the compiler '{}': {}", command[0], ending.text),
+      checks_integers(arguments) ? kGetClang : "install g++, or name a C++20 compiler in CXX");
 }
 
 Expected<bool> HostCompiler::preprocess(const Words& arguments) const {
   Expected<bool> passed = run(arguments, Messages::Kept);
   const Expected<std::string> messages = read_file(log_, kMaxTextFileBytes);
   if (!passed || !messages) return passed;
+  if (!*passed && checks_integers(arguments) && messages->find("-fsanitize") != std::string::npos) {
+    return usage_error("--check-integers needs Clang 12 or later, and this compiler is not",
+                       kGetClang);
+  }
   if (const std::optional<std::string> path = find_utf16_file(*messages)) {
     return diagnose(Code::Syntax, Place{.file = *path},
                     "this source is UTF-16, which compilers do not read", "save it as UTF-8");

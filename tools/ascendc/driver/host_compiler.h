@@ -11,8 +11,13 @@ namespace vusim::cc {
 
 using Words = std::vector<std::string>;
 
-// With the flags that make its C++ that of Ascend C.
-Words compiler_command();
+// What `--check-integers` asks for. Only Clang has it.
+inline constexpr const char* kIntegerChecks =
+    "-fsanitize=signed-integer-overflow,unsigned-integer-overflow,unsigned-shift-base,"
+    "implicit-integer-truncation";
+
+// One that suits the `flags`, with those that make its C++ that of Ascend C.
+Words compiler_command(const Words& flags);
 
 // Where the compiler's messages go: to standard error, or into the refusal.
 enum class Messages : std::uint8_t { Shown, Kept };

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 #include <filesystem>
+#include "tools/ascendc/driver/host_compiler.h"
 
 namespace vusim::cc {
 namespace {
@@ -41,6 +42,17 @@ constexpr PassedOption kPassedOptions[] = {
     {{"-l", "LIBRARY", "Link a library", {}, true}, "-l", kLinker},
 };
 
+// The runtime answers the checks itself, in place of the sanitizer's library.
+void add_integer_checks(CompileRequest& request) {
+  request.compiler_flags.insert(
+      request.compiler_flags.end(),
+      {kIntegerChecks, "-fno-sanitize-link-runtime", "-Qunused-arguments"});
+  for (const char* check : {"add_overflow", "sub_overflow", "mul_overflow", "negate_overflow",
+                            "divrem_overflow", "shift_out_of_bounds", "implicit_conversion"}) {
+    request.linker_flags.push_back(std::string("-Wl,--wrap=__ubsan_handle_") + check);
+  }
+}
+
 Expected<CompileRequest> read_from(const std::string& folder, const Arguments& arguments) {
   if (arguments.value(kArchitecture).value_or("dav-2201") != "dav-2201") {
     return usage_error("vusim models only the architecture dav-2201", "leave out --npu-arch");
@@ -58,6 +70,7 @@ Expected<CompileRequest> read_from(const std::string& folder, const Arguments& a
   for (const std::string& checkout : arguments.values(kVendorLibraryOption)) {
     request.vendor_library = checkout.empty() ? "" : placed(checkout);
   }
+  if (arguments.has(kCheckIntegersOption)) add_integer_checks(request);
   for (const PassedOption& passed : kPassedOptions) {
     for (const std::string& value : arguments.values(passed.option)) {
       // An empty value would make the flag swallow the next word.
@@ -80,19 +93,20 @@ Usage usage() {
   OptionGroup passed{"For the compiler", {}};
   for (const PassedOption& entry : kPassedOptions) passed.options.push_back(entry.option);
   passed.options.push_back(kArchitecture);
-  return {
-      .name = "cc",
-      .summary = "Compile Ascend C into a program that runs on the simulator",
-      .details =
-          "It uses the host's compiler: $CXX, or else c++.\n"
-          "The program reports each launch on standard error, and reads its options "
-          "from VUSIM_OPTIONS; VUSIM_OPTIONS=--help lists them. Without a main "
-          "function, it takes the kernel's arguments from its command line.",
-      .groups = {{"Arguments", {kSources, kOutput, kObjectOnly}},
-                 {"Kernels", {kKernel, kTilingOption, kTilingStructOption, kVendorLibraryOption}},
-                 passed},
-      .examples = {"vusim cc kernel.asc -o app && ./app",
-                   "vusim cc norm.cpp --tiling norm_tiling.h -DDTYPE_X=half -o norm"}};
+  return {.name = "cc",
+          .summary = "Compile Ascend C into a program that runs on the simulator",
+          .details =
+              "It uses the host's compiler: $CXX, or else c++.\n"
+              "The program reports each launch on standard error, and reads its options "
+              "from VUSIM_OPTIONS; VUSIM_OPTIONS=--help lists them. Without a main "
+              "function, it takes the kernel's arguments from its command line.",
+          .groups = {{"Arguments", {kSources, kOutput, kObjectOnly}},
+                     {"Kernels",
+                      {kKernel, kTilingOption, kTilingStructOption, kVendorLibraryOption,
+                       kCheckIntegersOption}},
+                     passed},
+          .examples = {"vusim cc kernel.asc -o app && ./app",
+                       "vusim cc norm.cpp --tiling norm_tiling.h -DDTYPE_X=half -o norm"}};
 }
 
 Expected<CompileRequest> read_request(const Arguments& arguments) {

@@ -24,6 +24,8 @@ inline constexpr Option kVendorLibraryOption{
     "Run library calls from this checkout of asc-devkit (or VUSIM_VENDOR_LIBRARY)",
     {},
     true};
+inline constexpr Option kCheckIntegersOption{
+    "--check-integers", "", "Report offsets and sizes that wrap or lose bits (needs Clang)"};
 
 Usage usage();
 Expected<CompileRequest> read_request(const Arguments& arguments);

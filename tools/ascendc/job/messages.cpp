@@ -7,6 +7,7 @@
 #include <cereal/types/variant.hpp>
 #include <cerrno>
 
+#include <cereal/types/set.hpp>
 #include "sim/run/packet.h"
 
 namespace vusim {
@@ -114,9 +115,10 @@ void load(Reader& archive, OpList& ops) {
 // Expressions come only from assembly, and the frames are those of the job's launches.
 template <class Archive>
 void serialize(Archive& archive, Trace& trace) {
-  auto& [sites, buffers, cores, frames, expressions, operand_lists, order, lane_choices,
-         front_end] = trace;
-  archive(Shared<SiteTable>{sites}, buffers, cores, operand_lists, order, lane_choices, front_end);
+  auto& [sites, buffers, cores, frames, expressions, operand_lists, order, lane_choices, rewritten,
+         polls, front_end] = trace;
+  archive(Shared<SiteTable>{sites}, buffers, cores, operand_lists, order, lane_choices, rewritten,
+          polls, front_end);
 }
 
 template <class Archive>
@@ -153,7 +155,7 @@ void load(Reader& archive, Chip& chip) {
 // What the runtime reads of them; checking and timing stay with the caller.
 template <class Archive>
 void serialize(Archive& archive, SimOptions& options) {
-  archive(options.chip, options.auto_sync, options.max_instructions,
+  archive(options.chip, options.check, options.allowed, options.auto_sync, options.max_instructions,
           cereal::binary_data(&options.max_idle, sizeof options.max_idle), options.step_budget,
           options.arithmetic);
 }

@@ -142,7 +142,10 @@ void AppSession::report(Result result) {
   status_ = std::max(status_, exit_status(result.diagnostics));
 }
 
-void AppSession::report(const Diagnostics& diagnostics) {
+void AppSession::report(const Diagnostics& found) {
+  Result unwaived;
+  add_diagnostics(unwaived, found, settings_.sim);
+  const Diagnostics& diagnostics = unwaived.diagnostics;
   std::fflush(stdout);
   print_error(listed_text(diagnostics, cap_, error_style()));
   append(host_diagnostics_, diagnostics);

@@ -32,7 +32,7 @@ class AppSession final : public Session {
   void host_launch(const std::string& kernel, const std::function<void(Recording&)>& run) override;
   // Prints a launch's report and writes its files.
   void report(Result result);
-  void report(const Diagnostics& diagnostics) override;
+  void report(const Diagnostics& found) override;
 
  private:
   AppSession();

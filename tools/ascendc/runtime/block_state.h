@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <deque>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -61,14 +60,12 @@ struct BlockState {
   std::optional<Op> spare_fill;  // what InitOutput left in the spare memory
 
   AtomicMode atomic = AtomicMode::None;
+  SiteId atomic_site = SiteId::None;
   std::optional<DataType> atomic_type;
   std::optional<ElementBits> pad_value;
   std::optional<CompareWords> left_by_select;  // see compare_register.h
 
   SiteId last_site = SiteId::None;
-  // A block that only reads the same places of global memory again is polling.
-  std::set<Bytes> gm_reads;  // since it last computed or wrote anything
-  std::int64_t polls = 0;
 };
 
 }  // namespace vusim::abi

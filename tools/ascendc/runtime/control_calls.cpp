@@ -132,6 +132,22 @@ void set_value(const Global& element, std::uint64_t bits, Caller at) {
   enter(at, [&](Call& call) { call.store_bits(call.operand(element), bits); });
 }
 
+// The manual promises 0, but the vendor's library writes that only in its CPU build.
+void note_unset_size(Caller at) {
+  if (Launch::current() == nullptr) return;
+  enter(at, [&](Call& call) {
+    call.recording().note(Code::Uninitialised, call.site(), [&] {
+      Diagnostic warning = call.finding(
+          Code::Uninitialised,
+          "SetGlobalBuffer gave this tensor no size, so GetSize is 0 here, and on a device "
+          "whatever its field held before",
+          "pass the number of elements to SetGlobalBuffer, or keep it in a variable");
+      warning.severity = Severity::Warning;
+      return warning;
+    });
+  });
+}
+
 void barrier(Unit unit, Caller at) {
   enter(at, [&](Call& call) { call.barrier(checked_pipe(call, unit)); });
 }

@@ -41,6 +41,7 @@ bool DeviceMemory::release(void* data) {
   const Allocation* allocation = find(data);
   if (allocation == nullptr || allocation->data != data) return false;
   const std::scoped_lock lock(mutex_);
+  if (allocation->unwritten) allocation->unwritten->forget();
   std::byte* const start = allocation->data - kGuardBytes;
   munmap(start, mapped_size(allocation->size));
   allocations_.erase(start);

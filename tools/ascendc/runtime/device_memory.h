@@ -5,7 +5,9 @@
 #include <map>
 #include <mutex>
 
+#include <memory>
 #include "isa/table/geometry.h"
+#include "tools/ascendc/runtime/unwritten_bytes.h"
 
 namespace vusim::abi {
 
@@ -20,6 +22,7 @@ struct Allocation {
   std::byte* data = nullptr;
   std::size_t size = 0;
   bool written = false;  // the host or an earlier launch may have put data there
+  std::shared_ptr<UnwrittenBytes> unwritten;  // of the host program's, where they can be followed
 };
 
 // Each allocation lies between two unmapped stretches. A pointer that has strayed into one still

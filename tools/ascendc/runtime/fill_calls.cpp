@@ -16,7 +16,6 @@ constexpr std::int64_t kMostCopyStride = 4095;
 // A whole number of blocks of elements, within one instruction's repeats.
 constexpr std::int64_t kRowsPerSpread = 240;
 constexpr const char* kRaggedBroadcast = "a Broadcast of rows that are not whole blocks";
-constexpr Bytes kFillBurst = kBlockBytes * kMaxRepeats;
 
 bool vector_unit_moves(const Operand& operand) {
   return size_of(operand.type) == Bytes{2} || size_of(operand.type) == Bytes{4};
@@ -264,7 +263,7 @@ void progression(const Local& dst, std::int64_t count, double first, double step
   });
 }
 
-void fill_global(const Global& dst, std::int64_t count, std::uint64_t bits, Caller at) {
+void fill_global(const Global& dst, std::int64_t count, std::uint64_t bits, int unit, Caller at) {
   enter(at, [&](Call& call) {
     if (count == 0) return;
     const Operand target = call.operand(dst);
@@ -275,7 +274,7 @@ void fill_global(const Global& dst, std::int64_t count, std::uint64_t bits, Call
     }
     const std::optional<Op> before = call.block().spare_fill;
     const Local spare = call.spare_memory(dst.type);
-    const Bytes burst = std::min(Bytes{spare.bytes}, kFillBurst);
+    const Bytes burst = std::min(Bytes{spare.bytes}, Bytes{unit} * kMaxRepeats);
     const Op fill = fill_op(call.operand(spare), bits);
     // The copy of the call before may still be reading, but the same bytes cannot spoil it.
     Call filling = call;

@@ -5,9 +5,11 @@
 #include <cstdlib>
 #include <cstring>
 
+#include <set>
 #include "acl/acl.h"
 #include "isa/numbers/data_type.h"
 #include "tools/ascendc/runtime/device_memory.h"
+#include "tools/ascendc/runtime/scheduler.h"
 #include "tools/ascendc/runtime/session.h"
 
 namespace vusim::abi {
@@ -65,6 +67,57 @@ aclError prepare_host_write(std::string_view call, void* memory, std::size_t cap
   return check_host_access(call, memory, bytes);
 }
 
+// A kernel's own thread must not wait for its launch.
+std::unique_lock<std::mutex> between_launches() {
+  if (Scheduler::on_block_thread()) return {};
+  return std::unique_lock(Session::launching);
+}
+
+// Bytes that a host call touches. Only those in an allocation of `aclrtMalloc` have `unwritten`.
+struct HostAccess {
+  UnwrittenBytes* unwritten = nullptr;
+  ByteRange bytes;
+};
+
+HostAccess host_access(const void* memory, std::size_t size) {
+  const Allocation* allocation = DeviceMemory::instance().find(memory);
+  if (allocation == nullptr) return {};
+  const Bytes begin{static_cast<const std::byte*>(memory) - allocation->data};
+  return {allocation->unwritten.get(), {begin, begin + Bytes{static_cast<std::int64_t>(size)}}};
+}
+
+void report_unwritten_copy(const HostAccess& source, const std::vector<ByteRange>& parts,
+                           Caller at) {
+  static std::set<std::pair<std::string, int>> reported;
+  if (parts.empty() || !Session::instance().options().check ||
+      !reported.emplace(at.file(), at.line()).second) {
+    return;
+  }
+  Bytes count;
+  for (const ByteRange part : parts) count += part.size();
+  Diagnostic warning = diagnose(
+      Code::Uninitialised, read_site(at),
+      fmt::format("aclrtMemcpy fetches {} bytes that nothing wrote, from byte {} of an allocation "
+                  "of {}; on a device they hold whatever was there before",
+                  count.count(), parts.front().begin.count(), source.unwritten->size().count()),
+      "make the kernel write every result (look at the tail, and at the counts of tiles and "
+      "cores), clear the memory with aclrtMemset, or fetch less");
+  warning.severity = Severity::Warning;
+  Session::instance().report({std::move(warning)});
+}
+
+void follow_host_copy(void* dst, const void* src, std::size_t size, Caller at) {
+  const std::unique_lock lock = between_launches();
+  const HostAccess from = host_access(src, size);
+  const HostAccess to = host_access(dst, size);
+  const std::vector<ByteRange> parts =
+      from.unwritten != nullptr ? from.unwritten->among(from.bytes) : std::vector<ByteRange>{};
+  if (to.unwritten == nullptr) return report_unwritten_copy(from, parts, at);
+  to.unwritten->write(to.bytes);
+  const Bytes shift = to.bytes.begin - from.bytes.begin;
+  for (const ByteRange part : parts) to.unwritten->spoil({part.begin + shift, part.end + shift});
+}
+
 aclError free_device_memory(std::string_view call, void* memory) {
   if (memory == nullptr) return ACL_ERROR_INVALID_PARAM;
   if (DeviceMemory::instance().release(memory)) return ACL_SUCCESS;
@@ -98,9 +151,11 @@ extern "C" {
 aclError aclrtMalloc(void** memory, size_t bytes, aclrtMemMallocPolicy /*policy*/) {
   if (memory == nullptr) return check_host_access("aclrtMalloc", memory, 0);
   if (bytes == 0) return refuse_nothing("aclrtMalloc");
-  const Allocation* allocation = DeviceMemory::instance().allocate(bytes);
+  Allocation* allocation = DeviceMemory::instance().allocate(bytes);
   *memory = allocation != nullptr ? allocation->data : nullptr;
-  return allocation != nullptr ? ACL_SUCCESS : refuse_allocation("aclrtMalloc", bytes);
+  if (allocation == nullptr) return refuse_allocation("aclrtMalloc", bytes);
+  allocation->unwritten = std::make_shared<UnwrittenBytes>(std::span(allocation->data, bytes));
+  return ACL_SUCCESS;
 }
 
 aclError aclrtFree(void* memory) { return free_device_memory("aclrtFree", memory); }
@@ -122,16 +177,23 @@ aclError aclrtFreeHost(void* memory) {
 aclError aclrtMemset(void* memory, size_t capacity, int32_t value, size_t bytes) {
   if (bytes == 0) return ACL_SUCCESS;
   const aclError error = prepare_host_write("aclrtMemset", memory, capacity, bytes);
-  if (error == ACL_SUCCESS) std::memset(memory, value, bytes);
+  if (error != ACL_SUCCESS) return error;
+  if (const HostAccess to = host_access(memory, bytes); to.unwritten != nullptr) {
+    const std::unique_lock lock = between_launches();
+    to.unwritten->write(to.bytes);
+  }
+  std::memset(memory, value, bytes);
   return error;
 }
 
 aclError aclrtMemcpy(void* dst, size_t capacity, const void* src, size_t bytes,
-                     aclrtMemcpyKind /*kind*/) {
+                     aclrtMemcpyKind /*kind*/, Caller at) {
   if (bytes == 0) return ACL_SUCCESS;
   aclError error = check_host_access("aclrtMemcpy", src, bytes);
   if (error == ACL_SUCCESS) error = prepare_host_write("aclrtMemcpy", dst, capacity, bytes);
-  if (error == ACL_SUCCESS) std::memmove(dst, src, bytes);
+  if (error != ACL_SUCCESS) return error;
+  follow_host_copy(dst, src, bytes, at);
+  std::memmove(dst, src, bytes);
   return error;
 }
 

@@ -14,8 +14,6 @@ namespace {
 
 // A kernel goes on after an illegal operation, so that one run tells how much room a loop needs.
 constexpr std::int64_t kMostRefusals = 10'000;
-constexpr std::int64_t kPollsPerTurn = 16;
-constexpr std::int64_t kMostPolls = 100'000;
 
 Launch* current_launch = nullptr;
 
@@ -68,6 +66,8 @@ void Launch::run(const std::function<void()>& kernel) {
                   .after_end = [&](CoreIndex core) { end_block(core); },
                   .after_crash = [&](CoreIndex, Crash crash) { note_crash(crash); }});
   current_launch = nullptr;
+  wrapped_.report(recording_);
+  if (recording_.is_cut_short()) polling_.report_early_reads();
 }
 
 // C++ is charged to the operation that follows it, so what comes after the last needs a marker.
@@ -91,6 +91,15 @@ void Launch::switch_to(CoreIndex core) {
 }
 
 void Launch::end_block(CoreIndex core) {
+  if (const SiteId site = block_->atomic_site; block_->atomic != AtomicMode::None) {
+    recording_.note(Code::AtomicLeak, site, [&] {
+      return diagnose_at(Code::AtomicLeak, site,
+                         "the kernel ends with this atomic mode on, and it applies to the copies "
+                         "of a next kernel that neither makes a TPipe nor calls InitSocState",
+                         "call SetAtomicNone after the last atomic copy");
+    });
+  }
+  polling_.end_block(core);
   blocks_.erase(core);
   block_ = nullptr;
   // Results in the UB are read from core 0.
@@ -112,12 +121,20 @@ void Launch::note_crash(Crash crash) {
 bool Launch::issue(Op op) {
   op.lead_in = std::exchange(meter::pending_work(), {});
   spend(1, op.site);
-  if (!recording_.issue(core_, op)) {
+  wrapped_.note_fields(core_, op, state());
+  const Polling::Outcome outcome = polling_.issue(core_, op);
+  if (outcome == Polling::Outcome::Refused) {
     if (++refused_ < kMostRefusals) return false;
     abandon();
   }
   if (recording_.builder().stuck(core_)) throw BlockAbandoned{};
-  notice_polling(op);
+  if (outcome == Polling::Outcome::InVain) {
+    fail(diagnose_at(
+        Code::Deadlock, op.site,
+        fmt::format("this line has polled global memory {} times in vain", Polling::kMostPolls),
+        "make another block write what it waits for, or use SyncAll"));
+  }
+  if (outcome == Polling::Outcome::ShouldGiveWay) scheduler_.give_way();
   return true;
 }
 
@@ -128,26 +145,6 @@ void Launch::spend(std::int64_t instructions, SiteId site) {
                    fmt::format("the launch has passed the limit of {} instructions",
                                recording_.options().max_instructions),
                    "end the loop, use a smaller shape, or raise --max-instructions"));
-}
-
-void Launch::notice_polling(const Op& op) {
-  const Operand& source = op[Role::Src0];
-  if (source.space != Space::Gm) {
-    if (is_vector(op.opcode) || is_transfer(op.opcode) || op.opcode == Opcode::SetValue ||
-        op.opcode == Opcode::SyncAll) {
-      block_->polls = 0;
-      block_->gm_reads.clear();
-    }
-    return;
-  }
-  const bool again = !block_->gm_reads.insert(source.address).second;
-  block_->polls = again ? block_->polls + 1 : 0;
-  if (block_->polls == kMostPolls) {
-    fail(diagnose_at(Code::Deadlock, op.site,
-                     fmt::format("this line has polled global memory {} times in vain", kMostPolls),
-                     "make another block write what it waits for, or use SyncAll"));
-  }
-  if (again && block_->polls % kPollsPerTurn == 0) scheduler_.give_way();
 }
 
 void Launch::excuse_last_barrier() {
@@ -194,7 +191,7 @@ Operand Launch::gm_operand(const Global& view, SiteId site) {
 void launch(const LaunchCall& call, Caller at) {
   Session& session = Session::instance();
   if (Launch::current() != nullptr) return unsupported("a launch from within a kernel", at);
-  const std::scoped_lock lock(session.launching);
+  const std::scoped_lock lock(Session::launching);
   const auto run = [&](Recording& recording) {
     if (call.blocks < 1 || call.blocks > kMaxBlocks) {
       return recording.cut_short({diagnose(

@@ -6,16 +6,21 @@
 #include <string>
 
 #include "tools/ascendc/runtime/block_state.h"
+#include "tools/ascendc/runtime/polling.h"
 #include "tools/ascendc/runtime/recording.h"
 #include "tools/ascendc/runtime/scheduler.h"
 #include "tools/ascendc/runtime/session.h"
+#include "tools/ascendc/runtime/wrapped_integers.h"
 
 namespace vusim::abi {
 
 class Launch {
  public:
   Launch(Recording& recording, CoreIndex blocks, SiteId site)
-      : recording_(recording), block_count_(blocks), launch_site_(site) {}
+      : recording_(recording),
+        block_count_(blocks),
+        launch_site_(site),
+        polling_(recording, blocks) {}
 
   void run(const std::function<void()>& kernel);
 
@@ -34,6 +39,7 @@ class Launch {
   Trace& trace() { return recording_.trace(); }
   Machine& machine() { return recording_.machine(); }
   Scheduler& scheduler() { return scheduler_; }
+  WrappedIntegers& wrapped() { return wrapped_; }
   [[nodiscard]] const CoreState& state() const { return recording_.builder().state(core_); }
 
   // Gives false if the operation was illegal and left out.
@@ -55,13 +61,14 @@ class Launch {
   void switch_to(CoreIndex core);
   void end_block(CoreIndex core);
   void note_crash(Crash crash);
-  void notice_polling(const Op& op);
   [[noreturn]] void abandon();
 
   Recording& recording_;
   CoreIndex block_count_;
   SiteId launch_site_;
   Scheduler scheduler_;
+  Polling polling_;
+  WrappedIntegers wrapped_;
   std::int64_t refused_ = 0;
 
   std::map<CoreIndex, BlockState> blocks_;

@@ -1,4 +1,5 @@
 #include "tools/ascendc/runtime/recording.h"
+#include "isa/trace/data_cache.h"
 
 namespace vusim::abi {
 
@@ -22,6 +23,9 @@ bool Recording::begin_launch(CoreIndex blocks) {
 }
 
 bool Recording::issue(CoreIndex core, const Op& op) {
+  if (!unwritten_.empty() && (reads_gm(op) || writes_gm(op))) {
+    follow_unwritten(core, op);
+  }
   if (!builder_.issue(core, op, frame_)) return false;
   steps_.run();
   return true;
@@ -42,7 +46,11 @@ Recorded Recording::finish(const std::vector<BufferId>& wanted) {
   append(recorded.findings, machine_.diagnostics());
   recorded.finished = !cut_short_ && !has_final_errors(recorded.findings);
   append(recorded.findings, std::move(fatal_));
-  if (!recorded.finished) return recorded;
+  if (!recorded.finished) {
+    // That the outputs are unfinished too is no news.
+    for (const auto& entry : unwritten_) entry.second->forget();
+    return recorded;
+  }
   for (const BufferId id : wanted) recorded.buffers.push_back({id, machine_.fetch(whole[id])});
   recorded.trace = std::move(whole);
   recorded.further_inputs = std::move(further_inputs_);

@@ -75,6 +75,7 @@ class Recording {
   };
 
   BufferId add_buffer(Buffer buffer);
+  void follow_unwritten(CoreIndex core, const Op& op);
 
   const SimOptions& options_;
   bool is_of_program_;  // an app has no use for a copy of its inputs
@@ -92,6 +93,7 @@ class Recording {
 
   std::map<AllocationId, std::string> allocation_names_;
   std::map<AllocationId, Attachment> attachments_;
+  std::map<Bytes, std::shared_ptr<UnwrittenBytes>> unwritten_;  // by the address of each allocation
   std::map<std::tuple<SiteId, Bytes, Bytes>, BufferId> ub_buffers_;
   std::vector<bool> typed_;  // by buffer
   std::map<std::string, int> name_uses_;

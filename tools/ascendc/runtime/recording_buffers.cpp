@@ -2,6 +2,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include "isa/table/footprint.h"
+#include "isa/trace/data_cache.h"
 #include "tools/ascendc/runtime/recording.h"
 
 namespace vusim::abi {
@@ -45,6 +47,31 @@ void Recording::attach(const Allocation& allocation, ByteRange bytes,
   gm_end_ = std::max(gm_end_, align_up(bytes.end, kAllocationSpacing) + kAllocationSpacing);
   if (allocation.size > 0) machine_.gm().map(bytes.begin, {allocation.data, allocation.size});
   attachments_[allocation.id] = {bytes.begin, std::move(buffers)};
+  if (allocation.unwritten) unwritten_[bytes.begin] = allocation.unwritten;
+}
+
+// The checker takes all of gm to be defined, so it is told of each exception just before its read.
+void Recording::follow_unwritten(CoreIndex core, const Op& op) {
+  const Role role = writes_gm(op) ? Role::Dst : Role::Src0;
+  const auto after = unwritten_.upper_bound(op[role].address);
+  if (after == unwritten_.begin() || !std::prev(after)->second->any()) return;
+  const Bytes base = std::prev(after)->first;
+  UnwrittenBytes& unwritten = *std::prev(after)->second;
+  const BufferId id = op[role].buffer;
+  if (id != BufferId::Raw && trace()[id].bytes.begin != base) return;  // it will be refused
+  footprint_of(op, role).for_each_run([&](ByteRange run) {
+    const ByteRange bytes{run.begin - base, run.end - base};
+    const bool reads = role == Role::Src0 || reads_destination(op);
+    for (const ByteRange part : reads ? unwritten.among(bytes) : std::vector<ByteRange>{}) {
+      Op discard = make_op(Opcode::Discard);
+      discard[Role::Dst] = op[role];
+      discard[Role::Dst].address = base + part.begin;
+      discard.scalar = part.size().count();
+      discard.site = op.site;
+      builder_.issue(core, discard, frame_);
+    }
+    if (role == Role::Dst) unwritten.write(bytes);
+  });
 }
 
 BufferId Recording::add_global(const Allocation& allocation, Buffer buffer) {

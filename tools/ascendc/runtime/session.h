@@ -29,7 +29,7 @@ class Session {
   [[noreturn]] void quit(const Diagnostics& diagnostics);
 
   // Host threads take turns to launch.
-  std::mutex launching;
+  static inline std::mutex launching;
   std::uint64_t tiling_key = 0;
   bool device_fault = false;  // a launch was cut short, and the host has not asked yet
   bool damaged = false;       // a kernel has crashed, perhaps after a stray write

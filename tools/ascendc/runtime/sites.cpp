@@ -65,6 +65,10 @@ SiteId Sites::allowing(SiteId id, Code code) {
   return entry->second;
 }
 
+bool Sites::allows(SiteId id, Code code) const {
+  return std::ranges::count((*table_)[id].allowed, info(code).name) > 0;
+}
+
 Site read_site(Caller at) {
   Site site{.file = at.file(), .line = at.line(), .function = at.function()};
   site.text = source_line(site.file, site.line);

@@ -20,6 +20,7 @@ class Sites {
   SiteId find(Caller at);
   // The same line, on which one more code is allowed.
   SiteId allowing(SiteId id, Code code);
+  [[nodiscard]] bool allows(SiteId id, Code code) const;
   [[nodiscard]] const Site& operator[](SiteId id) const { return (*table_)[id]; }
   [[nodiscard]] std::shared_ptr<const SiteTable> table() const { return table_; }
 

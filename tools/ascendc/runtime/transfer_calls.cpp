@@ -95,7 +95,10 @@ void set_pad_value(std::uint64_t bits, Caller at) {
 }
 
 void set_atomic(Atomic mode, Caller at) {
-  enter(at, [&](Call& call) { call.block().atomic = static_cast<AtomicMode>(mode); });
+  enter(at, [&](Call& call) {
+    call.block().atomic = static_cast<AtomicMode>(mode);
+    call.block().atomic_site = call.site();
+  });
 }
 
 void set_atomic_type(Type type, Caller at) {

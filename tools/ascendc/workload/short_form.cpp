@@ -42,6 +42,7 @@ std::vector<std::string> common_options(const Arguments& arguments) {
     options.insert(options.end(), {std::string(cc::kVendorLibraryOption.name),
                                    std::filesystem::absolute(checkout, ignored)});
   }
+  if (arguments.has(cc::kCheckIntegersOption)) options.emplace_back(cc::kCheckIntegersOption.name);
   return options;
 }
 
@@ -52,6 +53,7 @@ OptionGroup kernel_options() {
   group.options.push_back(kMacroOption);
   group.options.insert(group.options.end(), kCompileOptions.begin(), kCompileOptions.end());
   group.options.push_back(cc::kVendorLibraryOption);
+  group.options.push_back(cc::kCheckIntegersOption);
   group.options.push_back(kNoSourceOption);
   return group;
 }

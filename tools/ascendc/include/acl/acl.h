@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "vusim_ascendc/abi.h"
+
 using aclError = int;
 using aclrtStream = void*;
 using aclrtContext = void*;
@@ -39,7 +41,7 @@ aclError aclrtMallocHost(void** memory, size_t bytes);
 aclError aclrtFreeHost(void* memory);
 aclError aclrtMemset(void* memory, size_t capacity, int32_t value, size_t bytes);
 aclError aclrtMemcpy(void* dst, size_t capacity, const void* src, size_t bytes,
-                     aclrtMemcpyKind kind);
+                     aclrtMemcpyKind kind, VUSIM_CALLER);
 // Fails, once, after a launch that could not run to its end.
 aclError aclrtSynchronizeDevice();
 float aclFloat16ToFloat(aclFloat16 value);
@@ -102,8 +104,8 @@ inline aclError aclrtSynchronizeEvent(aclrtEvent event) {
 inline aclError aclrtSynchronizeStream(aclrtStream /*stream*/) { return aclrtSynchronizeDevice(); }
 
 inline aclError aclrtMemcpyAsync(void* dst, size_t capacity, const void* src, size_t bytes,
-                                 aclrtMemcpyKind kind, aclrtStream /*stream*/) {
-  return aclrtMemcpy(dst, capacity, src, bytes, kind);
+                                 aclrtMemcpyKind kind, aclrtStream /*stream*/, VUSIM_CALLER) {
+  return aclrtMemcpy(dst, capacity, src, bytes, kind, at);
 }
 inline aclError aclrtMemsetAsync(void* memory, size_t capacity, int32_t value, size_t bytes,
                                  aclrtStream /*stream*/) {

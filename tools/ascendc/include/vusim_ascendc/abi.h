@@ -56,6 +56,7 @@ struct Global {
   Type type = Type::U8;
   bool reads_bypass = false;  // the L2 cache
   bool writes_bypass = false;
+  bool is_sized = false;  // its tensor was given a number of elements
 
   constexpr bool bypasses(bool writes) const { return writes ? writes_bypass : reads_bypass; }
 };
@@ -150,6 +151,11 @@ std::uint64_t get_value(const Local& element, Caller at);
 std::uint64_t get_value(const Global& element, Caller at);
 void set_value(const Local& element, std::uint64_t bits, Caller at);
 void set_value(const Global& element, std::uint64_t bits, Caller at);
+std::uint64_t get_value_uncached(const Global& element, Caller at);
+void set_value_uncached(const Global& element, std::uint64_t bits, Caller at);
+void clean_data_cache(const Global& line, bool everything, Caller at);
+// GetSize of a GlobalTensor that was given none.
+void note_unset_size(Caller at);
 
 // Transfers. A copy between two `Local`s has no global side.
 struct Transfer {
@@ -304,7 +310,8 @@ bool replace_rows(const RowsCall& call, const Local& peaks, std::uint64_t bits, 
                   Caller at);
 void make_indices(const Strided& dst, const Extent& extent, double first, Caller at);
 void progression(const Local& dst, std::int64_t count, double first, double step, Caller at);
-void fill_global(const Global& dst, std::int64_t count, std::uint64_t bits, Caller at);
+// The value is staged in the spare memory, in up to 255 units of `unit` bytes.
+void fill_global(const Global& dst, std::int64_t count, std::uint64_t bits, int unit, Caller at);
 
 // Instructions with more operands or more state than a VectorCall has.
 struct CompactCall {

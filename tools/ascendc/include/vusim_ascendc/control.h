@@ -114,9 +114,13 @@ void SyncAll(const GlobalTensor<int32_t>& gmWork, const LocalTensor<int32_t>& ub
   vusim::abi::sync_through(gmWork.view(), ubWork.view(), cores, at);
 }
 
-// The model has no caches and scalar accesses complete in order, so these have nothing to do.
-template <class T, CacheLine, DcciDst = DcciDst::CACHELINE_OUT>
-void DataCacheCleanAndInvalid(const GlobalTensor<T>& /*tensor*/) {}
+template <class T, CacheLine kLines, DcciDst kMemory = DcciDst::CACHELINE_OUT>
+void DataCacheCleanAndInvalid(const GlobalTensor<T>& tensor, VUSIM_CALLER) {
+  if (kMemory == DcciDst::CACHELINE_UB) return;
+  vusim::abi::clean_data_cache(tensor.view(), kLines == CacheLine::ENTIRE_DATA_CACHE, at);
+}
+
+// Scalar accesses complete in order here, so these have nothing to do.
 template <class T>
 void DataCachePreload(const GlobalTensor<uint64_t>& /*tensor*/, T /*offset*/) {}
 inline void ICachePreLoad(int64_t /*length*/) {}

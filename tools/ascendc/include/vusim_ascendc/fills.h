@@ -30,7 +30,7 @@ void CreateVecIndex(const LocalTensor<T>& dst, const S& first, vusim::abi::Mask 
 template <class Named = void, class T, vusim::abi::ScalarFor<T> S = T>
 void InitOutput(const GlobalTensor<T>& dst, uint32_t count, const S& value = 0, VUSIM_CALLER) {
   using namespace vusim::abi;
-  fill_global(dst.view(), count, to_bits(scalar_for<Named, T>(value, at)), at);
+  fill_global(dst.view(), count, to_bits(scalar_for<Named, T>(value, at)), ONE_BLK_SIZE, at);
 }
 
 }  // namespace AscendC

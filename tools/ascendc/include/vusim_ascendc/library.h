@@ -137,8 +137,8 @@ template <class Named = void, class T, vusim::abi::ScalarFor<T> S>
 void Fill(GlobalTensor<T>& dst, uint64_t count, const S& value, VUSIM_CALLER) {
   using namespace vusim::abi;
   fill_global(dst.view(), static_cast<int64_t>(count), to_bits(scalar_for<Named, T>(value, at)),
-              at);
-  barrier(Unit::All, at);
+              ONE_REPEAT_BYTE_SIZE, at);
+  barrier(Unit::Mte3, at);
 }
 template <class Named = void, class T, vusim::abi::ScalarFor<T> S>
 void Fill(const GlobalTensor<T>& dst, uint64_t count, const S& value, VUSIM_CALLER) {

@@ -208,12 +208,20 @@ class GlobalTensor {
 
   GlobalTensor() {}
   GlobalTensor(const vusim::abi::Global& view, uint64_t elements)
-      : view_(view), elements_(elements) {}
+      : view_(view), elements_(elements) {
+    view_.is_sized |= elements > 0;
+  }
 
-  void SetGlobalBuffer(T* buffer, uint64_t elements = 0) {
+  void SetGlobalBuffer(T* buffer) {
     // As in the vendor's library, a cache hint outlasts the buffer.
     view_.base = const_cast<std::remove_cv_t<T>*>(buffer);
     view_.offset = 0;
+    view_.is_sized = false;
+    elements_ = 0;
+  }
+  void SetGlobalBuffer(T* buffer, uint64_t elements) {
+    SetGlobalBuffer(buffer);
+    view_.is_sized = true;
     elements_ = elements;
   }
   GlobalTensor operator[](uint64_t offset) const {
@@ -239,7 +247,10 @@ class GlobalTensor {
   T* GetPhyAddr(uint64_t offset = 0) const {
     return reinterpret_cast<T*>(static_cast<char*>(view_.base) + (*this)[offset].view_.offset);
   }
-  uint64_t GetSize() const { return elements_; }
+  uint64_t GetSize(VUSIM_CALLER) const {
+    if (view_.base != nullptr && !view_.is_sized) vusim::abi::note_unset_size(at);
+    return elements_;
+  }
   void SetShapeInfo(const ShapeInfo& shape) { shape_ = shape; }
   ShapeInfo GetShapeInfo() const { return shape_; }
   template <CacheRwMode kAccesses = CacheRwMode::RW>
@@ -263,11 +274,13 @@ class GlobalTensor {
 
 template <class T>
 T ReadGmByPassDCache(T* address, VUSIM_CALLER) {
-  return GlobalTensor<T>({address}, 1).GetValue(0, at);
+  using namespace vusim::abi;
+  return from_bits<T>(get_value_uncached(GlobalTensor<T>({address}, 1).view(), at));
 }
 template <class T>
 void WriteGmByPassDCache(T* address, vusim::abi::Scalar<T> value, VUSIM_CALLER) {
-  GlobalTensor<T>({address}, 1).SetValue(0, value, at);
+  using namespace vusim::abi;
+  set_value_uncached(GlobalTensor<T>({address}, 1).view(), to_bits(value), at);
 }
 
 // Counts up from address 0. Like the vendor's, it does not align what it hands out.
