@@ -11,10 +11,10 @@
 
 namespace vusim {
 
-Expected<Source> parse_file(const std::string& path) {
+Expected<Source> parse_file(const std::string& path, const IncludeReader& read_include) {
   const Expected<std::string> text = read_text_file(path);
   if (!text) return text.errors();
-  return vasm::parse_program(path, *text);
+  return vasm::parse_program(path, *text, read_include);
 }
 
 Expected<Source> parse_text(std::string name, std::string_view text) {
@@ -43,11 +43,10 @@ std::optional<ParamValue> parse_param_value(std::string_view text) {
 
 Assembly assemble(const Source& source, const Params& overrides, AssemblyLimits limits) {
   const auto expander = [&](CoreIndex cores) {
-    return vasm::Expander(*source.tree, overrides, cores, limits.instructions);
+    return vasm::Expander(*source.tree, overrides, cores, limits);
   };
   const CoreIndex cores = source.tree->sets_cores ? expander(1).find_core_count() : 1;
-  Assembly assembly = cores > limits.cores && !source.kernel_line ? expander(cores).declare_only()
-                                                                  : expander(cores).expand();
+  Assembly assembly = expander(cores).expand();
   assembly.program.name = source.name;
   return assembly;
 }

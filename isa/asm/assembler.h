@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <functional>
 #include <limits>
 #include "isa/asm/program.h"
 #include "isa/diagnostics/diagnostic.h"
@@ -24,7 +25,10 @@ struct Source {
   std::optional<Place> kernel_line;  // its first `.source`, if it runs C++
 };
 
-Expected<Source> parse_file(const std::string& path);
+// Gives the decoded text of an included file. Without one, it is read from its path.
+using IncludeReader = std::function<Expected<std::string>(const std::string& path)>;
+
+Expected<Source> parse_file(const std::string& path, const IncludeReader& read_include = {});
 // `name` is what diagnostics call the text; includes are looked for beside it.
 Expected<Source> parse_text(std::string name, std::string_view text);
 

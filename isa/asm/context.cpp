@@ -22,12 +22,13 @@ std::string shortened(std::string context) {
 
 }  // namespace
 
-Context::Context(const SyntaxTree& syntax, CoreIndex core_count, std::int64_t max_instructions)
+Context::Context(const SyntaxTree& syntax, CoreIndex core_count, AssemblyLimits limits)
     : tree(syntax),
       cores(core_count),
-      builder(syntax.sites, core_count),
+      can_issue(core_count <= limits.cores || syntax.has_kernels()),
+      builder(syntax.sites, can_issue ? core_count : 1),
       values(syntax, builder.trace().buffers),
-      max_instructions_(std::clamp<std::int64_t>(max_instructions, 0, kMostInstructionsEver)),
+      max_instructions_(std::clamp<std::int64_t>(limits.instructions, 0, kMostInstructionsEver)),
       max_steps_(std::max(kFewestStepsAllowed, max_instructions_ * kStepsPerInstruction)),
       steps_left_(max_steps_) {}
 

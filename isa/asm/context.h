@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "isa/asm/assembler.h"
 #include "isa/asm/evaluator.h"
 #include "isa/asm/fault.h"
 #include "isa/trace/trace_builder.h"
@@ -19,7 +20,7 @@ struct Halt {
 
 class Context {
  public:
-  Context(const SyntaxTree& syntax, CoreIndex core_count, std::int64_t max_instructions);
+  Context(const SyntaxTree& syntax, CoreIndex core_count, AssemblyLimits limits);
 
   // Stamps the operation with its site and frame.
   void issue(Op& op);
@@ -47,6 +48,7 @@ class Context {
 
   const SyntaxTree& tree;
   const CoreIndex cores;
+  const bool can_issue;  // false if there are too many cores; then only declarations count
   TraceBuilder builder;
   Evaluator values;
   Findings findings;

@@ -49,18 +49,15 @@ void Expander::check_length() {
   for (CoreIndex core = 0; core < context_.cores; ++core) run_core(core);
 }
 
-Assembly Expander::declare_only() {
-  pass_ = Pass::Count;
-  return expand();
-}
-
 Assembly Expander::expand() {
+  if (!context_.can_issue) pass_ = Pass::Count;
   Assembly assembly;
   try {
     // Launching is the host's work, which is done once however many cores there are.
-    const CoreIndex passes = tree_.has_kernels() || pass_ == Pass::Count ? 1 : context_.cores;
+    const CoreIndex passes = tree_.has_kernels() || !context_.can_issue ? 1 : context_.cores;
     for (CoreIndex core = 0; core < passes; ++core) run_core(core);
     assembly.program.trace = context_.builder.finish();
+    assembly.program.trace.cores.resize(context_.cores);
     if (tree_.has_kernels()) {
       assembly.program.launches = launches_.take(assembly.program.trace, errors_);
     }
@@ -155,7 +152,7 @@ bool Expander::admit_operation() {
   if (pass_ == Pass::Count) context_.count_instruction();
   if (pass_ != Pass::Issue) return false;
   if (context_.instructions() >= kLongProgram && !std::exchange(length_checked_, true)) {
-    Expander(tree_, parameters_.overrides(), context_.cores, context_.max_instructions())
+    Expander(tree_, parameters_.overrides(), context_.cores, {context_.max_instructions()})
         .check_length();
   }
   return true;

@@ -17,9 +17,8 @@ namespace vusim::vasm {
 
 class Expander {
  public:
-  Expander(const SyntaxTree& tree, const Params& overrides, CoreIndex cores,
-           std::int64_t max_instructions)
-      : tree_(tree), context_(tree, cores, max_instructions), parameters_(context_, overrides) {}
+  Expander(const SyntaxTree& tree, const Params& overrides, CoreIndex cores, AssemblyLimits limits)
+      : tree_(tree), context_(tree, cores, limits), parameters_(context_, overrides) {}
 
   // An Expander serves for one of these three passes. Only the last issues anything.
   // CORES is defined above `.cores` too, so that line is looked for first.
@@ -27,8 +26,6 @@ class Expander {
   // Throws the Halt, if any, in which the expansion would end.
   void check_length();
   Assembly expand();
-  // All but the instructions.
-  Assembly declare_only();
 
  private:
   enum class Pass : std::uint8_t { FindCores, Count, Issue };

@@ -56,6 +56,8 @@ std::string join_continuation(std::string_view first, std::string_view& rest, in
 
 class Parser {
  public:
+  explicit Parser(const IncludeReader& reader) : include_reader_(reader) {}
+
   Expected<Source> parse(std::string name, std::string_view text) {
     text_bytes_ = text.size();
     parse_lines(name, text);
@@ -111,6 +113,7 @@ class Parser {
     std::string path;
     std::string text;
   };
+  const IncludeReader& include_reader_;
   std::optional<Include> pending_include_;
   std::size_t include_count_ = 0;
   std::size_t include_depth_ = 0;
@@ -259,7 +262,7 @@ void Parser::read_include(Tokens& tokens, const Site& site) {
          "include a file once, and repeat its text with a macro");
   }
   std::string path = path_beside(site.file, file.text);
-  Expected<std::string> text = read_text_file(path);
+  Expected<std::string> text = include_reader_ ? include_reader_(path) : read_text_file(path);
   if (!text) {
     const Diagnostic& error = text.errors().front();
     fail(error.code, file.column, fmt::format("cannot include {}: {}", quote(path), error.message),
@@ -365,8 +368,9 @@ std::vector<std::string> Parser::param_names() const {
 
 }  // namespace
 
-Expected<Source> parse_program(std::string name, std::string_view text) {
-  return Parser().parse(std::move(name), text);
+Expected<Source> parse_program(std::string name, std::string_view text,
+                               const IncludeReader& read_include) {
+  return Parser(read_include).parse(std::move(name), text);
 }
 
 }  // namespace vusim::vasm

@@ -10,6 +10,7 @@
 namespace vusim::vasm {
 
 // `text` is already decoded.
-Expected<Source> parse_program(std::string name, std::string_view text);
+Expected<Source> parse_program(std::string name, std::string_view text,
+                               const IncludeReader& read_include = {});
 
 }  // namespace vusim::vasm

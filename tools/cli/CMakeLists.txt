@@ -5,6 +5,7 @@ vusim_configure(vusim
   vusim_cc
   vusim_crosscheck
   vusim_explain
+  vusim_grade
   vusim_kernels
   vusim_learn
   vusim_options

@@ -32,6 +32,7 @@ Command plan_command();
 Command accuracy_command();
 Command explain_command();
 Command learn_command();
+Command grade_command();
 Command cc_command();
 Command programs_command();
 Command completion_command();

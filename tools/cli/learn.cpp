@@ -17,6 +17,9 @@ constexpr Option kCourseFolderOption{.name = "--output",
                                      .alias = "-o",
                                      .required = true};
 
+constexpr Option kNoSolutionsOption{"--no-solutions", "",
+                                    "Leave the solutions out, to hand the course to a class"};
+
 Json course_json(const learn::Course& course, const learn::CudaSurvey& cuda,
                  const std::string& index, const std::vector<std::string>& kept) {
   Json lessons = Json::array();
@@ -25,7 +28,8 @@ Json course_json(const learn::Course& course, const learn::CudaSurvey& cuda,
     Json grading = Json::array();
     for (const std::string& word : exercise.grading(exercise.starter_path)) grading.push(word);
     Json data = Json::object().add("title", lesson.title).add("page", lesson.page());
-    data.add("exercise", exercise.starter_path).add("solution", exercise.solution_path);
+    data.add("exercise", exercise.starter_path)
+        .add("solution", course.withheld.empty() ? Json(exercise.solution_path) : Json());
     lessons.push(data.add("max_cycles", exercise.budget).add("check", grading));
   }
   Json kept_files = Json::array();
@@ -38,8 +42,9 @@ Json course_json(const learn::Course& course, const learn::CudaSurvey& cuda,
 Expected<Outcome> execute_learn(const Arguments& arguments) {
   const std::string folder = arguments.value(kCourseFolderOption).value_or("");
   if (folder.empty()) return usage_error("-o names no folder", "write `vusim learn -o course`");
-  const learn::Materials materials{shipped_folder(),
-                                   learn::survey_cuda(crosscheck::find_cuda_program())};
+  const learn::Materials materials{
+      shipped_folder(), learn::survey_cuda(crosscheck::find_cuda_program()),
+      arguments.has(kNoSolutionsOption) ? learn::Solutions::Withheld : learn::Solutions::Given};
   const Expected<learn::Course> course = learn::make_course(materials);
   if (!course) return course.errors();
   const Expected<std::vector<std::string>> kept = learn::write_course(*course, folder);
@@ -68,7 +73,7 @@ Command learn_command() {
            .summary = "Write a short course on instruction costs, as offline pages with exercises",
            .details = "DIR/index.html opens it. An exercise that is already there is never "
                       "overwritten.",
-           .groups = {{"Course", {kCourseFolderOption}}, report_options()},
+           .groups = {{"Course", {kCourseFolderOption, kNoSolutionsOption}}, report_options()},
            .examples = {"vusim learn -o course"}},
           execute_learn};
 }

@@ -6,6 +6,7 @@
 
 #include "isa/io/embedded_file.h"
 #include "isa/io/files.h"
+#include "tools/learn/markup.h"
 
 namespace vusim {
 
@@ -41,19 +42,34 @@ Html contents(const std::vector<Lesson>& lessons) {
   return html::element("div", html::numbered_list(items), {{"class", "contents"}});
 }
 
-std::vector<CourseFile> files_of(const std::vector<Lesson>& lessons, const Lesson& index_page) {
-  std::vector<CourseFile> files;
+void add_files(Course& course, const Lesson& index_page, Solutions solutions) {
+  const std::vector<Lesson>& lessons = course.lessons;
+  std::vector<CourseFile>& files = course.files;
   for (std::size_t index = 0; index < lessons.size(); ++index) {
     const Lesson& lesson = lessons[index];
     const Html links = navigation(lessons, index);
     const std::string title = fmt::format("{}. {}", index + 1, lesson.title);
     files.push_back({lesson.page(), course_page(title, links + lesson.body + links)});
     files.push_back({lesson.exercise.starter_path, lesson.exercise.starter, true});
-    files.push_back({lesson.exercise.solution_path, lesson.exercise.solution});
+    if (solutions == Solutions::Given) {
+      files.push_back({lesson.exercise.solution_path, lesson.exercise.solution});
+    } else {
+      course.withheld.push_back(lesson.exercise.solution_path);
+    }
   }
   // Last, so that a folder that has it has the whole course.
   files.push_back({"index.html", course_page(index_page.title, index_page.body)});
-  return files;
+}
+
+std::optional<Diagnostic> remove_solution(const std::filesystem::path& path) {
+  std::error_code error;
+  if (!std::filesystem::exists(path, error)) return std::nullopt;
+  if (!std::filesystem::remove(path, error)) {
+    return diagnose(Code::Input, Place{.file = path},
+                    "cannot remove this solution: " + error.message(), "give -o a new folder");
+  }
+  std::filesystem::remove(path.parent_path(), error);  // which fails until it is empty
+  return std::nullopt;
 }
 
 }  // namespace
@@ -71,11 +87,23 @@ Expected<Course> make_course(const Materials& materials) {
       make_lesson("index", find_file(course_texts(), "index.txt")->content, materials,
                   contents(course.lessons));
   if (!index_page) return index_page.errors();
-  course.files = files_of(course.lessons, *index_page);
+  add_files(course, *index_page, materials.solutions);
   return course;
 }
 
+std::vector<std::string> graded_shapes(const std::string& lesson) {
+  const EmbeddedFile* text =
+      find_file(course_texts(), fmt::format("{}{}.txt", kLessonFolder, lesson));
+  for (const Block& block : blocks_of(text != nullptr ? text->content : "")) {
+    if (block.directive == "exercise") return block.words;
+  }
+  return {};
+}
+
 Expected<std::vector<std::string>> write_course(const Course& course, const std::string& folder) {
+  for (const std::string& solution : course.withheld) {
+    if (auto error = remove_solution(std::filesystem::path(folder) / solution)) return *error;
+  }
   std::vector<std::string> kept;
   for (const CourseFile& file : course.files) {
     const std::filesystem::path path = std::filesystem::path(folder) / file.path;

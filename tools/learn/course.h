@@ -18,9 +18,13 @@ struct CourseFile {
 struct Course {
   std::vector<Lesson> lessons;
   std::vector<CourseFile> files;
+  std::vector<std::string> withheld;  // paths at which an earlier course may have left solutions
 };
 
 Expected<Course> make_course(const Materials& materials);
+
+// The shapes at which a lesson's exercise is graded, as for -D.
+std::vector<std::string> graded_shapes(const std::string& lesson);
 
 // Creates the folder if need be. Gives the paths of the reader's files that it left as they were.
 Expected<std::vector<std::string>> write_course(const Course& course, const std::string& folder);

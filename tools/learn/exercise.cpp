@@ -58,7 +58,8 @@ Expected<Exercise> make_exercise(const std::string& lesson,
   return exercise;
 }
 
-Html exercise_section(const Exercise& exercise, const Html& task, const Html& hint) {
+Html exercise_section(const Exercise& exercise, const Html& task, const Html& hint,
+                      Solutions solutions) {
   const char* where = exercise.definitions.empty() ? "" : " at its slowest shape";
   Html goal = html::code(exercise.starter_path);
   goal += fmt::format(" is right, but takes {} cycles{}. Edit it until it takes ",
@@ -72,7 +73,8 @@ Html exercise_section(const Exercise& exercise, const Html& task, const Html& hi
   return html::heading("Exercise") + task + html::paragraph(goal) +
          html::code_block(join(exercise.grading(exercise.starter_path), " ")) +
          html::folded("The program to start from", html::code_block(exercise.starter)) +
-         html::folded("A hint", hint) + html::folded("A solution", solution);
+         html::folded("A hint", hint) +
+         (solutions == Solutions::Given ? html::folded("A solution", solution) : Html());
 }
 
 }  // namespace vusim::learn

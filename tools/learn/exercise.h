@@ -10,6 +10,8 @@
 
 namespace vusim::learn {
 
+enum class Solutions : std::uint8_t { Given, Withheld };
+
 struct Exercise {
   std::string starter_path;  // relative to the course's folder
   std::string starter;
@@ -30,6 +32,7 @@ Expected<Exercise> make_exercise(const std::string& lesson,
                                  const std::vector<std::string>& definitions,
                                  const std::string& programs_folder);
 
-Html exercise_section(const Exercise& exercise, const Html& task, const Html& hint);
+Html exercise_section(const Exercise& exercise, const Html& task, const Html& hint,
+                      Solutions solutions);
 
 }  // namespace vusim::learn

@@ -60,8 +60,8 @@ class LessonWriter {
     in_answer_ = false;
     const std::string text = lab_.fill_slots(block.text);
     const std::vector<std::string_view> parts = explain::split(text, kHintMark);
-    lesson_.body +=
-        exercise_section(lesson_.exercise, block_markup(parts.front()), block_markup(parts.back()));
+    lesson_.body += exercise_section(lesson_.exercise, block_markup(parts.front()),
+                                     block_markup(parts.back()), materials_.solutions);
     return {};
   }
 

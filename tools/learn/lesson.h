@@ -14,6 +14,7 @@ namespace vusim::learn {
 struct Materials {
   std::string programs_folder;  // of the shipped programs
   CudaSurvey cuda;
+  Solutions solutions = Solutions::Given;
 };
 
 // Something that the prose relies on, such as which program wins. The tests assert each.

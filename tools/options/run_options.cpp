@@ -20,13 +20,6 @@ constexpr Option kDefineOption{.name = "-D",
                                .value = "NAME=VALUE",
                                .help = "Override a .param with an integer, a real or a type",
                                .repeats = true};
-constexpr Option kDefineSweepOption{
-    .name = kDefineOption.name,
-    .value = "NAME=VALUES",
-    .help =
-        "Override a .param with a value, a list (64,256) or a range that includes both ends "
-        "(64:4096:64); several lists form a product",
-    .repeats = true};
 constexpr Option kJobsOption{"--jobs", "N", "Use this many host cores (default: all)", "-j"};
 constexpr Option kIdleOption{"--max-idle", "SECONDS",
                              "The limit on a kernel's C++ between two instructions (default: 10)"};

@@ -15,6 +15,13 @@ namespace vusim {
 
 inline constexpr Option kJsonOption{"--json", "",
                                     "Print one JSON document and nothing else, also on failure"};
+inline constexpr Option kDefineSweepOption{
+    .name = "-D",
+    .value = "NAME=VALUES",
+    .help =
+        "Override a .param with a value, a list (64,256) or a range that includes both ends "
+        "(64:4096:64); several lists form a product",
+    .repeats = true};
 inline constexpr Option kCsvOption = report_option("--csv", "Write the table as CSV");
 
 OptionGroup parameter_options();  // -D with single values

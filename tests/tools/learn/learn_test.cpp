@@ -149,6 +149,24 @@ TEST(Learn, KeepsTheReadersWorkAndDoesWithoutCuda) {
   EXPECT_THAT(file_content(folder.path("7-rows-columns.html")), HasSubstr("CUDA are left out"));
 }
 
+TEST(Learn, HandsOutNoSolution) {
+  const TempDir folder;
+  fs::copy(written_course().folder.path(), folder.path(), fs::copy_options::recursive);
+  const std::string hint = "Add part, x, part, repeat=64";  // of the fourth solution
+  ASSERT_THAT(file_content(folder.path("4-reduce-once.html")), HasSubstr(hint));
+  const ProcessResult run = run_vusim({"learn", "-o", folder.path(), "--no-solutions", "--json"},
+                                      {.environment = {"VUSIM_CUDA=" + folder.path("absent")}});
+  EXPECT_TRUE(Document::parse(run.out).at("lessons").at(0).at("solution").is_null());
+  EXPECT_TRUE(fs::exists(folder.path("exercises/4-reduce-once.vasm")));
+  EXPECT_FALSE(fs::exists(folder.path("solutions")));
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder.path())) {
+    if (!entry.is_regular_file()) continue;
+    const std::string content = file_content(entry.path());
+    EXPECT_EQ(content.find(hint), std::string::npos) << entry;
+    EXPECT_EQ(content.find("solutions/"), std::string::npos) << entry;
+  }
+}
+
 TEST(Learn, TakesNoOtherProgramsOutputForASurvey) {
   EXPECT_EQ(survey_cuda("echo").missing, "vusim-cuda gave no usable answer");
 }

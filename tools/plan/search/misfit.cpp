@@ -12,7 +12,10 @@ bool has_plan(const PlanRequest& request) { return !find_candidates(request, 0).
 
 // The scratch of a plan found by doubling the allowance until there is one.
 std::optional<Bytes> enough_scratch(PlanRequest request) {
-  for (Bytes scratch = std::max(*request.scratch * 2, kBlockBytes); scratch < kUbBytes * 2;
+  // Small tiles of a large input make plans that take seconds, and a gigabyte, to time.
+  constexpr std::int64_t kMostTiles = 16'384;
+  const Bytes tile = std::clamp(request.input_bytes() / kMostTiles, kBlockBytes, kUbBytes);
+  for (Bytes scratch = std::max(*request.scratch * 2, tile); scratch < kUbBytes * 2;
        scratch = scratch * 2) {
     request.scratch = scratch;
     const Candidates found = find_candidates(request, 0);

@@ -1,0 +1,2 @@
+vusim_library(vusim_grade vusim_process vusim_report)
+vusim_optimise_lightly(vusim_grade)
