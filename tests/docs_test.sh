@@ -28,7 +28,7 @@ for page in "$root"/README.md "$root"/docs/*.md "$root"/programs/README.md; do
 done
 
 # Every relative link leads somewhere.
-for page in "$root"/README.md "$root"/docs/*.md "$root"/programs/README.md; do
+for page in "$root"/README*.md "$root"/docs/*.md "$root"/programs/README.md; do
   while read -r link; do
     [[ -e $(dirname "$page")/$link ]] && continue
     failed=$((failed + 1))

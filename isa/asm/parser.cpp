@@ -63,7 +63,7 @@ class Parser {
     parse_lines(name, text);
     // A macro may be called above its definition, where it was taken for the instruction.
     if (macros_.hiding().size() > hidden_.size()) {
-      Parser again;
+      Parser again(include_reader_);
       again.hidden_ = macros_.hiding();
       return again.parse(std::move(name), text);
     }

@@ -167,11 +167,12 @@ void BoundsChecker::report_overrun(const Trace& trace, const IssuedOp& issued, R
                                    ByteRange extent, Findings& findings) {
   const Op& op = issued.op;
   Diagnostic& diagnostic = findings.report(Code::OutOfBounds, op.site, SiteId::None, [&] {
+    needed_[op.site] = {op[role].buffer, Bytes{0}};
     return describe_overrun(trace, issued, role, extent);
   });
-  if (op[role].buffer == BufferId::Raw) return;
+  auto& [reported, needed] = needed_[op.site];
+  if (op[role].buffer == BufferId::Raw || op[role].buffer != reported) return;
   const Buffer& buffer = trace[op[role].buffer];
-  Bytes& needed = needed_[{op.site, op[role].buffer}];
   if (extent.end <= buffer.bytes.end || extent.end - buffer.bytes.begin <= needed) return;
   needed = extent.end - buffer.bytes.begin;
   const Bytes packed = Bytes{op.burst.bytes} * op.repeat;

@@ -4,8 +4,8 @@
 #include <map>
 
 #include "isa/diagnostics/findings.h"
-#include "isa/trace/trace.h"
 #include "isa/table/footprint.h"
+#include "isa/trace/trace.h"
 
 namespace vusim {
 
@@ -24,8 +24,9 @@ class BoundsChecker {
   void report_overrun(const Trace& trace, const IssuedOp& issued, Role role, ByteRange extent,
                       Findings& findings);
 
-  // The size that would satisfy every execution of a line, not only the first to fail.
-  std::map<std::pair<SiteId, BufferId>, Bytes> needed_;
+  // The buffer that a line's finding is about, and the size that would satisfy every execution of
+  // the line, not only the first to fail.
+  std::map<SiteId, std::pair<BufferId, Bytes>> needed_;
 };
 
 }  // namespace vusim

@@ -46,4 +46,10 @@ inline const OpTimes& times_of(const Timeline& timeline, OpRef op) {
   return timeline.ops[op.core][op.index];
 }
 
+// Whether S spends this interval of its own on the C++ that leads up to the operation.
+inline bool is_lead_in(const Trace& trace, const Timeline& timeline, const Interval& interval) {
+  return !interval.stall && trace[interval.op].lead_in != ScalarWork{} &&
+         interval.end <= times_of(timeline, interval.op).dispatched;
+}
+
 }  // namespace vusim

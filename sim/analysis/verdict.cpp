@@ -61,7 +61,7 @@ struct Blame {
   Cause cause;
   std::string_view title;
   std::string figures;
-  std::string line;  // ", most at line 14", or empty
+  SiteId line = SiteId::None;
 };
 
 class Judgement {
@@ -82,7 +82,8 @@ class Judgement {
       blame = blame_hand_offs(pipes, blame);
     }
     return {mechanism_.limit, blame.cause, share_.pipe,
-            fmt::format("Bound by {}: {}{}.", blame.title, blame.figures, blame.line)};
+            fmt::format("Bound by {}: {}{}.", blame.title, blame.figures, place(blame.line)),
+            blame.line};
   }
 
  private:
@@ -137,7 +138,7 @@ class Judgement {
   }
 
   [[nodiscard]] Blame blame_scalar() const {
-    if (key_ == "scalar.set_up") return {Cause::Throughput, mechanism_.title, works(), ""};
+    if (key_ == "scalar.set_up") return {Cause::Throughput, mechanism_.title, works()};
     return {Cause::Throughput, mechanism_.title, works(),
             worst_line([](const Op& op, const SiteCost& cost) {
               return cost.lead_in +
@@ -218,7 +219,7 @@ class Judgement {
   }
 
   // Each instruction has one latency, however much it does.
-  [[nodiscard]] std::string line_by_count() const {
+  [[nodiscard]] SiteId line_by_count() const {
     return worst_line([&](const Op& op, const SiteCost& cost) {
       const bool has_latency =
           pipe_of(op) == share_.pipe && (is_vector(op.opcode) || is_transfer(op.opcode));
@@ -226,20 +227,30 @@ class Judgement {
     });
   }
 
-  [[nodiscard]] std::string worst_line(const Price& price) const {
+  // On the core that finishes last, whose lines the reports list, unless it has no such line.
+  [[nodiscard]] SiteId worst_line(const Price& price) const {
+    const SiteId worst = worst_among(timing_.last_core_sites, price);
+    return worst != SiteId::None ? worst : worst_among(timing_.sites, price);
+  }
+
+  [[nodiscard]] SiteId worst_among(const std::vector<SiteCost>& costs, const Price& price) const {
     SiteId worst = SiteId::None;
     Cycles most;
     for (const OpList& ops : trace_.cores) {
       for (const Op& op : ops.stored()) {
         const auto site = static_cast<std::size_t>(op.site);
-        const Cycles cycles =
-            site < timing_.sites.size() ? price(op, timing_.sites[site]) : Cycles{};
+        const Cycles cycles = site < costs.size() ? price(op, costs[site]) : Cycles{};
         if (cycles <= most) continue;
         most = cycles;
         worst = op.site;
       }
     }
-    const Site& site = trace_[worst];
+    return worst;
+  }
+
+  // ", most at line 14", or nothing.
+  [[nodiscard]] std::string place(SiteId line) const {
+    const Site& site = trace_[line];
     if (site.line == 0) return "";
     if (comes_from_one_file(*trace_.sites)) return fmt::format(", most at line {}", site.line);
     return fmt::format(", most at {}:{}", site.file.substr(site.file.rfind('/') + 1), site.line);

@@ -32,6 +32,7 @@ struct Verdict {
   Pipe pipe = Pipe::V;
   // "Bound by latency: V works for 11 of 71 cycles and waits 45 for results, most at line 14."
   std::string sentence;
+  SiteId site = SiteId::None;  // the line that it names
 };
 
 // Needs no timeline.

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { folder, settle, visit, vusim } from "./harness.js";
+import { clipped, folder, settle, visit, vusim } from "./harness.js";
 
 const PHONE = { viewport: { width: 375, height: 700 }, colorScheme: "dark" };
 const course = JSON.parse(vusim(["learn", "-o", folder, "--json"]));
@@ -36,6 +36,7 @@ for (const lesson of course.lessons) {
         assert.doesNotMatch(await page.locator("main").innerText(), /\*\*|^@\w/m);
         const width = await page.evaluate(() => document.documentElement.scrollWidth);
         assert.equal(width, PHONE.viewport.width);
+        assert.deepEqual(await clipped(page), []);
       },
       PHONE,
     ));
@@ -55,3 +56,18 @@ test("a lesson shows an instruction's banks or its lanes, as its point needs", a
     });
   }
 });
+
+test("a listing numbers its lines as the findings do, even without its opening comment", () =>
+  visit(join(folder, "9-bugs.html"), async (page) => {
+    await page.locator(".answer > summary").click();
+    const quoted = await page.locator(".finding.error > div").first().innerText();
+    const [, file, line, text] = quoted.match(/^(.*):(\d+): (.*)/);
+    const row = page
+      .locator(`[data-program="${file}"]`)
+      .first()
+      .locator("pre span")
+      .nth(line - 1);
+    assert.equal((await row.textContent()).trim(), text.trim());
+    const number = await row.evaluate((span) => getComputedStyle(span, "::before").content);
+    assert.equal(number, "counter(line)");
+  }));

@@ -22,17 +22,17 @@ const parsesMarkup = ["innerHTML", "outerHTML", "insertAdjacentHTML", "setHTMLUn
 
 export default [
   {
-    files: ["sim/report/html/script/*.js"],
+    files: ["sim/report/html/script/*.js", "tools/playground/script/*.js"],
     languageOptions: { globals: globals.browser },
     rules: { ...rules, "no-restricted-properties": ["error", ...parsesMarkup] },
   },
   {
-    files: ["tests/browser/*.js"],
+    files: ["tests/browser/**/*.js", "tools/playground/*.js"],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
     rules,
   },
   {
-    files: ["sim/report/html/style/*.css", "tools/learn/*.css"],
+    files: ["sim/report/html/style/*.css", "tools/{learn,playground}/*.css"],
     language: "css/css",
     plugins: { css },
     rules: {

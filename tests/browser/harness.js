@@ -44,14 +44,33 @@ export function settle(page) {
   });
 }
 
-/** Calls `drive(page)`, and fails if the page logs anything, throws, or asks for another file. */
+/** The listings, and the texts in pictures, that run past their right edge. */
+export function clipped(page) {
+  return page.evaluate(() => {
+    const rightOf = (element) => element.getBoundingClientRect().right;
+    const texts = [...document.querySelectorAll("svg text:not(.label)")].filter(
+      (text) => rightOf(text) > rightOf(text.closest("svg")) + 1,
+    );
+    const listings = [...document.querySelectorAll("pre")].filter(
+      (pre) => pre.scrollWidth > pre.clientWidth,
+    );
+    return [...texts, ...listings].map((element) => element.textContent);
+  });
+}
+
+/**
+ * Opens a file or an address in a new profile, and calls `drive(page)`. Fails if the page logs
+ * anything or throws, or if a file asks for another, or a site for anything outside its folder.
+ */
 export async function visit(path, drive, options = {}) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, ...options });
-  const url = pathToFileURL(path).href;
+  const isSite = path.startsWith("http:");
+  const url = isSite ? path : pathToFileURL(path).href;
+  const isOwn = (asked) => (isSite ? asked.startsWith(new URL(".", url).href) : asked === url);
   const problems = [];
   page.on("console", (message) => problems.push(`console: ${message.text()}`));
   page.on("pageerror", (error) => problems.push(`exception: ${error.stack}`));
-  page.on("request", (request) => request.url() !== url && problems.push(request.url()));
+  page.on("request", (request) => !isOwn(request.url()) && problems.push(request.url()));
   try {
     await page.goto(url);
     await settle(page);

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { copyFileSync, statSync } from "node:fs";
+import { copyFileSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { folder, makePage, settle, visit } from "./harness.js";
+import { clipped, folder, makePage, settle, visit, vusim } from "./harness.js";
 
 const fixture = (name) => `tests/browser/programs/${name}.vasm`;
 const SUMS = ["block_whole", "two_whole", "three_block"].map(
@@ -50,6 +50,7 @@ for (const [kind, command] of Object.entries(EVERY_KIND)) {
         assert.ok((await page.locator("main").innerText()).length > 0);
         const width = await page.evaluate(() => document.documentElement.scrollWidth);
         assert.equal(width, PHONE.viewport.width);
+        assert.deepEqual(await clipped(page), []);
       },
       PHONE,
     ));
@@ -183,6 +184,112 @@ test("a sweep marks its crossovers and reads out its points", async () => {
   });
 });
 
+test("a sweep's plot zooms, changes its scale and hides a series", () =>
+  visit(makePage(["compare", ...SUMS, "-D", "N=8:512:8"]).path, async (page) => {
+    const plot = page.locator(".plot");
+    const curve = () => plot.locator(".curve").first().getAttribute("d");
+    const points = async () => (await curve()).match(/[ML]/g).length;
+    const [whole, all] = [await curve(), await points()];
+    await page.getByRole("button", { name: "log cycles" }).click();
+    assert.notEqual(await curve(), whole);
+    await page.getByRole("button", { name: "log cycles" }).click();
+
+    const { x, y, width } = await plot.boundingBox();
+    await page.mouse.move(x + width / 2, y + 99);
+    await page.mouse.down();
+    await page.mouse.move(x + (3 * width) / 4, y + 99);
+    await page.mouse.up();
+    assert.ok((await points()) < all / 3);
+    await plot.press("0");
+    assert.equal(await curve(), whole);
+    await page.getByRole("button", { name: "Zoom the plot in" }).click();
+    assert.equal(await points(), all / 2);
+
+    const entries = await page.locator(".legend button").all();
+    await entries[0].click();
+    assert.equal(await plot.locator(".curve").count(), SUMS.length - 1);
+    for (const entry of entries.slice(1)) await entry.click();
+    assert.match(await status(page), /^Nothing is left/);
+    await plot.hover();
+  }));
+
+test("a sweep's headline has its ties, close calls and drop-outs", async () => {
+  const twin = join(folder, "twin.vasm");
+  copyFileSync(SUMS[0], twin);
+  const headline = async (...args) => {
+    let text;
+    await visit(makePage(["compare", ...args]).path, async (page) => {
+      text = await page.locator(".callout:not(.caution)").first().innerText();
+    });
+    return text;
+  };
+  const tied = await headline(SUMS[0], twin, SUMS[1], "-D", "N=256,512,1024");
+  assert.match(tied, /block_whole and twin \(a tie\) for N = 256 to 512/);
+  assert.match(tied, /twin drops out for N = 1024 \(its .require refuses\)/);
+  assert.match(await headline(SUMS[1], SUMS[2], "-D", "N=248,256"), /too close to call/);
+});
+
+test("a run opens on the core and the line that its headline is about", async () => {
+  const { path, json } = makePage(["run", "sum/cores_atomic"]);
+  assert.notEqual(json.last_core, 0);
+  await visit(path, async (page) => {
+    const menu = page.getByLabel("Cores shown");
+    assert.equal(await menu.inputValue(), String(json.last_core));
+    const [, line] = (await page.locator(".callout").innerText()).match(/most at line (\d+)/);
+    assert.equal(await page.locator(".line:has(mark)").getAttribute("data-line"), line);
+
+    await menu.selectOption("7");
+    await page.locator(`.line[data-line="${line}"]`).click();
+    await page.getByRole("button", { name: "Next instruction" }).click();
+    await page.locator(".scroller").press("ArrowRight");
+    assert.equal(await menu.inputValue(), "7");
+    assert.match(await status(page), /^Core 7, /);
+  });
+});
+
+test("a kernel's own C++ has a colour of its own, and none of its lines is greyed", () =>
+  visit(makePage(["run", "ascendc/rms_norm"]).path, async (page) => {
+    await clickBar(page, /^cpp 1,000/);
+    assert.match(await status(page), /1,000 cycles of C\+\+/);
+    assert.match(
+      await page.locator(".cause-chart .split").first().getAttribute("aria-label"),
+      /cpp/,
+    );
+    assert.equal(await page.locator(".not-run").count(), 0);
+  }));
+
+test("arrow keys leave the zoom alone, and move among repeats", () =>
+  visit(makePage(["run", fixture("tiles"), "-D", "TILES=40"]).path, async (page) => {
+    const whole = await ticks(page);
+    await page.locator(".scroller").press("ArrowRight");
+    assert.match(await status(page), /cycles 0 to 1/);
+    assert.deepEqual(await ticks(page), whole);
+
+    await page.locator('.line[data-line="23"]').click();
+    await page.getByRole("button", { name: "repeat 0", exact: true }).press("ArrowRight");
+    assert.equal(await page.locator('.repeats [aria-pressed="true"]:focus').innerText(), "1");
+  }));
+
+test("a run that stops early has its source, with the finding at its line", () =>
+  visit(makePage(["run", fixture("illegal")], 1).path, async (page) => {
+    assert.match(await page.locator('.line[data-line="4"] .finding.error').innerText(), /range/);
+  }));
+
+test("a syntax error takes the place of the old page, but of no other file", async () => {
+  const [broken, notes] = [join(folder, "broken.vasm"), join(folder, "notes.html")];
+  writeFileSync(broken, "Abs z,, x\n");
+  writeFileSync(notes, "mine");
+  for (const command of ["run", "compare"]) {
+    const { path } = makePage([command, fixture("sum")]);
+    for (const target of [path, notes]) vusim([command, broken, "--html", target], 2);
+    await visit(path, async (page) => {
+      assert.match(await page.locator(".finding.error").innerText(), /syntax/);
+      assert.equal(await page.locator(".timeline").count(), 0);
+    });
+  }
+  assert.equal(readFileSync(notes, "utf8"), "mine");
+});
+
 test("a plan's page shows the cycles that its JSON has", async () => {
   const { path, json } = makePage(["plan", "max", "f32", "8x200"]);
   await visit(path, async (page) => {
@@ -201,11 +308,13 @@ test("the accuracy page plots every case", async () => {
   });
 });
 
-test("the button switches between light and dark", () =>
+test("the button switches between light and dark, which outlasts a reload", () =>
   visit(makePage(["run", fixture("sum")]).path, async (page) => {
     const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
     assert.equal(await background(), "rgb(255, 255, 255)");
     await page.getByRole("button", { name: "Switch light and dark" }).click();
+    assert.equal(await background(), "rgb(20, 23, 28)");
+    await page.reload();
     assert.equal(await background(), "rgb(20, 23, 28)");
   }));
 

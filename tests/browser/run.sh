@@ -2,7 +2,9 @@
 # Drives every kind of HTML report in headless Chromium. Needs Node.js 20, and `chromium` on PATH or
 # its path in CHROMIUM.
 #
-#   tests/browser/run.sh [VUSIM]    (default: build/bin/vusim)
+#   tests/browser/run.sh [VUSIM [TEST...]]    (default: build/bin/vusim, and the tests beside this)
+#
+# Those in playground/ need PLAYGROUND to name the folder that tools/playground.sh wrote.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 
@@ -19,4 +21,6 @@ export VUSIM CHROMIUM
 
 [ -d "$here/node_modules" ] || npm ci --prefix "$here" --ignore-scripts --no-audit --no-fund
 cd "$here/../.."
-exec node --test --test-reporter=spec --test-concurrency=1 tests/browser/*.test.js
+tests=("${@:2}")
+((${#tests[@]} > 0)) || tests=(tests/browser/*.test.js)
+exec node --test --test-reporter=spec --test-concurrency=1 "${tests[@]}"

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "sim/report/json.h"
+#include "tools/ascendc/workload/kernel_executor.h"
 #include "tools/cli/command.h"
 #include "tools/cli/shipped.h"
 #include "tools/crosscheck/connection.h"
@@ -19,6 +20,9 @@ constexpr Option kCourseFolderOption{.name = "--output",
 
 constexpr Option kNoSolutionsOption{"--no-solutions", "",
                                     "Leave the solutions out, to hand the course to a class"};
+
+constexpr Option kPlaygroundOption{
+    "--playground", "", "Make the pages for tools/playground.sh, which adds the simulator to them"};
 
 Json course_json(const learn::Course& course, const learn::CudaSurvey& cuda,
                  const std::string& index, const std::vector<std::string>& kept) {
@@ -44,7 +48,8 @@ Expected<Outcome> execute_learn(const Arguments& arguments) {
   if (folder.empty()) return usage_error("-o names no folder", "write `vusim learn -o course`");
   const learn::Materials materials{
       shipped_folder(), learn::survey_cuda(crosscheck::find_cuda_program()),
-      arguments.has(kNoSolutionsOption) ? learn::Solutions::Withheld : learn::Solutions::Given};
+      arguments.has(kNoSolutionsOption) ? learn::Solutions::Withheld : learn::Solutions::Given,
+      abi::kernel_executor(), arguments.has(kPlaygroundOption)};
   const Expected<learn::Course> course = learn::make_course(materials);
   if (!course) return course.errors();
   const Expected<std::vector<std::string>> kept = learn::write_course(*course, folder);
@@ -73,7 +78,8 @@ Command learn_command() {
            .summary = "Write a short course on instruction costs, as offline pages with exercises",
            .details = "DIR/index.html opens it. An exercise that is already there is never "
                       "overwritten.",
-           .groups = {{"Course", {kCourseFolderOption, kNoSolutionsOption}}, report_options()},
+           .groups = {{"Course", {kCourseFolderOption, kNoSolutionsOption, kPlaygroundOption}},
+                      report_options()},
            .examples = {"vusim learn -o course"}},
           execute_learn};
 }

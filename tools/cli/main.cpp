@@ -13,6 +13,7 @@
 #include "tools/console/console.h"
 #include "tools/options/output_files.h"
 #include "tools/options/run_options.h"
+#include "tools/options/timeline_reports.h"
 
 namespace vusim {
 namespace {
@@ -79,7 +80,12 @@ Expected<Outcome> dispatch(Words words, bool json) {
   if (!arguments) return arguments.errors();
   if (arguments->has(kHelpOption)) return plain_answer("help", help_text(command->usage), json);
   if (std::optional<Diagnostic> error = claim_outputs(command->usage, *arguments)) return *error;
-  return command->execute(*arguments);
+  Expected<Outcome> outcome = command->execute(*arguments);
+  if (outcome) return outcome;
+  Diagnostics errors = outcome.errors();
+  if (std::optional<Diagnostic> error = replace_old_page(*arguments, errors))
+    errors.push_back(*error);
+  return errors;
 }
 
 Expected<Outcome> dispatch_guarded(const Words& words, bool json) {

@@ -4,5 +4,6 @@ vusim_library(vusim_learn vusim_crosscheck vusim_explain vusim_options)
 target_link_libraries(vusim_learn PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 file(GLOB texts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} lessons/*.txt)
+list(SORT texts COMPARE NATURAL)
 vusim_embed(vusim_learn course_texts ${CMAKE_CURRENT_SOURCE_DIR} index.txt course.css ${texts})
 vusim_optimise_lightly(vusim_learn)

@@ -16,15 +16,33 @@ namespace learn {
 namespace {
 
 constexpr std::string_view kLessonFolder = "lessons/";
+constexpr const char* kSandboxPage = "playground.html";
 
-std::string course_page(std::string_view title, const Html& body) {
+std::string course_page(std::string_view title, const Html& body, const Materials& materials) {
   const std::string style(find_file(course_texts(), "course.css")->content);
-  return html::page(title, html::element("style", Html::trusted(style)) + body,
-                    html::Layout::Prose);
+  return html::page(title, html::element("style", Html::trusted(style)) + body, html::Layout::Prose,
+                    materials.in_playground ? "playground.js" : "");
 }
 
-Html navigation(const std::vector<Lesson>& lessons, std::size_t index) {
+std::string sandbox_page(const Materials& materials) {
+  const Html links =
+      html::link("index.html", "The course") + html::link("licences.txt", "Licences");
+  return course_page("vusim playground",
+                     html::element("nav", links) + html::element("div", {}, {{"class", "sandbox"}}),
+                     materials);
+}
+
+Html playground_invitation(const Materials& materials) {
+  if (!materials.in_playground) return {};
+  return html::callout(
+      "The simulator runs inside these pages: edit an assembly listing and see its "
+      "report change. Your browser keeps the edits. The " +
+      html::link(kSandboxPage, "playground") + " has more programs.");
+}
+
+Html navigation(const std::vector<Lesson>& lessons, std::size_t index, const Materials& materials) {
   Html links = html::link("index.html", "All lessons");
+  if (materials.in_playground) links += html::link(kSandboxPage, "Playground");
   if (index > 0) {
     links += html::link(lessons[index - 1].page(), "Previous: " + lessons[index - 1].title);
   }
@@ -42,23 +60,24 @@ Html contents(const std::vector<Lesson>& lessons) {
   return html::element("div", html::numbered_list(items), {{"class", "contents"}});
 }
 
-void add_files(Course& course, const Lesson& index_page, Solutions solutions) {
+void add_files(Course& course, const Lesson& index_page, const Materials& materials) {
   const std::vector<Lesson>& lessons = course.lessons;
   std::vector<CourseFile>& files = course.files;
   for (std::size_t index = 0; index < lessons.size(); ++index) {
     const Lesson& lesson = lessons[index];
-    const Html links = navigation(lessons, index);
+    const Html links = navigation(lessons, index, materials);
     const std::string title = fmt::format("{}. {}", index + 1, lesson.title);
-    files.push_back({lesson.page(), course_page(title, links + lesson.body + links)});
+    files.push_back({lesson.page(), course_page(title, links + lesson.body + links, materials)});
     files.push_back({lesson.exercise.starter_path, lesson.exercise.starter, true});
-    if (solutions == Solutions::Given) {
+    if (materials.solutions == Solutions::Given) {
       files.push_back({lesson.exercise.solution_path, lesson.exercise.solution});
     } else {
       course.withheld.push_back(lesson.exercise.solution_path);
     }
   }
+  if (materials.in_playground) files.push_back({kSandboxPage, sandbox_page(materials)});
   // Last, so that a folder that has it has the whole course.
-  files.push_back({"index.html", course_page(index_page.title, index_page.body)});
+  files.push_back({"index.html", course_page(index_page.title, index_page.body, materials)});
 }
 
 std::optional<Diagnostic> remove_solution(const std::filesystem::path& path) {
@@ -85,9 +104,9 @@ Expected<Course> make_course(const Materials& materials) {
   }
   const Expected<Lesson> index_page =
       make_lesson("index", find_file(course_texts(), "index.txt")->content, materials,
-                  contents(course.lessons));
+                  playground_invitation(materials) + contents(course.lessons));
   if (!index_page) return index_page.errors();
-  add_files(course, *index_page, materials.solutions);
+  add_files(course, *index_page, materials);
   return course;
 }
 

@@ -6,6 +6,7 @@
 
 #include "sim/sweep/sweep.h"
 #include "tools/explain/examples.h"
+#include "tools/learn/listing.h"
 
 namespace vusim::learn {
 namespace {
@@ -69,11 +70,13 @@ Html exercise_section(const Exercise& exercise, const Html& task, const Html& hi
   const Html solution = html::paragraph(html::code(exercise.solution_path) +
                                         fmt::format(" takes {} cycles{}.",
                                                     grouped(exercise.solution_cycles), where)) +
-                        html::code_block(exercise.solution);
+                        editable_listing(exercise.solution_path, exercise.solution, {});
+  const Html starter = editable_listing(exercise.starter_path, exercise.starter, {},
+                                        {{"data-shapes", join(exercise.definitions, " ")},
+                                         {"data-budget", std::to_string(exercise.budget.count())}});
   return html::heading("Exercise") + task + html::paragraph(goal) +
          html::code_block(join(exercise.grading(exercise.starter_path), " ")) +
-         html::folded("The program to start from", html::code_block(exercise.starter)) +
-         html::folded("A hint", hint) +
+         html::folded("The program to start from", starter) + html::folded("A hint", hint) +
          (solutions == Solutions::Given ? html::folded("A solution", solution) : Html());
 }
 

@@ -6,6 +6,7 @@
 #include <cctype>
 #include <stdexcept>
 
+#include "isa/io/files.h"
 #include "sim/chip/uncertainty.h"
 #include "sim/report/text.h"
 #include "tools/explain/examples.h"
@@ -15,6 +16,7 @@ namespace vusim::learn {
 namespace {
 
 constexpr std::string_view kNoCheck = "--no-check";
+constexpr std::string_view kWarm = "--warm";
 constexpr std::string_view kChip = "chip";
 constexpr std::string_view kModelError = "model.error";
 constexpr std::string_view kFormatMark = " :";
@@ -65,40 +67,73 @@ bool is_name_character(char letter) {
 
 }  // namespace
 
-Result Experiment::run(SimOptions options, const Params& more) const {
+Result Experiment::run(SimOptions recording, const Params& more) const {
   Params all = more;
   for (const Param& param : params) {
     if (std::ranges::count(more, param.name, &Param::name) == 0) all.push_back(param);
   }
-  options.check = check;
-  return explain::run_source(program + ".vasm", source, options, all);
+  recording.check = options.check;
+  recording.warm = options.warm;
+  return workload.run(all, recording);
+}
+
+std::vector<std::string> Experiment::words() const {
+  std::vector<std::string> all;
+  for (const Param& param : params) all.push_back(params_text({param}));
+  if (!options.check) all.emplace_back(kNoCheck);
+  if (options.warm) all.emplace_back(kWarm);
+  return all;
 }
 
 std::string Experiment::command() const {
   std::string line = "vusim run " + program;
-  for (const Param& param : params) {
-    line += fmt::format(" -D {}={}", param.name, to_string(param.value));
+  for (const std::string& word : words()) line += (word.starts_with('-') ? " " : " -D ") + word;
+  return line;
+}
+
+Expected<Experiment> Lab::load(const std::string& program) const {
+  const Expected<std::string> text = explain::shipped_text(programs_folder_, program);
+  if (!text) return text.errors();
+  Expected<Source> source = parse_text(program + ".vasm", *text);
+  if (!source) return source.errors();
+  Experiment experiment{.program = program, .source = *text};
+  if (source->kernel_line) {
+    // Its C++ is found beside it, so it needs its real path.
+    const std::string path = fmt::format("{}/{}", programs_folder_, program);
+    const Expected<std::string> kernel = read_text_file(path + ".asc");
+    if (!kernel) return kernel.errors();
+    experiment.kernel_source = *kernel;
+    source = parse_text(path + ".vasm", *text);
   }
-  return check ? line : fmt::format("{} {}", line, kNoCheck);
+  experiment.workload = workload_of(std::move(*source), kernels_);
+  experiment.workload.name = program;
+  return experiment;
 }
 
 Diagnostics Lab::add_run(const std::vector<std::string>& words, const std::string& label) {
-  const Expected<std::string> source = explain::shipped_text(programs_folder_, words.at(1));
-  if (!source) return source.errors();
-  Experiment experiment{.program = words[1], .label = label, .source = *source};
-  for (std::size_t index = 2; index < words.size(); ++index) {
-    if (words[index] == kNoCheck) {
-      experiment.check = false;
-      continue;
+  Expected<Experiment> experiment = load(words.at(1));
+  if (!experiment) return experiment.errors();
+  experiment->label = label;
+  for (const std::string& word : std::span(words).subspan(2)) {
+    if (word == kNoCheck) {
+      experiment->options.check = false;
+    } else if (word == kWarm) {
+      experiment->options.warm = true;
+    } else {
+      const std::vector<std::string_view> sides = explain::split(word, "=");
+      const std::optional<ParamValue> value = parse_param_value(sides.back());
+      if (!value) reject_text("a bad parameter", word);
+      experiment->params.push_back({std::string(sides.front()), *value});
     }
-    const std::vector<std::string_view> sides = explain::split(words[index], "=");
-    const std::optional<ParamValue> value = parse_param_value(sides.back());
-    if (!value) reject_text("a bad parameter", words[index]);
-    experiment.params.push_back({std::string(sides.front()), *value});
   }
-  Result result = experiment.run();
-  if (!result.ran) return result.diagnostics;
-  runs_[words[0]] = {std::move(experiment), std::move(result)};
+  Result result = experiment->run();
+  if (result.ran) {
+    runs_[words[0]] = {std::move(*experiment), std::move(result)};
+  } else if (experiment->kernel_source.empty()) {
+    return result.diagnostics;
+  } else {
+    kernel_failure_ = result.diagnostics.front();
+  }
   return {};
 }
 

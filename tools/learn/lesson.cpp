@@ -15,13 +15,16 @@ constexpr std::string_view kHintMark = "\nHint: ";
 class LessonWriter {
  public:
   LessonWriter(std::string name, const Materials& materials, Html contents)
-      : materials_(materials), contents_(std::move(contents)), lab_(materials.programs_folder) {
+      : materials_(materials),
+        contents_(std::move(contents)),
+        lab_(materials.programs_folder, materials.kernels) {
     lesson_.name = std::move(name);
   }
 
   Diagnostics take(const Block& block) {
-    if (block.directive == "run") return lab_.add_run(block.words, block.label);
     if (block.directive == "exercise") return set_exercise(block);
+    if (lab_.kernel_failure()) return {};
+    if (block.directive == "run") return lab_.add_run(block.words, block.label);
     if (block.directive == "title") {
       lesson_.title = block.argument;
     } else if (block.directive == "claim") {
@@ -55,6 +58,12 @@ class LessonWriter {
         make_exercise(lesson_.name, block.words, materials_.programs_folder);
     if (!exercise) return exercise.errors();
     lesson_.exercise = std::move(*exercise);
+    if (const std::optional<Diagnostic>& failure = lab_.kernel_failure()) {
+      answer_ += html::caution(
+          "The rest of the answer is left out, as its kernel did not run where "
+          "these pages were made: " +
+          failure->message);
+    }
     const Html summary = html::element("summary", "Show the programs and the answer");
     lesson_.body += html::element("details", summary + answer_, {{"class", "answer"}}) + "\n";
     in_answer_ = false;

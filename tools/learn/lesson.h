@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sim/report/html/html.h"
+#include "sim/run/executor.h"
 #include "tools/learn/cuda_survey.h"
 #include "tools/learn/exercise.h"
 
@@ -15,6 +16,8 @@ struct Materials {
   std::string programs_folder;  // of the shipped programs
   CudaSurvey cuda;
   Solutions solutions = Solutions::Given;
+  std::shared_ptr<const Executor> kernels;  // runs a lesson's Ascend C
+  bool in_playground = false;               // the simulator will lie beside the pages
 };
 
 // Something that the prose relies on, such as which program wins. The tests assert each.

@@ -9,6 +9,9 @@ namespace vusim::learn {
 // For a directive whose words name runs of the lab:
 //   @programs RUN...            their texts
 //   @puzzle RUN...              the same, without their opening comments
+//   @kernel RUN                 a program that launches C++, and that C++
+//   @check NAME=VALUES RUN      the findings of `vusim check`
+//   @tune RUN NAME=VALUES...    the heat map of `vusim tune`
 //   @timelines RUN...           on one scale
 //   @causes RUN...              cycles by cause
 //   @lanes RUN INSTRUCTION      the lanes and the tree of its first use

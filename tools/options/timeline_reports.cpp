@@ -1,5 +1,8 @@
 #include "tools/options/timeline_reports.h"
 
+#include <filesystem>
+#include <fstream>
+#include <sstream>
 #include "isa/io/files.h"
 #include "sim/report/html/pages.h"
 #include "sim/report/perfetto.h"
@@ -16,6 +19,17 @@ std::optional<Diagnostic> write_page(const Arguments& arguments,
                                      const std::function<std::string()>& make_page) {
   const std::optional<std::string> path = arguments.value(kHtmlOption);
   return path ? write_file(*path, make_page()) : std::nullopt;
+}
+
+std::optional<Diagnostic> replace_old_page(const Arguments& arguments, const Diagnostics& errors) {
+  const std::optional<std::string> path = arguments.value(kHtmlOption);
+  std::error_code missing;
+  if (!path || !std::filesystem::is_regular_file(*path, missing)) return std::nullopt;
+  // Not `read_file`, after which the page would count as an input.
+  std::ostringstream old;
+  old << std::ifstream(*path).rdbuf();
+  if (!html::is_page(old.view())) return std::nullopt;
+  return write_file(*path, html::failure_page(errors));
 }
 
 OptionGroup timeline_options() { return {"Reports", {kTimelineOption, kHtmlOption, kTraceOption}}; }

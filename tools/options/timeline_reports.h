@@ -17,6 +17,11 @@ inline constexpr Option kHtmlOption = report_option("--html", "Write a report as
 [[nodiscard]] std::optional<Diagnostic> write_page(const Arguments& arguments,
                                                    const std::function<std::string()>& make_page);
 
+// For a command that failed: the page that an earlier one left at `--html` would look current, so
+// it gives way to the errors. Any other file stays.
+[[nodiscard]] std::optional<Diagnostic> replace_old_page(const Arguments& arguments,
+                                                         const Diagnostics& errors);
+
 OptionGroup timeline_options();
 
 struct TimelineReports {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <span>
 #include "sim/report/comparison_report.h"
 #include "sim/report/html/pages.h"
 #include "sim/report/phrases.h"
@@ -26,11 +27,27 @@ std::vector<std::size_t> timed_programs(const ComparisonPoint& point) {
   return order;
 }
 
+// The labels of all that take the fewest cycles.
+std::vector<std::string> winners_of(const Comparison& comparison, const ComparisonPoint& point) {
+  std::vector<std::string> winners;
+  for (const std::size_t program : point.ranking) {
+    if (point.runs[program].cycles != point.runs[*point.best()].cycles) break;
+    winners.push_back(comparison.labels[program]);
+  }
+  return winners;
+}
+
+std::string winners_text(const Comparison& comparison, const ComparisonPoint& point) {
+  const std::vector<std::string> winners = winners_of(comparison, point);
+  if (winners.empty()) return "no program";
+  return listed(winners) + (winners.size() > 1 ? " (a tie)" : "");
+}
+
 // The winner, and why it beats each of the next few.
 Html point_verdict(const Comparison& comparison, const ComparisonPoint& point) {
   if (!point.best()) return "There is no winner: no program ran without errors.";
   const std::size_t best = *point.best();
-  Html verdict = strong(fmt::format("Fastest: {}, {}.", comparison.labels[best],
+  Html verdict = strong(fmt::format("Fastest: {}, {}.", winners_text(comparison, point),
                                     counted(point.runs[best].cycles.count(), "cycle")));
   if (point.too_close()) verdict += " It is too close to call. " + too_close_rule();
   ComparisonPoint duel = point;
@@ -101,24 +118,81 @@ std::string value_at(const Comparison& comparison, std::size_t point) {
   return to_string(comparison.points[point].params[comparison.main_axis].value);
 }
 
+// Neighbours in a series that have the same text.
+struct Stretch {
+  std::string text;
+  std::span<const std::size_t> points;
+};
+
+template <class Describe>
+std::vector<Stretch> stretches_of(std::span<const std::size_t> series, Describe describe) {
+  std::vector<Stretch> stretches;
+  for (std::size_t first = 0, end = 0; first < series.size(); first = end) {
+    std::string text = describe(series[first]);
+    while (end < series.size() && describe(series[end]) == text) ++end;
+    stretches.push_back({std::move(text), series.subspan(first, end - first)});
+  }
+  return stretches;
+}
+
+// " for N = 64 to 512"
+std::string range_text(const Comparison& comparison, std::span<const std::size_t> points) {
+  return fmt::format(" for {} = {}{}", comparison.axes[comparison.main_axis].name,
+                     value_at(comparison, points.front()),
+                     points.size() > 1 ? " to " + value_at(comparison, points.back()) : "");
+}
+
+std::string closeness_text(const Comparison& comparison, std::span<const std::size_t> points) {
+  const auto close = std::ranges::count_if(points, [&](std::size_t index) {
+    const ComparisonPoint& point = comparison.points[index];
+    return point.too_close() && winners_of(comparison, point).size() == 1;
+  });
+  if (close == 0) return "";
+  if (close == std::ssize(points)) return " (too close to call)";
+  return fmt::format(" (too close to call at {} of these {} points)", close, points.size());
+}
+
 // "Fastest: block_whole for N = 64 to 512; folded for N = 576 to 4096."
 Html series_verdict(const Comparison& comparison, const std::vector<std::size_t>& series) {
+  const std::vector<Stretch> stretches = stretches_of(series, [&](std::size_t point) {
+    return winners_text(comparison, comparison.points[point]);
+  });
   Html verdict = "Fastest: ";
-  std::size_t stretches = 0;
-  for (std::size_t first = 0, end = 0; first < series.size(); first = end) {
-    const std::string winner = winner_at(comparison, series[first]);
-    while (end < series.size() && winner_at(comparison, series[end]) == winner) ++end;
-    if (++stretches > kMostWinnersNamed) continue;
-    if (first > 0) verdict += "; ";
-    verdict +=
-        strong(winner) + fmt::format(" for {} = {}", comparison.axes[comparison.main_axis].name,
-                                     value_at(comparison, series[first]));
-    if (end - first > 1) verdict += " to " + value_at(comparison, series[end - 1]);
+  for (std::size_t index = 0; index < std::min(stretches.size(), kMostWinnersNamed); ++index) {
+    const Stretch& stretch = stretches[index];
+    verdict += (index > 0 ? "; " : "") + strong(stretch.text) +
+               range_text(comparison, stretch.points) + closeness_text(comparison, stretch.points);
   }
-  if (stretches <= kMostWinnersNamed) return verdict + ".";
-  return verdict +
-         fmt::format("; then the lead changes {} more.",
-                     counted(static_cast<std::int64_t>(stretches - kMostWinnersNamed), "time"));
+  if (stretches.size() <= kMostWinnersNamed) return verdict + ".";
+  const auto more = static_cast<std::int64_t>(stretches.size() - kMostWinnersNamed);
+  return verdict + fmt::format("; then the lead changes {} more.", counted(more, "time"));
+}
+
+// "fold drops out for N = 520 to 1024 (its .require refuses)."
+Html dropouts(const Comparison& comparison, const std::vector<std::size_t>& series) {
+  Html sentences;
+  for (std::size_t program = 0; program < comparison.programs.size(); ++program) {
+    std::vector<std::string> ranges;
+    const auto why_out = [&](std::size_t point) -> std::string {
+      const Standing& run = comparison.points[point].runs[program];
+      if (run.ok()) return "";
+      return run.status == Standing::Status::Skipped ? "its .require refuses" : "it has errors";
+    };
+    for (const Stretch& stretch : stretches_of(series, why_out)) {
+      if (stretch.text.empty()) continue;
+      ranges.push_back(
+          fmt::format("{} ({})", range_text(comparison, stretch.points), stretch.text));
+    }
+    if (ranges.empty()) continue;
+    if (ranges.size() > kMostWinnersNamed) {
+      const std::string rest = fmt::format(" and in {} more ranges", ranges.size() - 1);
+      ranges = {ranges.front(), rest};
+    }
+    sentences += element(
+        "span", fmt::format("{} drops out{}.", comparison.labels[program], join(ranges, ",")),
+        {{"class", "reason"}});
+  }
+  return sentences;
 }
 
 Html sweep_plots(const Comparison& comparison) {
@@ -128,7 +202,8 @@ Html sweep_plots(const Comparison& comparison) {
     Params fixed = comparison.points[series.front()].params;
     fixed.erase(fixed.begin() + static_cast<std::ptrdiff_t>(comparison.main_axis));
     if (!fixed.empty()) plots += heading(params_text(fixed));
-    plots += callout(series_verdict(comparison, series)) + sweep_figure(comparison, index);
+    plots += callout(series_verdict(comparison, series) + dropouts(comparison, series)) +
+             sweep_figure(comparison, index);
   }
   if (comparison.series.size() <= kMostPlots) return plots;
   return plots + note(fmt::format("These are the first {} of {} settings of the other parameters.",
@@ -211,28 +286,36 @@ Html values_section(const Comparison& comparison, const std::vector<Result>& res
 
 }  // namespace
 
-std::string compare_page(const Comparison& comparison, const std::vector<Result>& results,
-                         const Rerun& rerun) {
-  std::string title =
-      fmt::format("{} on {}", counted(std::ssize(comparison.programs), "program"), comparison.chip);
+Html comparison_sections(const Comparison& comparison, const std::vector<Result>& results,
+                         const Rerun& rerun, RunView view) {
   Html body;
   for (const std::string& sentence : comparison_cautions(comparison)) body += caution(sentence);
   const Html findings = caveats_note(comparison.caveats) + findings_section(comparison.diagnostics);
   if (comparison.is_sweep()) {
-    title += ", at " + counted(std::ssize(comparison.points), "point");
     body += sweep_plots(comparison);
     for (const std::string& remark : sweep_remarks(comparison)) body += paragraph(remark);
     body += findings + crossover_table(comparison) + sweep_table(comparison) +
             sweep_timelines(comparison, rerun);
   } else {
     const ComparisonPoint& point = comparison.points.front();
-    if (!comparison.common_params.empty()) title += ", " + params_text(comparison.common_params);
     body += callout(point_verdict(comparison, point)) + findings +
-            point_figures(comparison, point, rerun, kMostTimelinesAtOnePoint, {}) +
+            point_figures(comparison, point, rerun, kMostTimelinesAtOnePoint, view) +
             heading("Ranking") + ranking_table(comparison, point) +
             values_section(comparison, results);
   }
-  return page(title, body + note(assumptions_text(comparison.assumed)));
+  return body + note(assumptions_text(comparison.assumed));
+}
+
+std::string compare_page(const Comparison& comparison, const std::vector<Result>& results,
+                         const Rerun& rerun) {
+  std::string title =
+      fmt::format("{} on {}", counted(std::ssize(comparison.programs), "program"), comparison.chip);
+  if (comparison.is_sweep()) {
+    title += ", at " + counted(std::ssize(comparison.points), "point");
+  } else if (!comparison.common_params.empty()) {
+    title += ", " + params_text(comparison.common_params);
+  }
+  return page(title, comparison_sections(comparison, results, rerun));
 }
 
 }  // namespace vusim::html

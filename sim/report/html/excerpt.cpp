@@ -11,20 +11,25 @@ namespace {
 constexpr std::size_t kMostOpsOnPage = 5'000;
 constexpr std::size_t kMostLinesOnPage = 2'000;
 
-// Core 0 gets half of the budget, as readers start there; the other cores share the rest.
-std::size_t share_of_core(CoreIndex core, std::size_t cores, std::size_t budget) {
-  if (cores == 1) return budget;
-  return core == 0 ? budget / 2 : budget / 2 / (cores - 1);
+// The last block on the core that finishes last.
+CoreIndex deciding_core(const Timing& timing) {
+  const std::vector<Interval>& lane = timing.timeline->lanes[timing.last_core][index_of(Pipe::S)];
+  return lane.empty() ? 0 : lane.back().op.core;
 }
 
-std::set<OpRef> ends_and_first_executions(const Trace& trace, std::size_t budget) {
+// The deciding core comes first and gets half of the budget, as readers start there.
+std::set<OpRef> ends_and_first_executions(const Result& result, std::size_t budget) {
+  const Trace& trace = result.program.trace;
+  const std::size_t cores = trace.cores.size();
   const std::size_t most_firsts = budget / 8;
   std::set<OpRef> chosen;
   std::vector<bool> seen(trace.sites->size());
   std::size_t firsts = 0;
-  for (CoreIndex core = 0; core < trace.cores.size(); ++core) {
+  for (std::size_t turn = 0; turn < cores; ++turn) {
+    const auto core = static_cast<CoreIndex>((deciding_core(result.timing) + turn) % cores);
     const std::size_t size = trace.cores[core].size();
-    const std::size_t share = share_of_core(core, trace.cores.size(), budget - most_firsts);
+    const std::size_t share =
+        (budget - most_firsts) / (cores == 1 ? 1 : 2) / (turn == 0 ? 1 : cores - 1);
     const std::size_t tail = share / 4;
     for (std::uint32_t index = 0; index < size; ++index) {
       const auto site = static_cast<std::size_t>(trace.cores[core][index].site);
@@ -64,7 +69,7 @@ std::vector<SiteId> most_telling(const Result& result, const std::vector<OpRef>&
 }  // namespace
 
 Excerpt::Excerpt(const Result& result, int sharing) {
-  choose_ops(result, kMostOpsOnPage / sharing);
+  if (result.ran) choose_ops(result, kMostOpsOnPage / sharing);
   choose_sites(result, kMostLinesOnPage / sharing);
 }
 
@@ -72,7 +77,7 @@ void Excerpt::choose_ops(const Result& result, std::size_t budget) {
   const Trace& trace = result.program.trace;
   has_all_ops_ = result.instructions <= static_cast<std::int64_t>(budget);
   const std::set<OpRef> chosen =
-      has_all_ops_ ? std::set<OpRef>() : ends_and_first_executions(trace, budget);
+      has_all_ops_ ? std::set<OpRef>() : ends_and_first_executions(result, budget);
   for (const OpList& ops : trace.cores) op_places_.emplace_back(ops.size(), kLeftOut);
   const auto keep = [&](OpRef op) {
     if (trace[op].opcode == Opcode::Discard || is_launch_boundary(trace[op])) return;

@@ -76,6 +76,13 @@ Html run_figure(const Result& result, RunView view) {
   return comparison_figure({{result.program.name, &result}}, view);
 }
 
+Html stopped_run_figure(const Result& result) {
+  const std::shared_ptr<const SiteTable>& sites = result.program.trace.sites;
+  if (!sites || sites->size() == 0) return {};
+  return explorer_figure(Json::array().push(stopped_run_data(result)),
+                         {.timeline = false, .stepper = false});
+}
+
 Html comparison_figure(const std::vector<LabelledRun>& runs, RunView view) {
   const auto has_timeline = [](const LabelledRun& run) {
     return run.result->timing.timeline.has_value();
@@ -117,7 +124,7 @@ CauseBar cause_bar(const std::string& label, const Standing& standing) {
 Html cause_figure(const std::vector<CauseBar>& bars) {
   Json data = Json::array();
   for (const CauseBar& bar : bars) {
-    const Json cycles = split_data(bar.split).add("idle", bar.idle);
+    const Json cycles = split_data(bar.split, bar.cpp).add("idle", bar.idle);
     data.push(Json::object().add("label", bar.label).add("cycles", cycles));
   }
   return figure("causes", Json::object().add("bars", data));

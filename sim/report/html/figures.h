@@ -20,6 +20,7 @@ struct RunView {
   bool stepper = true;
   // How many figures of long runs share the page's size budget with this one, itself included.
   int sharing = 1;
+  std::size_t lane_bytes = 2'500'000;  // of lanes and values, for all of those together
 };
 
 inline constexpr RunView kTimelineOnly{.source = false, .stepper = false};
@@ -31,7 +32,9 @@ struct LabelledRun {
 
 // A run's timeline, source and stepper, linked. Empty if it did not run or has no timeline.
 Html run_figure(const Result& result, RunView view = {});
-// The same for several runs, with their timelines on one scale, in the order given.
+// The source of a run that errors stopped, with the findings at their lines. Empty if it has none.
+Html stopped_run_figure(const Result& result);
+// As `run_figure`, for several runs, with their timelines on one scale, in the order given.
 Html comparison_figure(const std::vector<LabelledRun>& runs, RunView view = {});
 // One instruction's repeats, lanes, values, banks and adding tree.
 Html instruction_figure(const Result& result, OpRef op);
@@ -42,6 +45,7 @@ struct CauseBar {
   std::string label;
   CycleSplit split;
   Cycles idle;
+  Cycles cpp;  // not in `split`
 };
 
 // A timed run, as its busiest pipe sees it.

@@ -101,14 +101,20 @@ Html table_row(std::string_view tag, const std::vector<Column>& columns,
   return html::element("tr", row) + "\n";
 }
 
-// The policy makes the browser itself refuse any request that the page might make.
+// These make the browser itself refuse any other request that the page might make.
+constexpr std::string_view kOfflinePolicy = "script-src 'unsafe-inline'";
+constexpr std::string_view kSameSitePolicy =
+    "script-src 'self' 'wasm-unsafe-eval'; connect-src 'self'";
+
+constexpr std::string_view kSignature = "<footer>Made by vusim.";
+
 constexpr std::string_view kPageTemplate = R"(<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy"
-      content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:">
+      content="default-src 'none'; style-src 'unsafe-inline'; {policy}; img-src data:">
 <link rel="icon" href="data:,">
 <title>{title}</title>
 <style>
@@ -120,9 +126,8 @@ constexpr std::string_view kPageTemplate = R"(<!DOCTYPE html>
 <noscript><p class="note">The figures on this page need JavaScript.</p></noscript>
 {body}
 </main>
-<footer>Made by vusim. Its cycle counts come from a model of the chip; they are not measurements.</footer>
-<script type="module">
-{script}</script>
+{signature} Its cycle counts come from a model of the chip; they are not measurements.</footer>
+{script}
 </body>
 </html>
 )";
@@ -163,6 +168,12 @@ Html strong(const Html& content) { return element("strong", content); }
 Html code(const Html& content) { return element("code", content); }
 Html code_block(std::string_view text) { return element("pre", code(text)) + "\n"; }
 
+Html listing(std::string_view text) {
+  Html lines;
+  while (!text.empty()) lines += element("span", Html(take_line(text)) + "\n");
+  return with_class("pre", "numbered", code(lines)) + "\n";
+}
+
 Html link(const std::string& target, const Html& content) {
   return element("a", content, {{"href", target}});
 }
@@ -196,12 +207,22 @@ Html table(const Table& text_table) {
   return table(text_table.columns(), rows);
 }
 
-std::string page(std::string_view title, const Html& body, Layout layout) {
+std::string page(std::string_view title, const Html& body, Layout layout,
+                 std::string_view script_file) {
   const Html escaped_title(title);
+  const Html script =
+      script_file.empty()
+          ? element("script", Html::trusted("\n" + page_script()), {{"type", "module"}})
+          : element("script", {}, {{"defer", ""}, {"src", std::string(script_file)}});
   return fmt::format(kPageTemplate, fmt::arg("title", escaped_title.markup()),
+                     fmt::arg("policy", script_file.empty() ? kOfflinePolicy : kSameSitePolicy),
                      fmt::arg("layout", layout == Layout::Prose ? "prose" : "report"),
-                     fmt::arg("style", page_style()), fmt::arg("script", page_script()),
-                     fmt::arg("body", body.markup()));
+                     fmt::arg("style", page_style()), fmt::arg("script", script.markup()),
+                     fmt::arg("signature", kSignature), fmt::arg("body", body.markup()));
+}
+
+bool is_page(std::string_view text) {
+  return text.starts_with("<!DOCTYPE html>") && text.find(kSignature) != std::string_view::npos;
 }
 
 }  // namespace html

@@ -55,6 +55,8 @@ Html caution(const Html& content);  // a reason to doubt it
 Html strong(const Html& content);
 Html code(const Html& content);
 Html code_block(std::string_view text);
+// The same with numbered lines, for a text that findings cite.
+Html listing(std::string_view text);
 Html link(const std::string& target, const Html& content);
 Html list(const std::vector<Html>& items);
 Html numbered_list(const std::vector<Html>& items);
@@ -66,8 +68,12 @@ Html table(const Table& text_table);
 
 enum class Layout : std::uint8_t { Report, Prose };
 
-// The whole file, with the title as its first heading, and the style and script inside it.
-std::string page(std::string_view title, const Html& body, Layout layout = Layout::Report);
+// The whole file, with the title as its first heading, and the style and script inside it. With
+// `script_file`, the page loads that in place of the script, and may fetch what lies beside it.
+std::string page(std::string_view title, const Html& body, Layout layout = Layout::Report,
+                 std::string_view script_file = {});
+// Whether `page` made this text.
+bool is_page(std::string_view text);
 
 }  // namespace html
 }  // namespace vusim

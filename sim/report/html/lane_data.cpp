@@ -14,8 +14,12 @@ constexpr std::int64_t kMostSlicesInLane = 2'000;
 
 class LaneWriter {
  public:
-  LaneWriter(const Result& result, const Excerpt& excerpt, Cycles slice_length)
-      : trace_(result.program.trace), excerpt_(excerpt), slice_length_(slice_length) {}
+  LaneWriter(const Result& result, Pipe pipe, const Excerpt& excerpt, Cycles slice_length)
+      : trace_(result.program.trace),
+        timeline_(*result.timing.timeline),
+        pipe_(pipe),
+        excerpt_(excerpt),
+        slice_length_(slice_length) {}
 
   void add(const Interval& interval) {
     const std::optional<std::size_t> op = excerpt_.place_of(interval.op);
@@ -27,7 +31,11 @@ class LaneWriter {
     if (slice_ && interval.end - slice_->begin > slice_length_) close_slice();
     if (!slice_) slice_ = Slice{.begin = interval.begin};
     slice_->end = interval.end;
-    charge(slice_->split, interval);
+    if (runs_cpp(interval)) {
+      slice_->cpp += interval.end - interval.begin;
+    } else {
+      charge(slice_->split, interval);
+    }
     slice_->by_site[trace_[interval.op].site] += interval.end - interval.begin;
   }
 
@@ -41,12 +49,17 @@ class LaneWriter {
     Cycles begin;
     Cycles end;
     CycleSplit split;
+    Cycles cpp;
     std::map<SiteId, Cycles> by_site;
   };
 
+  [[nodiscard]] bool runs_cpp(const Interval& interval) const {
+    return pipe_ == Pipe::S && is_lead_in(trace_, timeline_, interval);
+  }
+
   void add_exact(const Interval& interval, std::size_t op) {
     Json span = Json::object().add("begin", interval.begin).add("end", interval.end);
-    span.add("cause", cause_of(interval)).add("op", op);
+    span.add("cause", runs_cpp(interval) ? kCppCause : cause_of(interval)).add("op", op);
     if (interval.waited_for) {
       if (const auto awaited = excerpt_.place_of(*interval.waited_for))
         span.add("awaited", *awaited);
@@ -57,7 +70,7 @@ class LaneWriter {
   void close_slice() {
     if (!slice_) return;
     Json span = Json::object().add("begin", slice_->begin).add("end", slice_->end);
-    span.add("cycles", split_data(slice_->split));
+    span.add("cycles", split_data(slice_->split, slice_->cpp));
     const auto costliest = std::ranges::max_element(
         slice_->by_site, {}, [](const auto& site_cycles) { return site_cycles.second; });
     if (const auto line = excerpt_.place_of(costliest->first)) span.add("line", *line);
@@ -66,6 +79,8 @@ class LaneWriter {
   }
 
   const Trace& trace_;
+  const Timeline& timeline_;
+  Pipe pipe_;
   const Excerpt& excerpt_;
   Cycles slice_length_;
   std::optional<Slice> slice_;
@@ -100,7 +115,7 @@ Json lane_data(const Result& result, const Excerpt& excerpt, int sharing) {
     for (const Pipe pipe : kPipes) {
       const std::vector<Interval>& intervals = timeline.lanes[core][index_of(pipe)];
       if (intervals.empty()) continue;
-      LaneWriter writer(result, excerpt, slice_length);
+      LaneWriter writer(result, pipe, excerpt, slice_length);
       for (const Interval& interval : intervals) writer.add(interval);
       Json lane = Json::object().add("core", core).add("pipe", name_of(pipe));
       const Cycles slack = excerpt.has_all_ops() ? Cycles{} : slice_length;

@@ -19,7 +19,6 @@
 namespace vusim::html {
 namespace {
 
-constexpr std::size_t kDetailBytesOnPage = 2'500'000;
 constexpr std::size_t kMostFindingsAtLines = 200;
 constexpr std::size_t kLongestText = 200;  // bytes
 constexpr std::size_t kLongestMessage = 1'000;
@@ -78,7 +77,7 @@ Json ops_data(const Result& result, const Excerpt& excerpt, RunView view) {
   const Timeline& timeline = *result.timing.timeline;
   const std::vector<std::size_t> cores = chip_cores(timeline);
   const std::map<OpRef, Json> details =
-      details_within(result, excerpt, view.stepper ? kDetailBytesOnPage / view.sharing : 0);
+      details_within(result, excerpt, view.stepper ? view.lane_bytes / view.sharing : 0);
   Json list = Json::array();
   for (const OpRef ref : excerpt.ops()) {
     const Op& op = result.program.trace[ref];
@@ -142,7 +141,7 @@ Json lines_data(const Result& result, const Excerpt& excerpt, RunView view) {
     Json data = Json::object().add("line", site.line).add("text", abridged(site.text));
     if (site.file != last_file) data.add("file", site.file.substr(site.file.rfind('/') + 1));
     last_file = site.file;
-    data.add("count", cost.count).add("cycles", split_data(cost.split));
+    data.add("count", cost.count).add("cycles", split_data(cost.split, cost.lead_in));
     const auto here = findings.extract({site.file, site.line});
     list.push(data.add("findings", here ? here.mapped() : Json::array()));
   }
@@ -178,8 +177,9 @@ std::string what_is_summarised(const Result& result, const Excerpt& excerpt) {
 
 }  // namespace
 
-Json split_data(const CycleSplit& split) {
+Json split_data(const CycleSplit& split, Cycles cpp) {
   Json data = Json::object();
+  if (cpp > Cycles{}) data.add(kCppCause, cpp);
   if (split.working > Cycles{}) data.add("working", split.working);
   for (std::size_t reason = 0; reason < kStallReasonCount; ++reason) {
     if (split.stalls[reason] == Cycles{}) continue;
@@ -193,7 +193,10 @@ Json run_data(const Result& result, RunView view) {
   const Excerpt excerpt(result, view.sharing);
   Json data = Json::object();
   data.add("cycles", result.timing.cycles).add("cores", result.timing.timeline->lanes.size());
-  data.add("lastCore", result.timing.last_core).add("verdict", verdict_of(result).sentence);
+  const Verdict verdict = verdict_of(result);
+  data.add("lastCore", result.timing.last_core).add("verdict", verdict.sentence);
+  if (const auto line = excerpt.place_of(verdict.site)) data.add("verdictLine", *line);
+  data.add("isKernel", trace.front_end == FrontEnd::Cpp);
   data.add("summarised", what_is_summarised(result, excerpt));
   data.add("lines", lines_data(result, excerpt, view));
   data.add("ops", ops_data(result, excerpt, view));
@@ -201,6 +204,12 @@ Json run_data(const Result& result, RunView view) {
   data.add("lanes", lane_data(result, excerpt, view.sharing));
   data.add("flags", flags_data(trace, excerpt));
   return data;
+}
+
+Json stopped_run_data(const Result& result) {
+  const Excerpt excerpt(result, /*sharing=*/1);
+  Json data = Json::object().add("stopped", true).add("lines", lines_data(result, excerpt, {}));
+  return data.add("ops", Json::array()).add("lanes", Json::array());
 }
 
 Json instruction_data(const Result& result, OpRef op) {

@@ -6,11 +6,16 @@
 
 namespace vusim::html {
 
+inline constexpr std::string_view kCppCause = "cpp";
+
 // The run must have a timeline.
 Json run_data(const Result& result, RunView view);
 // A run of this one operation, without lanes or source.
 Json instruction_data(const Result& result, OpRef op);
 // {"working": 11, "barrier": 45}, without the causes that have no cycles.
-Json split_data(const CycleSplit& split);
+// `cpp` is what S spends on a kernel's own C++, which the pages tell from instructions' work.
+Json split_data(const CycleSplit& split, Cycles cpp = {});
+// The lines and findings of a program that did not get to the end.
+Json stopped_run_data(const Result& result);
 
 }  // namespace vusim::html

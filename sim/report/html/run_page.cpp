@@ -4,6 +4,7 @@
 
 #include "isa/io/data_file.h"
 #include "sim/analysis/caveats.h"
+#include "sim/analysis/timeline_facts.h"
 #include "sim/analysis/verdict.h"
 #include "sim/report/html/pages.h"
 #include "sim/report/phrases.h"
@@ -70,13 +71,39 @@ Html cycles_by_region(const Result& result) {
   return heading(regions_title(result)) + table(regions.columns(), rows);
 }
 
+// Averaged over the cores, as a pipe's cycles are.
+Cycles cycles_in_cpp(const Result& result) {
+  if (!result.timing.timeline) return {};
+  const Timeline& timeline = *result.timing.timeline;
+  Cycles sum;
+  for (const auto& lanes : timeline.lanes) {
+    for (const Interval& interval : lanes[index_of(Pipe::S)]) {
+      if (is_lead_in(result.program.trace, timeline, interval))
+        sum += interval.end - interval.begin;
+    }
+  }
+  return sum / std::ssize(timeline.lanes);
+}
+
+Html which_core_note(const Result& result) {
+  if (result.program.trace.cores.size() < 2) return {};
+  return note(
+      fmt::format("A pipe's cycles in that sentence are averages over the cores, as under \"Cycles "
+                  "by pipe\". Its "
+                  "line, the timeline and the source are those of core {}, which finishes last.",
+                  result.timing.last_core));
+}
+
 Html cycles_by_pipe(const Result& result) {
   std::vector<CauseBar> bars;
   std::vector<std::vector<Html>> rows;
   for (const Pipe pipe : kPipes) {
     const PipeUsage& usage = result.timing.pipes[index_of(pipe)];
     if (usage.idle == result.timing.cycles) continue;
-    bars.push_back({std::string(name_of(pipe)), usage.split, usage.idle});
+    CauseBar bar{std::string(name_of(pipe)), usage.split, usage.idle};
+    if (pipe == Pipe::S) bar.cpp = std::min(cycles_in_cpp(result), usage.split.working);
+    bar.split.working -= bar.cpp;
+    bars.push_back(bar);
     rows.push_back({name_of(pipe), grouped(usage.split.working), grouped(usage.split.stalled()),
                     grouped(usage.idle), grouped(usage.busy)});
   }
@@ -161,13 +188,22 @@ Html caveats_note(const std::vector<std::string>& caveats) {
 
 Html run_sections(const Result& result, RunView view) {
   const Html verdict = callout(verdict_of(result).sentence);
-  if (!result.ran) return verdict + findings_section(result.diagnostics) + printed_text(result);
-  return headline_figures(result) + verdict +
+  if (!result.ran) {
+    return verdict + findings_section(result.diagnostics) + stopped_run_figure(result) +
+           printed_text(result);
+  }
+  return headline_figures(result) + verdict + which_core_note(result) +
          paragraph(doubt_text(result) + traffic_sentence(result)) +
          caveats_note(caveats_of(result)) + findings_section(result.diagnostics) +
          cycles_by_region(result) + run_figure(result, view) + cycles_by_pipe(result) +
          printed_text(result) + outputs_table(result) + checks_table(result) +
          assumptions_table(result);
+}
+
+std::string failure_page(const Diagnostics& errors) {
+  return page("No report",
+              caution("The command stopped at an error, so this page has no results.") +
+                  findings_section(errors));
 }
 
 std::string run_page(const Result& result) {

@@ -18,6 +18,21 @@ Html heated(std::string_view tag, Heat heat, const std::string& text) {
   return element(tag, text, {{"class", fmt::format("heat-{}", static_cast<int>(heat))}});
 }
 
+Html titled(const TitledTable& part) {
+  return part.table.empty() ? Html() : heading(part.title) + table(part.table);
+}
+
+Html first_winner(const Tuning& tuning, const RunWith& rerun) {
+  const auto point = std::ranges::find_if(
+      tuning.points, [](const TunedPoint& tuned) { return tuned.best().has_value(); });
+  if (point == tuning.points.end()) return {};
+  Params params = point->params;
+  std::ranges::copy(tuning.settings.point(*point->best()), std::back_inserter(params));
+  return heading("The run with " + params_text(params)) + run_sections(rerun(params));
+}
+
+}  // namespace
+
 Html heat_figure(const Tuning& tuning) {
   const HeatMap map = heat_map_of(tuning, kMostHeatRowsOnPage, kMostHeatColumnsOnPage);
   if (map.rows.empty()) return {};
@@ -45,21 +60,6 @@ Html heat_figure(const Tuning& tuning) {
          element("p", legend, {{"class", "heat-legend"}}) +
          (map.cut.empty() ? Html() : note(map.cut));
 }
-
-Html titled(const TitledTable& part) {
-  return part.table.empty() ? Html() : heading(part.title) + table(part.table);
-}
-
-Html first_winner(const Tuning& tuning, const RunWith& rerun) {
-  const auto point = std::ranges::find_if(
-      tuning.points, [](const TunedPoint& tuned) { return tuned.best().has_value(); });
-  if (point == tuning.points.end()) return {};
-  Params params = point->params;
-  std::ranges::copy(tuning.settings.point(*point->best()), std::back_inserter(params));
-  return heading("The run with " + params_text(params)) + run_sections(rerun(params));
-}
-
-}  // namespace
 
 std::string tuning_page(const Tuning& tuning, const RunWith& rerun) {
   Html body = callout(strong(tuning_headline(tuning)));

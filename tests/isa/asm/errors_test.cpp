@@ -134,6 +134,7 @@ TEST(AssemblerErrors, CheckRanges) {
       {"SetFlag V_S, 8\nWaitFlag V_S, 0", "range@1:14", "0..7"},
       {".buf b ub i4[2]", "range@1:11", "u8"},
       {"DataCopy x, h, bytes=32", "range@1:1", "cannot convert f16 to f32"},
+      {".for i = 0, 2\nAdds x[i * 256], z, 1\n.end", "out-of-bounds@2:1", "give z the 256"},
       {"Exp x[1 << 62], x", "out-of-bounds@1:5", "far outside"},
       {".buf b ub f32[1] @ -32", "out-of-bounds@1:20", "-32"},
       {"SetVectorMask 256", "range@1:1", "0..128"},

@@ -6,6 +6,7 @@
 #include "sim/report/diagnostic_text.h"
 #include "tests/support/run_process.h"
 #include "tests/support/run_program.h"
+#include "tools/ascendc/workload/kernel_executor.h"
 #include "tools/explain/prose.h"
 #include "tools/learn/course.h"
 
@@ -17,7 +18,7 @@ using ::testing::HasSubstr;
 using ::testing::Not;
 using Document = nlohmann::json;
 
-constexpr std::size_t kLessons = 9;
+constexpr std::size_t kLessons = 11;
 const Materials kMaterials{VUSIM_SOURCE_DIR "/programs", {.missing = "it was not asked"}};
 
 Lesson lesson_from(std::string_view text, const Materials& materials = kMaterials) {
@@ -57,6 +58,16 @@ TEST(Lesson, RefusesSlipsInItsText) {
   EXPECT_FALSE(make_lesson("x", "@run a no/such/program : A", kMaterials));
 }
 
+TEST(Lesson, LeavesOutWhatRestsOnAKernelThatCannotRunHere) {
+  const Lesson lesson = lesson_from(
+      "@predict\nIs it?\n- [x] so => Yes.\n\nBefore.\n\n@run k ascendc/tiled_exp : K\n\n"
+      "After {k.cycles}.\n\n@exercise\nTask.\nHint: None.");
+  EXPECT_THAT(lesson.body.markup(), HasSubstr("Before."));
+  EXPECT_THAT(lesson.body.markup(), Not(HasSubstr("After")));
+  EXPECT_THAT(lesson.body.markup(), HasSubstr("its kernel did not run"));
+  EXPECT_THAT(lesson.body.markup(), HasSubstr("Task."));
+}
+
 TEST(Lesson, ShowsTimesOnlyFromAGpu) {
   Materials materials = kMaterials;
   materials.cuda = {.on_gpu = true,
@@ -69,9 +80,12 @@ TEST(Lesson, ShowsTimesOnlyFromAGpu) {
 }
 
 TEST(Course, SaysOnlyWhatTheModelBearsOut) {
-  const Expected<Course> course = make_course(kMaterials);
+  Materials materials = kMaterials;
+  materials.kernels = abi::kernel_executor();
+  const Expected<Course> course = make_course(materials);
   ASSERT_TRUE(course) << diagnostics_text(course.errors());
   ASSERT_EQ(course->lessons.size(), kLessons);
+  EXPECT_EQ(course->lessons.back().name, "11-feeding-the-core");
   for (const Lesson& lesson : course->lessons) {
     EXPECT_GE(lesson.claims.size(), 3U) << lesson.name;
     for (const Claim& claim : lesson.claims) {
@@ -81,6 +95,7 @@ TEST(Course, SaysOnlyWhatTheModelBearsOut) {
     const std::string& body = lesson.body.markup();
     EXPECT_EQ(explain::split(body, "feedback right").size(), 2U) << lesson.name;
     EXPECT_THAT(body, HasSubstr("data-figure")) << lesson.name;
+    EXPECT_THAT(body, Not(HasSubstr(VUSIM_SOURCE_DIR))) << lesson.name;
     EXPECT_FALSE(lesson.question.empty()) << lesson.name;
   }
 }

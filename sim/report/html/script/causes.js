@@ -7,6 +7,10 @@ const TILE = 8;
 /** By the names that the JSON uses, in the order in which they stack. */
 export const CAUSES = {
   working: { meaning: "the pipe is doing an instruction's work", strokes: "" },
+  cpp: {
+    meaning: "the scalar unit runs a kernel's own C++, set-up and queues",
+    strokes: "M0 0H4V4H0Z",
+  },
   "bank-conflict": {
     meaning: "blocks that are needed together lie in one bank group or bank",
     strokes: "M0 0L8 8M8 0L0 8",
@@ -118,7 +122,9 @@ const LABEL_PADDING = 3;
 const ruler = document.createElement("canvas").getContext("2d");
 ruler.font = "12px system-ui, sans-serif"; // as .label in charts.css
 
+export const labelWidth = (label) => ruler.measureText(label).width;
+
 /** The first of the labels that fits in `width` pixels. */
 export function fittingLabel(labels, width) {
-  return labels.find((label) => ruler.measureText(label).width + LABEL_PADDING <= width);
+  return labels.find((label) => labelWidth(label) + LABEL_PADDING <= width);
 }

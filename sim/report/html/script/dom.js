@@ -44,6 +44,8 @@ export function keyMap(actions) {
   };
 }
 
+const undrawn = [];
+
 /** Calls `draw(width)` once the element has a width, and whenever that changes. */
 export function onWidth(element, draw) {
   let drawn = 0;
@@ -53,6 +55,12 @@ export function onWidth(element, draw) {
     draw(drawn);
   };
   new ResizeObserver(() => requestAnimationFrame(update)).observe(element);
+  undrawn.push(update);
+}
+
+/** Does now what `onWidth` would do in the next frame, so that new figures do not flicker. */
+export function drawAtOnce() {
+  for (const update of undrawn.splice(0)) update();
 }
 
 /** Scrolls a box, but never the page, until the part from `top` to `bottom` shows. */

@@ -5,10 +5,16 @@ import { sourceListing } from "./source.js";
 import { stepper } from "./stepper.js";
 import { Timeline } from "./timeline.js";
 
-/** The first instruction worth a look: one with lanes, if there is any. */
+/**
+ * On the core shown, the first instruction of the line that the verdict names or, where that has
+ * no lanes to show, the first that has any.
+ */
 function selectStart(selection, run) {
-  const withLanes = run.ops.findIndex((op) => op.detail?.repeats[0]?.banks);
-  if (run.ops.length > 0) selection.selectOp(run, Math.max(withLanes, 0));
+  const core = selection.core === undefined ? run.lastCore : selection.core % run.cores;
+  const hasLanes = (op) => op.detail?.repeats[0]?.banks;
+  const tests = [(op) => op.line === run.verdictLine && hasLanes(op), hasLanes, () => true];
+  const found = tests.map((test) => run.ops.findIndex((op) => op.chipCore === core && test(op)));
+  if (run.ops.length > 0) selection.selectOp(run, found.find((op) => op >= 0) ?? 0);
 }
 
 function runTabs(runs, selection) {
@@ -31,10 +37,12 @@ function summaryNotes(runs) {
     );
 }
 
-export function explorer({ runs, parts }) {
+export function explorer({ runs, parts }, startLine) {
   const selection = new Selection(runs[0]);
   if (parts.stepper) {
     selectStart(selection, runs[0]);
+    const start = runs[0].lines?.findIndex(({ line, count }) => line === startLine && count > 0);
+    if (start >= 0) selection.selectLine(start);
     // Until the reader picks a bar, the timeline shows its help and all of the run.
     Object.assign(selection, { lane: undefined, span: undefined });
   }

@@ -1,13 +1,15 @@
 // Series of points against two axes: a sweep with its crossovers, or a scatter about the diagonal.
 import { legendEntry } from "./causes.js";
-import { fill, html, keyMap, onWidth, svg } from "./dom.js";
+import { button, fill, html, keyMap, onWidth, svg } from "./dom.js";
 import { clamp, grouped, linearTicks, powerTicks } from "./numbers.js";
+import { PlotView } from "./plot_view.js";
 
 const plotHeight = (plot) => (plot.scatter ? 540 : 360);
 const PLOT_MARGIN = { left: 84, right: 24, top: 30, bottom: 44 };
 const PLOT_TICK_SPACING = { x: 80, y: 50 };
 const MARKER_SPACING = 36; // along a line
 const MARK_LABEL_SPACING = 56;
+const DRAG_SLACK = 8; // pixels
 const COLOUR_COUNT = 6;
 const DASHES = ["", "7 4", "2 3", "10 3 2 3", "4 6"];
 const MARKERS = [
@@ -122,7 +124,7 @@ function makeScales(plot, width) {
   const [xs, ys] = [points.map((point) => point.x), points.map((point) => point.y)];
   const { left, right, top, bottom } = PLOT_MARGIN;
   const xAxis = { logarithmic: plot.logX, fromZero: plot.scatter, base: plot.scatter ? 10 : 2 };
-  const yAxis = { logarithmic: plot.logY, fromZero: true, base: 10 };
+  const yAxis = { logarithmic: plot.logY, fromZero: !plot.zoomed, base: 10 };
   const both = plot.scatter ? xs.concat(ys) : null;
   return {
     x: makeScale(both ?? xs, xAxis, [left, width - right], PLOT_TICK_SPACING.x),
@@ -130,49 +132,130 @@ function makeScales(plot, width) {
   };
 }
 
-export function plotFigure(plot) {
-  const stops = cursorStops(plot);
-  if (stops.length === 0) return html("p", { class: "note" }, "There is nothing to plot.");
-  const picture = svg("svg", { height: plotHeight(plot) });
+function toggle(label, pressed, change) {
+  const click = ({ currentTarget }) => {
+    const on = currentTarget.getAttribute("aria-pressed") !== "true";
+    currentTarget.setAttribute("aria-pressed", on);
+    change(on);
+  };
+  return html("button", { type: "button", "aria-pressed": String(pressed), click }, label);
+}
+
+function plotLegend(plot, view) {
+  const entries = plot.series.map(({ name }, index) => {
+    const shape = seriesShapes(index, !plot.scatter && "M-4 7H26", ["11 7"]);
+    const label = [svg("svg", { "aria-hidden": "true" }, shape), name];
+    const entry = toggle(label, true, (on) => view.showSeries(index, on));
+    return html("li", { title: "Click to hide or show it" }, entry);
+  });
+  const markName = plot.scatter ? "equal" : plot.marks.length > 0 && "crossover";
+  const mark = markName && legendEntry(svg("path", { class: "mark", d: "M0 7H22" }), markName);
+  return html("ul", { class: "legend" }, entries, mark);
+}
+
+function plotControls(plot, view, zoom) {
+  const logarithm = (axis, name) =>
+    view.allowsLogarithm(axis) &&
+    toggle(`log ${plot[`${axis}Label`]}`, plot[name], (on) => view.change({ [name]: on }));
+  return html(
+    "div",
+    { class: "controls" },
+    logarithm("x", "logX"),
+    logarithm("y", "logY"),
+    button("+", "Zoom the plot in", () => zoom(2)),
+    button("−", "Zoom the plot out", () => zoom(1 / 2)),
+    button("Fit", "Fit the whole plot", () => zoom(0)),
+  );
+}
+
+/** Listeners that shade what a drag covers, and hand its ends, in pixels, to `choose`. */
+function dragListeners(picture, shade, choose) {
+  let start = null;
+  const along = (event) => event.clientX - picture.getBoundingClientRect().left;
+  const end = () => {
+    start = null;
+    shade.setAttribute("width", 0);
+  };
+  return {
+    pointerdown: (event) => {
+      start = along(event);
+      event.currentTarget.setPointerCapture(event.pointerId);
+    },
+    pointermove: (event) => {
+      if (start === null) return;
+      shade.setAttribute("x", Math.min(start, along(event)));
+      shade.setAttribute("width", Math.abs(along(event) - start));
+    },
+    pointerup: (event) => {
+      const ends = [start ?? along(event), along(event)].sort((a, b) => a - b);
+      end();
+      if (ends[1] - ends[0] >= DRAG_SLACK) choose(ends);
+    },
+    pointercancel: end,
+  };
+}
+
+export function plotFigure(whole) {
+  if (cursorStops(whole).length === 0)
+    return html("p", { class: "note" }, "There is nothing to plot.");
+  const picture = svg("svg", { height: plotHeight(whole) });
   const cursor = svg("circle", { class: "cursor", r: 8, visibility: "hidden" });
-  const help = "Point at the plot, or use the left and right arrow keys, to read its values.";
+  const shade = svg("rect", { class: "shade", height: "100%" });
+  const zoomHelp = whole.scatter ? "" : " Drag across it, or press + − 0, to zoom.";
+  const help = `Point at the plot, or use the left and right arrow keys, to read its values.${zoomHelp}`;
   const status = html("p", { class: "status", "aria-live": "polite" }, help);
-  let scales = null;
-  let current = -1;
+  let [stops, scales, current] = [[], null, -1];
 
   const show = (index) => {
+    if (stops.length === 0) return;
     current = clamp(index, 0, stops.length - 1);
     cursor.setAttribute("cx", scales.x.at(stops[current].x));
     cursor.setAttribute("cy", scales.y.at(stops[current].y));
     cursor.removeAttribute("visibility");
     status.textContent = stops[current].text;
   };
+  const draw = () => {
+    const [plot, width, read] = [view.shown(), frame.clientWidth, stops[current]];
+    stops = cursorStops(plot);
+    current = stops.findIndex(({ x, label }) => x === read?.x && label === read.label);
+    cursor.setAttribute("visibility", "hidden");
+    status.textContent = stops.length > 0 ? help : "Nothing is left to show here.";
+    if (stops.length === 0) return fill(picture);
+    scales = makeScales(plot, width);
+    const marks = plot.marks.filter(({ x }) => x >= scales.x.low && x <= scales.x.high);
+    const layers = [drawPlotAxes(plot, scales, width), drawMarks({ ...plot, marks }, scales)];
+    fill(picture, shade, layers, drawSeries(plot, scales), cursor);
+    if (current >= 0) show(current);
+  };
+  const view = new PlotView(whole, draw);
+  const zoom = (factor) => view.zoom(factor, stops[current]?.x);
   const pointermove = (event) => {
     const origin = picture.getBoundingClientRect();
     const distances = stops.map(({ x, y }) => {
-      const down = plot.scatter ? origin.top + scales.y.at(y) - event.clientY : 0;
+      const down = whole.scatter ? origin.top + scales.y.at(y) - event.clientY : 0;
       return Math.hypot(origin.left + scales.x.at(x) - event.clientX, down);
     });
-    show(distances.indexOf(distances.reduce((a, b) => Math.min(a, b))));
+    show(distances.indexOf(distances.reduce((a, b) => Math.min(a, b), Infinity)));
+  };
+  const zoomKeys = {
+    "+": () => zoom(2),
+    "=": () => zoom(2),
+    "-": () => zoom(1 / 2),
+    0: () => zoom(0),
   };
   const keydown = keyMap({
     ArrowLeft: () => show(current - 1),
     ArrowRight: () => show(current + 1),
+    ...(!whole.scatter && zoomKeys),
   });
-  const label = `${plot.yLabel} against ${plot.xLabel}. ${help}`;
-  const attributes = { class: "plot", tabindex: 0, role: "application", "aria-label": label };
-  const frame = html("div", { ...attributes, keydown, pointermove }, picture);
-  onWidth(frame, (width) => {
-    scales = makeScales(plot, width);
-    const layers = [drawPlotAxes(plot, scales, width), drawMarks(plot, scales)];
-    fill(picture, layers, drawSeries(plot, scales), cursor);
-    if (current >= 0) show(current);
-  });
-
-  const entries = plot.series.map(({ name }, index) =>
-    legendEntry(seriesShapes(index, !plot.scatter && "M-4 7H26", ["11 7"]), name),
+  const drag = dragListeners(picture, shade, ([from, to]) =>
+    view.narrow((x) => scales.x.at(x) >= from && scales.x.at(x) <= to),
   );
-  const markName = plot.scatter ? "equal" : plot.marks.length > 0 && "crossover";
-  const mark = markName && legendEntry(svg("path", { class: "mark", d: "M0 7H22" }), markName);
-  return [html("ul", { class: "legend" }, entries, mark), frame, status];
+  const label = `${whole.yLabel} against ${whole.xLabel}. ${help}`;
+  const attributes = { class: "plot", tabindex: 0, role: "application", "aria-label": label };
+  const frame = html("div", { ...attributes, ...(!whole.scatter && drag), keydown }, picture);
+  frame.addEventListener("pointermove", pointermove);
+  onWidth(frame, draw);
+  const controls = !whole.scatter && plotControls(whole, view, zoom);
+  return [html("div", { class: "toolbar" }, plotLegend(whole, view), controls), frame, status];
 }

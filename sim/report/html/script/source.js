@@ -7,7 +7,8 @@ import { clamp, grouped } from "./numbers.js";
 const withCode = (text) =>
   text.split(/`([^`]*)`/).map((part, at) => (at % 2 === 1 ? html("code", {}, part) : part));
 
-function findingNote({ severity, code, message, fix }) {
+/** A finding as in the `diagnostics` of vusim's JSON. */
+export function findingNote({ severity, code, message, fix }) {
   const title = html("strong", {}, `${severity} [${code}] `);
   return html(
     "p",
@@ -18,19 +19,26 @@ function findingNote({ severity, code, message, fix }) {
   );
 }
 
-function sourceRow(line, scale, click) {
+function sourceRow(run, line, scale, click) {
   const cycles = cyclesIn(line.cycles);
+  // A kernel's line may run without issuing an instruction.
+  const skipped = line.count === 0 && !run.isKernel && !run.stopped;
   return html(
     "div",
     {
-      class: classes("line", line.count === 0 && "not-run"),
+      class: classes("line", line.count === 0 && "no-instructions", skipped && "not-run"),
       role: "option",
       "aria-selected": "false",
       "data-line": line.line,
       click,
     },
     html("span", { class: "line-number" }, line.line),
-    html("code", {}, line.text),
+    html(
+      "code",
+      {},
+      line.text,
+      line === run.lines[run.verdictLine] && html("mark", { title: run.verdict }, "most"),
+    ),
     line.count > 0 && [
       html("span", { class: "number count" }, line.count > 1 && `${grouped(line.count)}×`),
       html("span", { class: "number" }, cycles > 0 && grouped(cycles)),
@@ -55,7 +63,7 @@ export function sourceListing(selection) {
   const showRun = () => {
     const scale = Math.max(1, ...run.lines.map((line) => cyclesIn(line.cycles)));
     rows = run.lines.map((line, index) =>
-      sourceRow(line, scale, () => selection.selectLine(index)),
+      sourceRow(run, line, scale, () => selection.selectLine(index)),
     );
     const fileHeading = (line) =>
       line.file &&
@@ -63,7 +71,8 @@ export function sourceListing(selection) {
         "div",
         { class: "file" },
         html("span", {}, line.file),
-        html("span", {}, run.cores > 1 ? `cycles on core ${run.lastCore}, the last` : "cycles"),
+        !run.stopped &&
+          html("span", {}, run.cores > 1 ? `cycles on core ${run.lastCore}, the last` : "cycles"),
       );
     fill(
       list,
@@ -71,14 +80,17 @@ export function sourceListing(selection) {
     );
   };
 
-  const reveal = () =>
-    marked &&
+  const reveal = (row) =>
+    row &&
+    list.clientWidth > 0 &&
     scrollWithin(
       list,
-      marked.offsetTop - list.firstChild.offsetHeight,
-      marked.offsetTop + marked.offsetHeight,
+      row.offsetTop - list.firstChild.offsetHeight,
+      row.offsetTop + row.offsetHeight,
     );
-  onWidth(list, reveal);
+  onWidth(list, () =>
+    reveal(list.querySelector(".line:has(.error)") ?? rows[run.verdictLine] ?? marked),
+  );
   selection.watch(() => {
     if (run !== selection.run) {
       ({ run } = selection);
@@ -87,7 +99,7 @@ export function sourceListing(selection) {
     marked?.setAttribute("aria-selected", "false");
     marked = rows[selection.line];
     marked?.setAttribute("aria-selected", "true");
-    reveal();
+    reveal(marked);
   });
   return html("div", { class: "source" }, list);
 }

@@ -83,6 +83,7 @@ export function describeSpan(run, lane, span) {
   const length = counted(span.end - span.begin, "cycle");
   const op = opAtLine(run, span.op);
   if (span.cause === "working") return `${when}: ${op} works for ${length}.`;
+  if (span.cause === "cpp") return `${when}: ${length} of C++ lead up to ${op}.`;
   const stall = `${when}: ${op} stalls for ${length}. ${span.cause}: ${CAUSES[span.cause].meaning}.`;
   if (span.awaited === undefined) return stall;
   const awaited = run.ops[span.awaited];

@@ -11,7 +11,8 @@ function splitOfOp(run, index) {
   const { chipCore, pipe } = run.ops[index];
   const lane = run.lanes.find((found) => found.core === chipCore && found.pipe === pipe);
   const split = {};
-  for (const { cause, begin, end } of lane?.spans.filter((span) => span.op === index) ?? []) {
+  const isOwn = (span) => span.op === index && span.cause !== "cpp";
+  for (const { cause, begin, end } of lane?.spans.filter(isOwn) ?? []) {
     split[cause] = (split[cause] ?? 0) + end - begin;
   }
   return split;
@@ -75,7 +76,13 @@ function repeatPicker({ unit, count, repeats }, stallsOnBanks, valuesPane) {
   ]);
   show(0);
   const title = html("strong", {}, counted(count, unit));
-  return [html("div", { class: "repeats" }, title, count > 1 && withGaps, lanes), banks];
+  const move = (direction) => () => {
+    const next = buttons.indexOf(document.activeElement) + direction;
+    buttons[next]?.focus();
+    buttons[next]?.click();
+  };
+  const keydown = keyMap({ ArrowLeft: move(-1), ArrowRight: move(1) });
+  return [html("div", { class: "repeats", keydown }, title, count > 1 && withGaps, lanes), banks];
 }
 
 function opView(run, index, valuesPane) {

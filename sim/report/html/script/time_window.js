@@ -2,7 +2,6 @@
 import { clamp } from "./numbers.js";
 
 const FEWEST_CYCLES = 8;
-const NARROWEST_REVEALED = 6; // pixels
 
 export class TimeWindow {
   constructor(cycles) {
@@ -50,10 +49,8 @@ export class TimeWindow {
     this.zoom(0, 0);
   }
 
-  /** Pans to a span that is out of view. With `magnify`, also zooms until it can be seen. */
-  reveal({ begin, end }, magnify) {
-    const pixels = (end - begin) / this.cyclesPerPixel;
-    if (magnify && pixels < 1) this.zoom(NARROWEST_REVEALED / pixels, begin);
+  /** Pans to a span that is out of view. */
+  reveal({ begin, end }) {
     if (end <= this.from || begin >= this.to) this.pan(begin - this.from - this.length / 3);
   }
 }

@@ -86,7 +86,7 @@ export class Timeline {
     this.#view = new TimeWindow(Math.max(...runs.map((run) => run.cycles)));
     const cores = Math.max(...runs.map((run) => run.cores));
     this.#coreMenu = cores > 1 ? this.#makeCoreMenu(cores) : null;
-    this.#showCore(cores * runs.length <= MOST_FULL_SIZE_CORES ? ALL_CORES : 0);
+    if (cores * runs.length <= MOST_FULL_SIZE_CORES) selection.selectCore(undefined);
     this.#scroller = this.#makeScroller();
     const toolbar = html("div", { class: "toolbar" }, timelineLegend(runs), this.#makeControls());
     this.element = html("div", { class: "timeline" }, toolbar, this.#axis, this.#scroller);
@@ -100,12 +100,15 @@ export class Timeline {
 
   #makeCoreMenu(cores) {
     const options = Array.from({ length: cores }, (_, core) =>
-      html("option", { value: core }, `core ${core}`),
+      html(
+        "option",
+        { value: core },
+        `core ${core}`,
+        core === this.#runs[0].lastCore && ", the last",
+      ),
     );
-    const change = ({ target }) => {
-      this.#showCore(target.value === ALL_CORES ? ALL_CORES : Number(target.value));
-      this.#draw();
-    };
+    const change = ({ target }) =>
+      this.#selection.selectCore(target.value === ALL_CORES ? undefined : Number(target.value));
     const all = html("option", { value: ALL_CORES }, `all ${cores} cores`);
     return html("select", { "aria-label": "Cores shown", change }, all, options);
   }
@@ -166,11 +169,11 @@ export class Timeline {
   }
 
   #follow() {
-    const { lane, span } = this.#selection;
+    const { lane, span, core = ALL_CORES } = this.#selection;
+    if (core !== this.#core) this.#showCore(core);
     if (span) {
-      if (!this.#rowOf(lane)) this.#showCore(lane.core);
       const row = this.#rowOf(lane);
-      this.#view.reveal(span, this.#width > 0);
+      this.#view.reveal(span);
       scrollWithin(this.#scroller, row.top, row.top + row.height);
     }
     this.#describe(this.#selection);

@@ -1,5 +1,5 @@
 // Draws timelines. A row is {run, lane, top, height}, or {run, heading, top, height}.
-import { fittingLabel, paintOf, partsOf } from "./causes.js";
+import { fittingLabel, labelWidth, paintOf, partsOf } from "./causes.js";
 import { svg } from "./dom.js";
 import { grouped, linearTicks } from "./numbers.js";
 import { mergeThin, spanLabels, spansWithin, splitOf } from "./spans.js";
@@ -10,6 +10,7 @@ const CRITICAL_HEIGHT = 3;
 const THINNEST_WORK = 1.5; // so that a pipe that works at all is seen to
 const MOST_ARROWS = 200;
 const TICK_SPACING = 90;
+const HEADING_SCALE = 1.25; // of its text, against a label's
 export const AXIS_HEIGHT = 22;
 
 function box(view, span, top, height) {
@@ -73,13 +74,19 @@ function drawLane(view, row, selection) {
   );
 }
 
-function drawHeading({ run, top, height }) {
+/** The instructions are left out where they do not fit, and the rest shrinks until it does. */
+function drawHeading(view, { run, top, height }) {
+  const room = view.left + view.width;
+  const widthOf = (...texts) => HEADING_SCALE * labelWidth(texts.join("    "));
   const parts = [
     svg("tspan", { class: "name" }, run.label),
     svg("tspan", { dx: 10 }, run.standing),
-    svg("tspan", { dx: 14, class: "combination" }, run.combination),
+    widthOf(run.label, run.standing, run.combination) <= room &&
+      svg("tspan", { dx: 14, class: "combination" }, run.combination),
   ];
-  return svg("text", { class: "run-heading", x: 0, y: top + height - 7 }, parts);
+  const fit = Math.min(room / widthOf(run.label, run.standing), 1);
+  const place = { x: 0, y: top + height - 7, style: `--fit: ${fit}` };
+  return svg("text", { class: "run-heading", ...place }, parts);
 }
 
 function rowOfOp(rows, run, op) {
@@ -147,7 +154,7 @@ export function drawRows(view, rows, height, selection) {
   const runs = [...new Set(rows.map((row) => row.run))];
   return [
     svg("path", { class: "grid", d: grid.join("") }),
-    rows.map((row) => (row.lane ? drawLane(view, row, selection) : drawHeading(row))),
+    rows.map((row) => (row.lane ? drawLane(view, row, selection) : drawHeading(view, row))),
     runs.map((run) => drawFlags(view, rows, run, selection)),
     drawSelected(view, rows, selection),
   ];
