@@ -3,6 +3,7 @@ project(vusim VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "A simulator of the Ascend 910B vector core")
 
 option(VUSIM_BUILD_TOOLS "Build the programs as well as the library" ${PROJECT_IS_TOP_LEVEL})
+option(VUSIM_BUILD_PYTHON "Build the Python package, which needs the programs" OFF)
 option(VUSIM_BUILD_TESTS "Build the test suites" OFF)
 option(VUSIM_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(VUSIM_WERROR "Treat compiler warnings as errors" OFF)

@@ -17,7 +17,7 @@ sources '*.sh' .ci/run | xargs -0 shellcheck --external-sources
 # Parsing the libraries' headers is most of the time, so each folder is linted as one piece. The CUDA
 # kernels are linted through their host shim, since clang-tidy 14 cannot parse CUDA 13.
 cmake --preset release -B build-lint -DVUSIM_BUILD_TESTS=ON -DVUSIM_BUILD_BENCHMARKS=ON \
-  -DVUSIM_USE_NVCC=OFF >/dev/null
+  -DVUSIM_BUILD_PYTHON=ON -DVUSIM_USE_NVCC=OFF >/dev/null
 tidy=(clang-tidy --quiet --extra-arg=-Wno-unknown-warning-option --extra-arg=-fno-caret-diagnostics)
 sed -n "s|^ *\"file\": \"$root/\([^\"]*\)\".*|\1|p" build-lint/compile_commands.json |
   grep -v '^build-lint/.*\.cpp$' | sort -u | xargs -n 1 -P "$(nproc)" "${tidy[@]}" -p build-lint

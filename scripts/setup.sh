@@ -7,7 +7,8 @@ build_packages=(g++ cmake ninja-build pkg-config libsystemc-dev libfmt-dev libcl
   nlohmann-json3-dev libtomlplusplus-dev libthrust-dev libcereal-dev libdw-dev libzip-dev
   libcsv-dev libutf8proc-dev)
 # shellcheck disable=SC2034  # used by the scripts that source this file
-test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev librapidcheck-dev python3-numpy clang)
+test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev librapidcheck-dev clang
+  python3-dev pybind11-dev libdlpack-dev python3-numpy python3-pytest)
 
 is_installed() {
   # A package may be there under another name that provides this one, as pkgconf does pkg-config.

@@ -5,6 +5,6 @@ set -euo pipefail
 source "$(dirname "$0")/../scripts/setup.sh"
 
 install_packages "${test_packages[@]}"
-configure_release -DVUSIM_BUILD_TESTS=ON
+configure_release -DVUSIM_BUILD_TESTS=ON -DVUSIM_BUILD_PYTHON=ON
 build_release all
 ctest --test-dir "$root/build" --output-on-failure --parallel "$(nproc)" "$@"

@@ -46,6 +46,11 @@ void claim_output(const std::string& path, std::string option) {
   claims().push_back({path, std::move(option), new (flag) std::atomic<bool>(false)});
 }
 
+void drop_claims() {
+  for (const Claim& claim : claims()) munmap(claim.was_read, sizeof *claim.was_read);
+  claims().clear();
+}
+
 void note_input(const std::string& path) {
   for (const Claim& claim : claims()) {
     if (claim.is_on(path)) *claim.was_read = true;

@@ -12,6 +12,8 @@ namespace vusim {
 
 // `option` is the one that named the file. The claim holds in processes that are forked later.
 void claim_output(const std::string& path, std::string option);
+// For a process that goes on to another command.
+void drop_claims();
 // For a file that something other than `read_file` reads.
 void note_input(const std::string& path);
 

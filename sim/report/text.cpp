@@ -18,15 +18,19 @@ struct Character {
   utf8proc_int32_t code;
   std::size_t bytes;
 
+  [[nodiscard]] bool is_plain() const { return code >= ' ' && code <= '~'; }
   // Not control codes, line and paragraph separators, or what overrides the text's direction.
   [[nodiscard]] bool is_printable() const {
+    if (is_plain()) return true;
     const utf8proc_property_t& property = *utf8proc_get_property(code);
     return property.category != UTF8PROC_CATEGORY_CC && property.category != UTF8PROC_CATEGORY_ZL &&
            property.category != UTF8PROC_CATEGORY_ZP &&
            std::ranges::count(kDirectionControls, property.bidi_class) == 0;
   }
   // `printable` puts one ASCII character for each of the others.
-  [[nodiscard]] int width() const { return is_printable() ? utf8proc_charwidth(code) : 1; }
+  [[nodiscard]] int width() const {
+    return !is_plain() && is_printable() ? utf8proc_charwidth(code) : 1;
+  }
 };
 
 // A byte that starts no valid UTF-8 sequence is read as a NUL.

@@ -65,7 +65,8 @@ Result validate(Assembly assembly, const SimOptions& options) {
 void audit_expectations(Result& result, const SimOptions& options, const Executor& executor) {
   Program& program = result.program;
   if (!result.ran) return;
-  if (program.expectations.empty()) {
+  if (program.expectations.empty() &&
+      std::ranges::count(result.checks, ValueCheck::Against::Exact, &ValueCheck::against) == 0) {
     result.gaps.emplace_back("it has no .expect, so its values were not checked");
   }
   if (result.checks.size() < program.expectations.size()) return;  // its run went wrong

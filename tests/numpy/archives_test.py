@@ -112,7 +112,8 @@ class ArchivesTest(VusimCase):
             self.assert_refused(self.write("flipped.npz", flipped), "not a readable .npz")
         self.assert_refused(self.write("renamed.npy", whole), "end its name in .npz")
         self.assert_refused(self.write("empty.npz", b""), "not a readable .npz")
-        for member, cause in (("data.pkl", "holds no tensor"), ("x.npy", "lacks NumPy's signature")):
+        causes = {"data.pkl": "holds no tensor", "x.npy": "lacks NumPy's signature"}
+        for member, cause in causes.items():
             with zipfile.ZipFile(self.folder / "other.npz", "w") as archive:
                 archive.writestr(member, "text")
             self.assert_refused("other.npz", cause)

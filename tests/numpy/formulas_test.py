@@ -3,8 +3,9 @@
 import math
 import random
 import unittest
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Callable
+from typing import Any
 
 import numpy as np
 from vusim_case import VusimCase
@@ -112,7 +113,7 @@ class FormulasTest(VusimCase):
         for seed, shape in enumerate(SHAPES * 2):
             formulas = Formulas(seed, shape)
             terms = [formulas.term(1 + index % 3) for index in range(150)]
-            for term, ok in zip(terms, self.verdicts(formulas.inputs, terms)):
+            for term, ok in zip(terms, self.verdicts(formulas.inputs, terms), strict=True):
                 self.assertTrue(ok, f"seed {seed}: {term.text}")
             for term in terms:
                 term.value = term.value.copy()
@@ -135,7 +136,7 @@ class FormulasTest(VusimCase):
             Term("y + 1", (y + 1).reshape(6, 4)),
             Term("max(y, axis=(0, 2))", np.broadcast_to(y.max((0, 2), keepdims=True), y.shape)),
         ]
-        for term, ok in zip(terms, self.verdicts({"x": x, "y": y}, terms)):
+        for term, ok in zip(terms, self.verdicts({"x": x, "y": y}, terms), strict=True):
             self.assertTrue(ok, term.text)
 
 

@@ -3,6 +3,7 @@ add_executable(vusim ${sources})
 vusim_configure(vusim
   vusim_accuracy
   vusim_cc
+  vusim_client
   vusim_crosscheck
   vusim_explain
   vusim_grade

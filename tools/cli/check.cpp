@@ -91,13 +91,12 @@ Expected<Outcome> execute_fix(const Arguments& arguments, const Study& study) {
   if (!check) return check.errors();
   if (std::optional<Diagnostic> error = write_file(output, fixed.text)) return *error;
   explain_unfixed(check->diagnostics, fixed.remaining);
-  if (arguments.has(kJsonOption)) {
-    return Outcome{check_json(*check).add("fix", fix_json(output, fixed)).text(),
-                   check->diagnostics};
-  }
-  return Outcome{
-      fix_text(output, fixed, *check, output_style()) + check_text(*check, output_style()),
-      check->diagnostics};
+  return outcome_of(
+      arguments, [&] { return check_json(*check).add("fix", fix_json(output, fixed)).text(); },
+      [&] {
+        return fix_text(output, fixed, *check, output_style()) + check_text(*check, output_style());
+      },
+      check->diagnostics);
 }
 
 Expected<Outcome> execute_check(const Arguments& arguments) {
@@ -113,9 +112,9 @@ Expected<Outcome> execute_check(const Arguments& arguments) {
   const Expected<SweepCheck> check =
       check_sweep(*study, CheckDepth::Validate, run_writer(arguments), progress_bar("Checking"));
   if (!check) return check.errors();
-  return Outcome{
-      arguments.has(kJsonOption) ? check_json(*check).text() : check_text(*check, output_style()),
-      check->diagnostics};
+  return outcome_of(
+      arguments, [&] { return check_json(*check).text(); },
+      [&] { return check_text(*check, output_style()); }, check->diagnostics);
 }
 
 }  // namespace

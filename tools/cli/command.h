@@ -2,6 +2,7 @@
 // to the list in commands.cpp.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,12 @@ struct Outcome {
   // They decide the exit status. Without `--json` they follow the output, on standard error.
   Diagnostics diagnostics;
 };
+
+using Writing = std::function<std::string()>;
+
+// The document with `--json`, and otherwise the text. A caller of the library gets both.
+Outcome outcome_of(const Arguments& arguments, const Writing& json, const Writing& text,
+                   Diagnostics diagnostics = {});
 
 struct Command {
   Usage usage;

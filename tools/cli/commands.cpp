@@ -1,6 +1,15 @@
 #include "tools/cli/command.h"
 
+#include "tools/cli/served_call.h"
+#include "tools/options/run_options.h"
+
 namespace vusim {
+
+Outcome outcome_of(const Arguments& arguments, const Writing& json, const Writing& text,
+                   Diagnostics diagnostics) {
+  if (ServedCall* call = ServedCall::current()) call->reply.report = text();
+  return {arguments.has(kJsonOption) ? json() : text(), std::move(diagnostics)};
+}
 
 std::vector<Command> all_commands() {
   return {

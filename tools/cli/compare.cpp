@@ -47,12 +47,13 @@ Expected<Outcome> execute_compare(const Arguments& arguments) {
     comparison.diagnostics.push_back(*error);
   }
   append(comparison.diagnostics, write_comparison_reports(arguments, *runs));
-  if (json) {
-    return Outcome{comparison_json(comparison, runs->written_runs).text(), comparison.diagnostics};
-  }
-  return Outcome{comparison.is_sweep() ? sweep_text(comparison, output_style())
-                                       : ranking_text(comparison, runs->results, output_style()),
-                 comparison.diagnostics};
+  const auto text = [&] {
+    return comparison.is_sweep() ? sweep_text(comparison, output_style())
+                                 : ranking_text(comparison, runs->results, output_style());
+  };
+  return outcome_of(
+      arguments, [&] { return comparison_json(comparison, runs->written_runs).text(); }, text,
+      comparison.diagnostics);
 }
 
 }  // namespace

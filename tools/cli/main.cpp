@@ -7,9 +7,11 @@
 #include <stdexcept>
 
 #include "isa/diagnostics/spelling.h"
+#include "sim/api/client/wire.h"
 #include "sim/report/run_json.h"
 #include "sim/report/table.h"
 #include "tools/cli/command.h"
+#include "tools/cli/serve.h"
 #include "tools/console/console.h"
 #include "tools/options/output_files.h"
 #include "tools/options/run_options.h"
@@ -55,8 +57,8 @@ Outcome plain_answer(std::string_view field, const std::string& text, bool json)
   return {json ? Json::document(true).add(field, text).text() : text, {}};
 }
 
-Expected<Outcome> dispatch(Words words, bool json) {
-  const std::vector<Command> commands = all_commands();
+Expected<Outcome> dispatch(const std::vector<Command>& commands, Words words) {
+  const bool json = asks_for_json(words);
   if (words.empty()) {
     print_error(overview(commands) + '\n');
     return usage_error("no command was given", "try `vusim compare sum256`");
@@ -88,13 +90,13 @@ Expected<Outcome> dispatch(Words words, bool json) {
   return errors;
 }
 
-Expected<Outcome> dispatch_guarded(const Words& words, bool json) {
+Expected<Outcome> dispatch_guarded(const std::vector<Command>& commands, const Words& words) {
   const auto out_of_memory = [] {
     return diagnose(Code::Limit, Place{}, "there is not enough memory for this command",
                     "use smaller buffers, fewer instructions or fewer points");
   };
   try {
-    return dispatch(words, json);
+    return dispatch(commands, words);
   } catch (const std::bad_alloc&) {
     return out_of_memory();
   } catch (const std::length_error&) {
@@ -106,8 +108,9 @@ Expected<Outcome> dispatch_guarded(const Words& words, bool json) {
 }
 
 ExitStatus run_command_line(const Words& words) {
+  if (words == Words{client::kServeOption}) return serve(dispatch_guarded);
   const bool json = asks_for_json(words);
-  Expected<Outcome> answer = dispatch_guarded(words, json);
+  Expected<Outcome> answer = dispatch_guarded(all_commands(), words);
   Outcome outcome =
       answer ? std::move(*answer)
              : Outcome{json ? failure_json(answer.errors()).text() : "", answer.errors()};

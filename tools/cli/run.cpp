@@ -6,6 +6,7 @@
 #include "sim/report/run_text.h"
 #include "sim/report/timeline_text.h"
 #include "tools/cli/command.h"
+#include "tools/cli/served_call.h"
 #include "tools/cli/study_options.h"
 #include "tools/console/console.h"
 #include "tools/options/timeline_reports.h"
@@ -63,15 +64,19 @@ Expected<Outcome> execute_run(const Arguments& arguments) {
   append(result.diagnostics, write_run_reports(arguments, result));
   std::optional<ProfileComparison> beside;
   if (profile && result.ran) beside = compare_with_profile(result, *profile);
-  if (arguments.has(kJsonOption)) {
+  const auto json = [&] {
     Json document = run_json(result);
     if (profile) document.add("profile", beside ? profile_json(*beside) : Json());
-    return Outcome{document.text(), result.diagnostics};
-  }
-  std::string text = run_text_report(result, output_style());
-  if (beside) text += profile_text(*beside, output_style());
-  if (reports.print) text += timeline_text(result, output_style());
-  return Outcome{text, result.diagnostics};
+    return document.text();
+  };
+  const auto text = [&] {
+    return run_text_report(result, output_style()) +
+           (beside ? profile_text(*beside, output_style()) : "") +
+           (reports.print ? timeline_text(result, output_style()) : "");
+  };
+  Outcome outcome = outcome_of(arguments, json, text, result.diagnostics);
+  if (ServedCall* call = ServedCall::current()) call->collect_arrays(result);
+  return outcome;
 }
 
 }  // namespace

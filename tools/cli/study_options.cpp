@@ -3,6 +3,7 @@
 #include <algorithm>
 #include "isa/io/claims.h"
 #include "tools/ascendc/workload/short_form.h"
+#include "tools/cli/served_call.h"
 #include "tools/crosscheck/cuda_checker.h"
 
 namespace vusim {
@@ -39,6 +40,7 @@ Expected<Study> read_study(const Arguments& arguments, const std::vector<std::st
     };
     study.jobs = 1;  // so that one vusim-cuda serves the whole sweep
   }
+  if (const ServedCall* call = ServedCall::current()) call->attach_to(study);
   return study;
 }
 

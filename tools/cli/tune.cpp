@@ -46,9 +46,9 @@ Expected<Outcome> execute_tune(const Arguments& arguments) {
   if (const std::optional<std::string> path = arguments.value(kCsvOption)) {
     if (auto error = write_file(*path, tuning_csv(*tuning))) tuning->diagnostics.push_back(*error);
   }
-  return Outcome{arguments.has(kJsonOption) ? tuning_json(*tuning).text()
-                                            : tuning_text(*tuning, output_style()),
-                 tuning->diagnostics};
+  return outcome_of(
+      arguments, [&] { return tuning_json(*tuning).text(); },
+      [&] { return tuning_text(*tuning, output_style()); }, tuning->diagnostics);
 }
 
 }  // namespace

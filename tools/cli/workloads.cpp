@@ -7,6 +7,7 @@
 
 #include "tools/ascendc/workload/short_form.h"
 #include "tools/cli/plan_options.h"
+#include "tools/cli/served_call.h"
 #include "tools/cli/shipped.h"
 #include "tools/plan/search/planner.h"
 
@@ -62,8 +63,14 @@ Workload plan_workload(const std::string& word, const Chip& chip) {
   return workload;
 }
 
+const std::string* served_text(const std::string& name) {
+  const ServedCall* call = ServedCall::current();
+  return call != nullptr ? call->text_of(name) : nullptr;
+}
+
 Expected<Workload> program_workload(const Arguments& arguments, const ProgramFile& file) {
-  Expected<Source> source = parse_file(file.path);
+  const std::string* text = served_text(file.name);
+  Expected<Source> source = text != nullptr ? parse_text(file.name, *text) : parse_file(file.path);
   if (!source) return source.errors();
   if (source->kernel_line && arguments.has(abi::kNoSourceOption)) {
     return refuse_source(*source->kernel_line);
@@ -94,6 +101,10 @@ Expected<std::vector<Workload>> read_workloads(const Arguments& arguments,
   };
   for (std::size_t index = 0; index < words.size(); ++index) {
     if (abi::is_kernel_argument(words[index])) continue;
+    if (served_text(words[index]) != nullptr) {
+      add_file(index, {.name = words[index]});
+      continue;
+    }
     const Expected<std::vector<ProgramFile>> found = find_programs(words[index]);
     if (found) {
       for (const ProgramFile& file : *found) add_file(index, file);

@@ -1,4 +1,5 @@
 vusim_test(vusim_api_test vusim_api PkgConfig::SYSTEMC)
+add_dependencies(vusim_api_test vusim)
 
 # SystemC frees a thread's stack without unwinding it, and AddressSanitizer misreads the next stack
 # in that place. So each test that has threads gets a process of its own.

@@ -144,6 +144,11 @@ class ProgramWriter {
     };
     if (takes_buffer(parameter) && starts_with(kDeclaration)) return declare(index, *value);
     if (files_.has(name)) return declare_from_file(index);
+    if (starts_with(kDeclaration) && find_data_type(value->substr(0, value->find('[')))) {
+      errors_.push_back(usage_error(fmt::format("the kernel's parameter {} takes no buffer", name),
+                                    fmt::format("give {} {}", name, expected_value(parameter))));
+      return {};
+    }
     if (value.value_or("").empty()) {
       errors_.push_back(
           usage_error(fmt::format("the kernel's parameter {} has no value", name),
@@ -180,8 +185,8 @@ class ProgramWriter {
     std::string name = vasm::is_reserved(own) || own == "null" ? own + "_" : own;
     true_names[name] = own;
     const bool is_input = files_.has(own) || read_by_formulas_.contains(own);
-    const bool has_data = std::regex_search(
-        declaration, std::regex(R"(= *(\{|(random|fill|iota) *\())", std::regex::icase));
+    static const std::regex kData(R"(= *(\{|(random|fill|iota) *\())", std::regex::icase);
+    const bool has_data = std::regex_search(declaration, kData);
     const bool is_local = kernel_.parameters[index].kind == ParameterKind::Local;
     lines_.push_back(fmt::format(".{} {} {} {}", is_input || has_data ? "in" : "out", name,
                                  is_local ? "ub" : "gm", declaration));

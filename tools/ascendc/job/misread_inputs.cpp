@@ -20,11 +20,11 @@ struct TypeUse {
   std::set<DataType> computed_on;
 };
 
-TypeUse type_use_of(const Trace& trace) {
+TypeUse type_use_of(const Trace& trace, Role role) {
   TypeUse use;
   for (const OpList& ops : trace.cores) {
     for (const Op& op : ops.stored()) {
-      const Operand& source = op[Role::Src0];
+      const Operand& source = op[role];
       if (is_vector(op.opcode)) use.computed_on.insert(element_type(op));
       if (source.space != Space::Gm) continue;
       const BufferId id = source.buffer == BufferId::Raw
@@ -55,24 +55,24 @@ std::optional<Code> judge(const TypeUse& use, DataType given, DataType read) {
 
 }  // namespace
 
-Diagnostics find_misread_inputs(const Trace& trace, const std::vector<BufferId>& given) {
+Diagnostics find_misread_inputs(const Trace& trace, const std::vector<BufferId>& given, Role role) {
   if (given.empty()) return {};
-  const TypeUse use = type_use_of(trace);
+  const TypeUse use = type_use_of(trace, role);
   Diagnostics found;
   for (const BufferId id : given) {
     const auto reads = use.reads.find(id);
     if (reads == use.reads.end() || reads->second.has_own_type) continue;
     const Buffer& buffer = trace[id];
     const Op& op = *reads->second.first;
-    const DataType read = element_type(op);
+    const DataType read = op[role].type;
     const std::optional<Code> code = judge(use, buffer.type, read);
     if (!code) continue;
-    found.push_back(
-        diagnose(*code, trace[op.site],
-                 fmt::format("{} is given as {}, but the kernel reads its bytes as {}", buffer.name,
-                             name_of(buffer.type), name_of(read)),
-                 fmt::format("give it as {}; a file is converted to a declared type, as in '{}={}'",
-                             name_of(read), buffer.name, type_and_shape(read, buffer.shape))));
+    found.push_back(diagnose(
+        *code, trace[op.site],
+        fmt::format("{} is given as {}, but the kernel {} its bytes as {}", buffer.name,
+                    name_of(buffer.type), role == Role::Dst ? "writes" : "reads", name_of(read)),
+        fmt::format("give it as {}; a file is converted to a declared type, as in '{}={}'",
+                    name_of(read), buffer.name, type_and_shape(read, buffer.shape))));
   }
   return found;
 }

@@ -9,6 +9,8 @@
 namespace vusim::abi {
 
 // A finding for each of the `given` buffers whose bytes the kernels only read as another type.
-Diagnostics find_misread_inputs(const Trace& trace, const std::vector<BufferId>& given);
+// With `Role::Dst`, for each that they write so.
+Diagnostics find_misread_inputs(const Trace& trace, const std::vector<BufferId>& given,
+                                Role role = Role::Src0);
 
 }  // namespace vusim::abi

@@ -17,6 +17,7 @@
 #include <algorithm>
 #include <map>
 #include "tools/ascendc/job/messages.h"
+#include "tools/ascendc/job/unchanged.h"
 #include "tools/ascendc/runtime/job_run.h"
 #include "tools/ascendc/runtime/operator_host.h"
 #include "tools/ascendc/runtime/scalar_meter.h"
@@ -51,6 +52,7 @@ class WorkerSession final : public Session {
       run_host(libraries_[calls.front().sources_above - 1]);
     } else {
       reply.recorded = run_job(request_.job, libraries_);
+      drop_unchanged(reply.recorded, request_.job);
     }
     append(reply.recorded.findings, std::exchange(findings_, {}));
     reply.last = damaged || !unload_libraries();

@@ -7,6 +7,7 @@
 
 #include "isa/diagnostics/spelling.h"
 #include "isa/diagnostics/wording.h"
+#include "tools/ascendc/job/unchanged.h"
 #include "tools/ascendc/workload/operator_launch.h"
 #include "tools/ascendc/workload/worker.h"
 
@@ -74,7 +75,9 @@ Recorded run_in_worker(const Job& job, const Words& options) {
   const Expected<Words> libraries = library_paths(job.launches, options);
   if (!libraries) return {.findings = libraries.errors()};
   const Place place = place_of((*job.launches.sites)[job.launches.calls.front().site]);
-  return ask_worker({*libraries, job}, place).recorded;
+  Recorded recorded = ask_worker({*libraries, job}, place).recorded;
+  restore_unchanged(recorded, job);
+  return recorded;
 }
 
 class KernelExecutor final : public JobExecutor {

@@ -16,6 +16,10 @@ const Expected<cc::CachedLibrary>& library_of(const KernelSource& source, const 
                                               const Words& functions,
                                               cc::Product product = cc::Product::Library);
 
+// For a process that outlives edits: drops the errors, and the libraries whose sources may have
+// changed.
+void forget_changed_libraries();
+
 // Ties errors that have no line to the one that names the source.
 Diagnostics named_at(Diagnostics errors, const Site& site);
 

@@ -23,6 +23,11 @@ struct OpenOperator {
   std::map<std::string, Expected<cc::OperatorFolder::Kernel>> kernels;  // by the file asked for
 };
 
+auto& open_operators() {
+  static std::map<std::pair<std::string, Words>, Expected<OpenOperator>> known;
+  return known;
+}
+
 Expected<OpenOperator> open_operator(const std::string& path, const Words& options) {
   Expected<cc::OperatorFolder> folder = cc::OperatorFolder::open(path);
   if (!folder) return folder.errors();
@@ -118,12 +123,14 @@ void bind_operands(Result& result, KernelLaunch& launch, const TilingAnswer& ans
 
 }  // namespace
 
+void forget_operators() { open_operators().clear(); }
+
 Diagnostics resolve_operator(Result& result, const SimOptions& sim, const Words& options) {
   Launches& launches = result.program.launches;
   KernelSource& source = launches.sources.front();
   const Site& site = (*launches.sites)[source.site];
   const std::string path = source.file.starts_with('/') ? source.file : source.folder + source.file;
-  static std::map<std::pair<std::string, Words>, Expected<OpenOperator>> known;
+  auto& known = open_operators();
   auto entry = known.find({path, options});
   if (entry == known.end())
     entry = known.emplace(std::pair(path, options), open_operator(path, options)).first;

@@ -11,4 +11,7 @@ namespace vusim::abi {
 [[nodiscard]] Diagnostics resolve_operator(Result& result, const SimOptions& sim,
                                            const Words& options);
 
+// For a process that outlives edits: folders are read again.
+void forget_operators();
+
 }  // namespace vusim::abi

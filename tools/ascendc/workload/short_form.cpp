@@ -46,6 +46,12 @@ std::vector<std::string> common_options(const Arguments& arguments) {
   return options;
 }
 
+std::vector<std::string> functions_of(const Launches& launches) {
+  std::vector<std::string> functions;
+  for (const KernelLaunch& launch : launches.calls) functions.push_back(launch.function);
+  return functions;
+}
+
 }  // namespace
 
 OptionGroup kernel_options() {
@@ -82,7 +88,7 @@ ShortForm::ShortForm(const Arguments& arguments, const std::vector<std::string>&
   std::ranges::copy_if(words, std::back_inserter(values_), is_kernel_argument);
 }
 
-Expected<std::vector<Workload>> ShortForm::workloads(std::size_t index, const std::string& path) {
+KernelCall ShortForm::call_of(std::size_t index, const std::string& path) const {
   KernelCall call(words_[index], arguments_);
   call.file = path;
   call.params = params_;
@@ -93,6 +99,18 @@ Expected<std::vector<Workload>> ShortForm::workloads(std::size_t index, const st
     }
   }
   call.values = values_;
+  return call;
+}
+
+Expected<SourceContents> ShortForm::describe(std::size_t index, const std::string& path) const {
+  const Expected<Launches> bare =
+      without_arguments(call_of(index, path), arguments_.values(kKernelOption));
+  if (!bare) return bare.errors();
+  return describe_source(bare->sources.front(), common_options(arguments_), functions_of(*bare));
+}
+
+Expected<std::vector<Workload>> ShortForm::workloads(std::size_t index, const std::string& path) {
+  KernelCall call = call_of(index, path);
   std::set<std::string> given;
   for (std::size_t own = index + 1; own < words_.size() && is_kernel_argument(words_[own]); ++own) {
     const std::string name = words_[own].substr(0, words_[own].find('='));
@@ -107,8 +125,7 @@ Expected<std::vector<Workload>> ShortForm::workloads(std::size_t index, const st
   const std::vector<std::string>& names = arguments_.values(kKernelOption);
   const Expected<Launches> bare = without_arguments(call, names);
   if (!bare) return bare.errors();
-  std::vector<std::string> functions;
-  for (const KernelLaunch& launch : bare->calls) functions.push_back(launch.function);
+  const std::vector<std::string> functions = functions_of(*bare);
   const Expected<SourceContents> contents =
       describe_source(bare->sources.front(), common_options(arguments_), functions);
   if (!contents) return contents.errors();

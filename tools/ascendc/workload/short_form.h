@@ -6,6 +6,7 @@
 
 #include "sim/run/workload.h"
 #include "tools/ascendc/job/kernel_program.h"
+#include "tools/ascendc/workload/kernel_executor.h"
 
 namespace vusim::abi {
 
@@ -31,11 +32,15 @@ class ShortForm {
   // One for each kernel that is asked for in the file `path`, which `words[index]` names. The ARGs
   // right behind that word overrule the others.
   Expected<std::vector<Workload>> workloads(std::size_t index, const std::string& path);
+  // Compiles that file, and tells of the kernels that are asked for, or else of all.
+  [[nodiscard]] Expected<SourceContents> describe(std::size_t index, const std::string& path) const;
   [[nodiscard]] bool has_kernels() const { return !kernels_.empty(); }
   // Once all files are read: the ARGs and options that no kernel took.
   [[nodiscard]] Diagnostics check_all_used() const;
 
  private:
+  [[nodiscard]] KernelCall call_of(std::size_t index, const std::string& path) const;
+
   const Arguments& arguments_;
   const std::vector<std::string>& words_;
   Params params_;

@@ -1,0 +1,13 @@
+// An input that a kernel has left as it was need not travel back from the worker.
+#pragma once
+
+#include "tools/ascendc/job/job.h"
+
+namespace vusim::abi {
+
+bool same_bytes(const Tensor& one, const Tensor& other);
+
+void drop_unchanged(Recorded& recorded, const Job& job);
+void restore_unchanged(Recorded& recorded, const Job& job);
+
+}  // namespace vusim::abi
