@@ -1,6 +1,9 @@
 // `vusim plan`: finds, proves and prints the fastest program for a reduction.
 #include <fmt/core.h>
 
+#include <filesystem>
+#include <sstream>
+
 #include "isa/io/files.h"
 #include "sim/report/run_json.h"
 #include "sim/run/packet.h"
@@ -26,28 +29,67 @@ std::optional<Diagnostic> write_table(const Arguments& arguments,
   return path ? write_file(*path, dispatch_csv(points)) : std::nullopt;
 }
 
+// A formula's Ascend C comes with the program that launches it.
+struct EmittedCode {
+  std::string source;
+  std::string launcher;
+  std::string launcher_path;
+};
+
+EmittedCode emitted_code(const PlanAnswer& answer, const PlanJob& job) {
+  if (job.language != plan::Language::Cpp) return {answer.winner().source};
+  const plan::Plan& winner = answer.winner().plan;
+  EmittedCode code{emit_ascendc(winner, answer.request, job.api)};
+  if (!answer.request.formula) return code;
+  std::filesystem::path path = job.output;
+  const std::string name = path.filename().string();
+  // A device has nothing beside it, and a program cannot quote every name.
+  const bool beside = path.has_extension() && printable(name) == name &&
+                      name.find_first_of("\"\\\n") == std::string::npos;
+  const std::string source_name = beside ? name : plan::function_name(answer.request) + ".asc";
+  code.launcher = launch_program(winner, answer.request, source_name);
+  if (beside) {
+    code.launcher_path = path.replace_extension(".launch.vasm").string();
+    return code;
+  }
+  code.source += fmt::format(
+      "\n// With this file saved as {}, `vusim check` takes this program:\n//\n", source_name);
+  std::istringstream lines(code.launcher);
+  for (std::string line; std::getline(lines, line);) code.source += "//   " + line + "\n";
+  return code;
+}
+
 Expected<Outcome> plan_one(const Arguments& arguments, const PlanJob& job) {
   const bool json = arguments.has(kJsonOption);
   const bool code_only = job.language && job.output.empty() && !json;
   const bool explained = !code_only || arguments.has(kHtmlOption);
   const Expected<PlanAnswer> answer =
-      make_plan(job.request_for(0), explained ? PlanDetail::Explained : PlanDetail::Ranking);
+      make_plan(job.request_for(0), explained ? PlanDetail::Explained : PlanDetail::Ranking,
+                kPlanningBudget, {job.jobs, progress_bar("Checking")});
   if (!answer) return answer.errors();
-  const std::string source = job.language == plan::Language::Cpp
-                                 ? emit_ascendc(answer->winner().plan, answer->request, job.api)
-                                 : answer->winner().source;
+  const EmittedCode code = emitted_code(*answer, job);
+  std::string written = printable(job.output);
   if (!job.output.empty()) {
-    if (std::optional<Diagnostic> error = write_file(job.output, source)) return *error;
+    if (std::optional<Diagnostic> error = write_file(job.output, code.source)) return *error;
   }
-  if (std::optional<Diagnostic> error = write_table(arguments, {dispatch_point(*answer)})) {
-    return *error;
+  if (!code.launcher_path.empty()) {
+    if (auto error = write_file(code.launcher_path, code.launcher)) return *error;
+    written += fmt::format(", and {}, which launches it", printable(code.launcher_path));
   }
+  const bool ranged = !answer->sizes.empty();
+  const std::vector<DispatchPoint> points =
+      ranged ? dispatch_points(*answer) : std::vector{dispatch_point(*answer)};
+  if (std::optional<Diagnostic> error = write_table(arguments, points)) return *error;
   if (auto error = write_page(arguments, [&] { return plan_page(*answer); })) return *error;
-  if (json) return Outcome{plan_json(*answer, source).text() + "\n"};
-  if (code_only) return Outcome{source};
+  if (json) {
+    Json document = plan_json(*answer, code.source);
+    if (!code.launcher.empty()) document.add("launcher", code.launcher);
+    return Outcome{(ranged ? dispatch_json(points, document) : document).text() + "\n"};
+  }
+  if (code_only) return Outcome{code.source};
   return Outcome{plan_text(*answer, output_style()) +
-                 (job.output.empty() ? "For its code, add --emit vasm or --emit ascendc.\n"
-                                     : fmt::format("Wrote {}.\n", printable(job.output)))};
+                 (written.empty() ? "For its code, add --emit vasm or --emit ascendc.\n"
+                                  : fmt::format("Wrote {}.\n", written))};
 }
 
 struct PlannedShape {

@@ -5,19 +5,24 @@
 #include <algorithm>
 
 #include "tools/options/timeline_reports.h"
+#include "tools/plan/formula/read_formula.h"
 
 namespace vusim {
 namespace {
 
-constexpr Option kPlanOp{"OP", "", "sum, max or min", {}, false, true};
-constexpr Option kPlanType{"TYPE", "", "f16 or f32", {}, false, true};
-constexpr Option kPlanShape{
-    "SHAPE", "",    "4096, or 64x1000; a range such as 64:4096:64 gives a dispatch table",
-    {},      false, true};
+constexpr Option kPlanWhat{
+    .name = "WHAT",
+    .help =
+        "OP TYPE SHAPE, where OP is sum, max or min, TYPE is f16 or f32, and SHAPE is 4096 or "
+        "64x1000; or 'NAME = FORMULA' and each input as 'NAME=TYPE[SHAPE]'. A size may be a range "
+        "such as 64:4096:64",
+    .repeats = true,
+    .required = true};
 constexpr Option kPlanAxis{
     "--axis", "0|1", "Reduce down the columns (0) or along the rows (default: the last axis)"};
 constexpr Option kPlanPitch{"--pitch", "N", "Elements from the start of one row to the next"};
-constexpr Option kPlanFrom{"--from", "ub|gm", "The memory that holds x and z (default: ub)"};
+constexpr Option kPlanFrom{"--from", "ub|gm",
+                           "The memory that holds the inputs and the output (default: ub)"};
 constexpr Option kPlanCores{"--cores", "N", "Use up to N cores, with --from gm (default: 1)"};
 constexpr Option kPlanScratch{"--scratch", "BYTES",
                               "The most Unified Buffer that the plan may take besides x and z"};
@@ -60,16 +65,26 @@ std::optional<Diagnostic> read_shapes(PlanJob& job, const std::string& text) {
 }
 
 std::optional<Diagnostic> read_reduction(PlanJob& job, const Arguments& arguments) {
-  const std::string op_name = arguments.value(kPlanOp).value();
-  const std::string type_name = arguments.value(kPlanType).value();
+  const std::vector<std::string>& words = arguments.values(kPlanWhat);
+  if (words.size() != 3) {
+    return usage_error(words.size() > 3
+                           ? fmt::format("unexpected argument '{}'", words[3])
+                           : fmt::format("{} is missing", words.size() == 1 ? "TYPE" : "SHAPE"),
+                       "write OP TYPE SHAPE, as in sum f32 4096, or a formula in quotes, as in "
+                       "'y = mean(x, axis=1)' 'x=f16[64,512]'");
+  }
+  const std::string& op_name = words[0];
+  const std::string& type_name = words[1];
   const std::optional<ReduceOp> op = find_reduce_op(op_name);
-  if (!op)
-    return usage_error(fmt::format("'{}' is not a reduction", op_name), "use sum, max or min");
+  if (!op) {
+    return usage_error(fmt::format("'{}' is not a reduction", op_name),
+                       "use sum, max or min, or a formula, as in 'y = mean(x)' 'x=f32[4096]'");
+  }
   const std::optional<DataType> type = find_data_type(type_name);
   if (!type) return usage_error(fmt::format("'{}' is not a type", type_name), "use f16 or f32");
   job.request.op = *op;
   job.request.type = *type;
-  if (auto error = read_shapes(job, arguments.value(kPlanShape).value())) return error;
+  if (auto error = read_shapes(job, words[2])) return error;
   // A vector's only axis is its last, whatever it is called.
   job.request.axis = job.shapes.front().matrix && arguments.value(kPlanAxis) == "0" ? 0 : 1;
   return std::nullopt;
@@ -96,6 +111,20 @@ Diagnostics read_limits(PlanRequest& request, const Arguments& arguments) {
   return {};
 }
 
+Diagnostics read_formula(PlanJob& job, const Arguments& arguments) {
+  if (arguments.has(kPlanAxis)) {
+    return {usage_error("--axis is for OP TYPE SHAPE",
+                        "write it in the formula, as in sum(x, axis=0)")};
+  }
+  const std::vector<std::string>& words = arguments.values(kPlanWhat);
+  Expected<PlanRequest> request =
+      plan::read_formula(job.request, words.front(), {words.begin() + 1, words.end()});
+  if (!request) return request.errors();
+  job.request = std::move(*request);
+  job.shapes = {job.request.shape};
+  return {};
+}
+
 bool names_cpp_file(std::string_view path) {
   return std::ranges::any_of(std::array{".h", ".hpp", ".cpp", ".cc", ".asc"},
                              [&](const char* ending) { return path.ends_with(ending); });
@@ -113,8 +142,10 @@ std::optional<Diagnostic> read_code_options(PlanJob& job, const Arguments& argum
     return usage_error("-o needs a file name", "give one, or leave out -o to print the code");
   }
   if (job.table && job.language) {
-    return usage_error("code is emitted for one shape at a time",
-                       "give one shape; with --json, each point of a table has its .vasm text");
+    return usage_error(
+        "code is emitted for one shape at a time",
+        "give one shape; or, for one kernel that takes the size at run time, a formula "
+        "such as 'z = sum(x)' 'x=f32[64:4096:64]'");
   }
   return std::nullopt;
 }
@@ -124,11 +155,18 @@ std::optional<Diagnostic> read_code_options(PlanJob& job, const Arguments& argum
 Usage plan_usage() {
   return {
       "plan",
-      "Find the fastest correct program for a reduction",
+      "Find the fastest correct program for a reduction or a formula",
       "Searches chains of reduction stages with the timing model as the judge, proves the winner "
       "and prints it beside the runners-up, the vendor's rule and a lower bound.\n"
-      "The plan's input is x. Its output z is dense, one-dimensional and in the same memory.",
-      {{"Arguments", {kPlanOp, kPlanType, kPlanShape}},
+      "For OP TYPE SHAPE, the input is x, and the output z is dense, one-dimensional and in the "
+      "same "
+      "memory; a range gives a dispatch table.\n"
+      "A formula is written as in .expect: elementwise work on up to four inputs, and sum, mean, "
+      "var, "
+      "max, min, argmax or argmin along one axis. The output has the first input's type unless it "
+      "is "
+      "declared too. A range gives one kernel that takes that size at run time.",
+      {{"Arguments", {kPlanWhat}},
        {"The reduction",
         {kPlanAxis, kPlanPitch, kPlanFrom, kPlanCores, kPlanScratch, kPlanInPlace, kPlanAccumulate,
          kPlanDeterministic}},
@@ -137,7 +175,8 @@ Usage plan_usage() {
        chip_options(),
        report_options({kCsvOption, kHtmlOption})},
       {"vusim plan sum f32 4096", "vusim plan max f32 64x1000 --in-place --emit ascendc",
-       "vusim plan sum f16 64:4096:64", "vusim plan sum f32 1000000 --from gm --cores 48"}};
+       "vusim plan sum f16 64:4096:64", "vusim plan sum f32 1000000 --from gm --cores 48",
+       "vusim plan 'y = max(abs(x), axis=1)' 'x=bf16[64,4096]' --from gm --cores 48"}};
 }
 
 Expected<PlanJob> read_plan_job(const Arguments& arguments) {
@@ -145,8 +184,12 @@ Expected<PlanJob> read_plan_job(const Arguments& arguments) {
   if (!settings) return settings.errors();
   PlanJob job{.request = {.chip = settings->sim.chip, .seed = settings->sim.seed},
               .jobs = settings->jobs};
-  if (std::optional<Diagnostic> error = read_reduction(job, arguments)) return *error;
   if (Diagnostics errors = read_limits(job.request, arguments); !errors.empty()) return errors;
+  if (arguments.values(kPlanWhat).front().find_first_of("=(") != std::string::npos) {
+    if (Diagnostics errors = read_formula(job, arguments); !errors.empty()) return errors;
+  } else if (std::optional<Diagnostic> error = read_reduction(job, arguments)) {
+    return *error;
+  }
   if (std::optional<Diagnostic> error = read_code_options(job, arguments)) return *error;
   return job;
 }

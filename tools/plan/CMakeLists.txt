@@ -1,3 +1,4 @@
 add_subdirectory(code)
+add_subdirectory(formula)
 add_subdirectory(search)
 add_subdirectory(report)

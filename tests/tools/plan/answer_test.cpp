@@ -82,8 +82,8 @@ TEST(PlanAnswer, SaysWhenTheWinRestsOnAnAssumption) {
   const Sensitivity& change = answer.sensitivities.front();
   PlanRequest other = answer.request;
   other.chip = *other.chip.with(change.parameter, change.other);
-  EXPECT_LE(planned_cycles(other), change.winner_cycles.count());
-  EXPECT_LT(change.winner_cycles, change.our_cycles);
+  EXPECT_LE(planned_cycles(other), change.rival_cycles.count());
+  EXPECT_LT(change.rival_cycles, change.our_cycles);
   EXPECT_THAT(plan_text(answer), HasSubstr("The win depends on " + change.parameter));
 }
 

@@ -55,7 +55,7 @@ std::string call_of(const PlanAnswer& answer, std::string_view before, std::stri
   std::vector<std::string> names;
   for (const Buffer& buffer : answer.winner().plan.buffers) {
     names.push_back(buffer.name);
-    const std::string_view type = plan::cpp_type(buffer.type);
+    const std::string type = plan::cpp_type(buffer.type);
     const std::int64_t elements = buffer.bytes.size() / size_of(buffer.type);
     if (buffer.space == Space::Ub) {
       text += fmt::format("  LocalTensor<{}> {}(TPosition::VECCALC, {}, {});\n", type, buffer.name,

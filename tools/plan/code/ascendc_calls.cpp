@@ -4,7 +4,9 @@
 
 #include <cmath>
 
+#include <algorithm>
 #include "sim/report/text.h"
+#include "tools/plan/code/layout.h"
 
 namespace vusim::plan {
 namespace {
@@ -21,8 +23,18 @@ class CallWriter {
 
   [[nodiscard]] std::string text() const {
     if (is_reduction(op_.opcode)) return reduction();
-    if (is_vector(op_.opcode)) return elementwise();
+    if (uses_mask(op_.opcode) && instruction(op_.opcode).family != Family::Select) {
+      return elementwise();
+    }
     switch (op_.opcode) {
+      case Opcode::Brcb:
+        return fmt::format("Brcb({}, {}, {{1, 8}})", operands(), repeats());
+      case Opcode::Compare:
+      case Opcode::CompareScalar:
+        return comparison();
+      case Opcode::Select:
+      case Opcode::SelectScalar:
+        return selection();
       case Opcode::DataCopy:
         return local_copy();
       case Opcode::DataCopyPad:
@@ -48,10 +60,32 @@ class CallWriter {
 
   [[nodiscard]] std::string operands() const {
     std::vector<std::string> tensors;
-    for (const Role role : {Role::Dst, Role::Src0, Role::Src1}) {
+    for (const Role role : {Role::Dst, Role::Bits, Role::Src0, Role::Src1}) {
       if (has_operand(op_.opcode, role)) tensors.push_back(tensor(role));
     }
+    if (std::ranges::count(instruction(op_.opcode).arguments, Argument::Scalar) > 0) {
+      tensors.push_back(scalar());
+    }
     return join(tensors, ", ");
+  }
+
+  [[nodiscard]] std::string repeats() const {
+    return call_.field(Field::Repeat).text(Language::Cpp);
+  }
+
+  [[nodiscard]] std::string comparison() const {
+    constexpr std::array<std::string_view, 6> kModes{"LT", "GT", "EQ", "LE", "GE", "NE"};
+    const bool renamed = op_.opcode == Opcode::CompareScalar && api_ == Api::New;
+    const Expr count = call_.field(Field::Repeat) * repeat_lanes(element_type(op_));
+    return fmt::format("{}({}, CMPMODE::{}, {})", renamed ? "Compares" : name_, operands(),
+                       kModes[op_.mode], count.text(Language::Cpp));
+  }
+
+  // The vendor's Select sets the mask whatever `isSetMask` says.
+  [[nodiscard]] std::string selection() const {
+    return fmt::format("Select({}, SELMODE::VSEL_TENSOR_{}_MODE, {})", operands(),
+                       op_.opcode == Opcode::Select ? "TENSOR" : "SCALAR",
+                       call_.argument.text(Language::Cpp));
   }
 
   // The block strides of all the operands, then their repeat strides.
@@ -66,23 +100,28 @@ class CallWriter {
   }
 
   [[nodiscard]] std::string scalar() const {
-    const double value = decode(scalar_type(op_), op_.scalar);
-    const std::string number = std::isinf(value)
-                                   ? fmt::format("{}__builtin_inff()", value < 0 ? "-" : "")
-                                   : fmt::format("{:.1f}f", value);
+    if (call_.scalar)
+      return fmt::format("static_cast<float>({})", call_.scalar->text(Language::Cpp));
+    const auto value = static_cast<float>(decode(scalar_type(op_), op_.scalar));
+    std::string number = fmt::format("{}", value);
+    number += number.find_first_of(".e") == std::string::npos ? ".0f" : "f";
+    if (std::isinf(value)) number = fmt::format("{}__builtin_inff()", value < 0 ? "-" : "");
+    if (std::isnan(value)) number = "__builtin_nanf(\"\")";
     return scalar_type(op_) == DataType::F32 ? number
                                              : fmt::format("static_cast<half>({})", number);
   }
 
   [[nodiscard]] std::string elementwise() const {
     std::string arguments = operands();
-    if (op_.opcode == Opcode::Cast) arguments += ", RoundMode::CAST_NONE";
-    if (op_.opcode == Opcode::Axpy || op_.opcode == Opcode::Duplicate) arguments += ", " + scalar();
+    if (op_.opcode == Opcode::Cast) {
+      arguments += op_.mode_as<RoundMode>() == RoundMode::None ? ", RoundMode::CAST_NONE"
+                                                               : ", RoundMode::CAST_RINT";
+    }
     const std::string types = has_two_types(op_.opcode)
                                   ? fmt::format("{}, {}", cpp_type(op_[Role::Dst].type), type_)
-                                  : std::string(type_);
+                                  : type_;
     return fmt::format("{}<{}, false>({}, MASK_PLACEHOLDER, {}, {})", name_, types, arguments,
-                       op_.repeat,
+                       repeats(),
                        op_.opcode == Opcode::Duplicate ? strides() : "{" + strides() + "}");
   }
 
@@ -98,8 +137,8 @@ class CallWriter {
         "{}, {}, {}{}", op_[Role::Dst].repeat_stride, op_[Role::Src0].block_stride,
         op_[Role::Src0].repeat_stride, whole && !sums ? ", ReduceOrder::ORDER_ONLY_VALUE" : "");
     const std::string counts = api_ == Api::Old && !whole
-                                   ? fmt::format("{}, MASK_PLACEHOLDER", op_.repeat)
-                                   : fmt::format("MASK_PLACEHOLDER, {}", op_.repeat);
+                                   ? fmt::format("{}, MASK_PLACEHOLDER", repeats())
+                                   : fmt::format("MASK_PLACEHOLDER, {}", repeats());
     if (api_ == Api::Old) {
       return fmt::format("{}<{}, false>({}, {}, {})", name_, type_, operands(), counts, tail);
     }
@@ -136,7 +175,7 @@ class CallWriter {
   }
 
   [[nodiscard]] std::string mask() const {
-    const std::string_view type = cpp_type(op_[Role::Src0].type);
+    const std::string type = cpp_type(op_[Role::Src0].type);
     if (op_.mode_as<MaskForm>() == MaskForm::Registers) {
       return fmt::format("SetVectorMask<{}>({:#x}, {:#x})", type, op_.mask.high, op_.mask.low);
     }
@@ -158,12 +197,16 @@ class CallWriter {
   const Op& op_;
   Api api_;
   std::string_view name_;
-  std::string_view type_;
+  std::string type_;
 };
 
 }  // namespace
 
-std::string_view cpp_type(DataType type) { return type == DataType::F16 ? "half" : "float"; }
+std::string cpp_type(DataType type) {
+  if (type == DataType::Bf16) return "bfloat16_t";
+  if (is_float(type)) return type == DataType::F16 ? "half" : "float";
+  return fmt::format("{}int{}_t", is_unsigned(type) ? "u" : "", bits_of(type));
+}
 
 std::vector<std::string> ascendc_calls(const Plan& plan, const Call& call, Api api) {
   if (call.implied) return {};

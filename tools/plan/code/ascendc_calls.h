@@ -9,7 +9,7 @@
 
 namespace vusim::plan {
 
-std::string_view cpp_type(DataType type);
+std::string cpp_type(DataType type);
 // The statements, without their semicolons; none for an operation that an earlier call implies.
 std::vector<std::string> ascendc_calls(const Plan& plan, const Call& call, Api api);
 

@@ -12,18 +12,40 @@ Statement flag_statement(Opcode opcode, Pipe from, Pipe to, Expr id) {
   return statement(std::move(call));
 }
 
-// A loop's first turn stands for all of them.
+std::int64_t count_calls(const Statements& statements, Variables variables);
+
+std::int64_t count_turn(const Statement& loop, Variables variables, std::int64_t turn) {
+  variables.emplace_back(loop.variable, turn);
+  return count_calls(loop.body, std::move(variables));
+}
+
+// A loop's second turn stands for all but the first.
 std::int64_t count_calls(const Statements& statements, Variables variables) {
   std::int64_t count = 0;
   for (const Statement& next : statements) {
     const std::int64_t value = next.value.evaluate(variables);
     if (next.kind == Statement::Kind::Call) ++count;
-    if (!next.variable.empty()) {
-      variables.emplace_back(next.variable, next.kind == Statement::Kind::Let ? value : 0);
-    }
-    if (!next.body.empty()) count += value * count_calls(next.body, variables);
+    if (next.kind == Statement::Kind::Let) variables.emplace_back(next.variable, value);
+    if (next.kind == Statement::Kind::If && value != 0) count += count_calls(next.body, variables);
+    if (next.kind != Statement::Kind::Loop || value < 1) continue;
+    count += count_turn(next, variables, 0);
+    if (value > 1) count += (value - 1) * count_turn(next, variables, 1);
   }
   return count;
+}
+
+void shorten_loops(Statements& statements, Variables variables, std::int64_t calls) {
+  for (Statement& next : statements) {
+    const std::int64_t value = next.value.evaluate(variables);
+    if (next.kind == Statement::Kind::Let) variables.emplace_back(next.variable, value);
+    if (next.kind == Statement::Kind::If && value != 0) shorten_loops(next.body, variables, calls);
+    if (next.kind != Statement::Kind::Loop || value < 1) continue;
+    const std::int64_t each = std::max<std::int64_t>(1, count_turn(next, variables, 0));
+    next.value = smaller(next.value, std::max<std::int64_t>(1, calls / each));
+    if (each <= 2 * calls) continue;
+    variables.emplace_back(next.variable, 0);
+    shorten_loops(next.body, variables, calls);
+  }
 }
 
 }  // namespace
@@ -45,6 +67,15 @@ Expr Call::field(Field which) const {
 Call make_call(Opcode opcode) { return {.op = make_op(opcode)}; }
 
 Statement statement(Call call) { return {.call = std::move(call)}; }
+
+std::vector<Call*> calls_of(Statements& statements) {
+  std::vector<Call*> calls;
+  for (Statement& next : statements) {
+    if (next.kind == Statement::Kind::Call) calls.push_back(&next.call);
+    std::ranges::copy(calls_of(next.body), std::back_inserter(calls));
+  }
+  return calls;
+}
 
 Statement comment(std::string text) {
   return {.kind = Statement::Kind::Comment, .comment = std::move(text)};
@@ -75,7 +106,7 @@ void add_handover(Statements& to, Pipe from, Pipe next, const Expr& id) {
 
 Expr add_let(Statements& to, std::string_view variable, const Expr& value) {
   if (value.constant()) return value;
-  to.push_back({.kind = Statement::Kind::Let, .variable = variable, .value = value});
+  to.push_back({.kind = Statement::Kind::Let, .variable = std::string(variable), .value = value});
   return Expr::variable(variable);
 }
 
@@ -87,7 +118,7 @@ void add_loop(Statements& to, std::string_view variable, const Expr& count, Stat
   if (count.is(0)) return;
   if (count.is(1)) return add(to, std::move(body));
   to.push_back({.kind = Statement::Kind::Loop,
-                .variable = variable,
+                .variable = std::string(variable),
                 .value = count,
                 .body = std::move(body)});
 }
@@ -112,19 +143,43 @@ Buffer make_scratch(std::string name, DataType type, ByteRange bytes) {
                      bytes.begin);
 }
 
+std::string free_name(std::string wanted, const std::function<bool(const std::string&)>& is_taken) {
+  while (is_taken(wanted)) wanted += '_';
+  return wanted;
+}
+
 Bytes Plan::scratch() const {
-  Bytes total;
+  std::vector<ByteRange> ranges;
   for (const Buffer& buffer : buffers) {
     if (buffer.kind == BufferKind::Scratch && buffer.space == Space::Ub) {
-      total += buffer.bytes.size();
+      ranges.push_back(buffer.bytes);
     }
+  }
+  std::ranges::sort(ranges, {}, &ByteRange::begin);
+  Bytes total;
+  Bytes counted;
+  for (const ByteRange& range : ranges) {
+    counted = std::max(counted, range.begin);
+    total += std::max(counted, range.end) - counted;
+    counted = std::max(counted, range.end);
   }
   return total;
 }
 
-std::int64_t Plan::instructions() const { return cores * count_calls(body, {{kCoreVariable, 0}}); }
+std::int64_t Plan::instructions(Variables sizes) const {
+  sizes.emplace_back(kCoreVariable, 0);
+  return cores * count_calls(body, std::move(sizes));
+}
+
+Plan Plan::shortened(Variables sizes, std::int64_t calls) const {
+  Plan start = *this;
+  sizes.emplace_back(kCoreVariable, 0);
+  shorten_loops(start.body, std::move(sizes), calls);
+  return start;
+}
 
 const Buffer& Plan::buffer_of(const Operand& operand) const {
+  if (operand.buffer != BufferId::Raw) return buffers[static_cast<std::size_t>(operand.buffer)];
   return *std::ranges::find_if(buffers, [&](const Buffer& buffer) {
     return buffer.space == operand.space && buffer.bytes.begin <= operand.address &&
            operand.address < buffer.bytes.end;

@@ -7,18 +7,21 @@
 #include <string>
 #include <vector>
 
+#include <functional>
 #include "isa/table/instruction_table.h"
 #include "isa/trace/buffer.h"
 #include "tools/plan/code/expr.h"
 
 namespace vusim::plan {
 
-// One instruction. Each operand's address lies in the buffer that it means; `offsets` add to it.
+// One instruction. Each operand's address lies in the buffer that it means, which it also names if
+// buffers may overlap; `offsets` add to the address.
 struct Call {
   Op op;
-  std::array<Expr, 3> offsets;                 // in elements, by Role
+  std::array<Expr, kRoles.size()> offsets;     // in elements, by Role
   Expr argument;                               // a mask's length, or a flag's id
   std::vector<std::pair<Field, Expr>> fields;  // these replace the ones in `op`
+  std::optional<Expr> scalar;                  // and this replaces its SCALAR
   bool implied = false;  // in Ascend C, the library call before it issues this one too
   std::string waiver;    // "allow bank-conflict", if it loses enough cycles to draw a finding
 
@@ -38,13 +41,15 @@ struct Statement {
   Kind kind = Kind::Call;
   Call call;
   std::string comment;
-  std::string_view variable;  // of a Let or a Loop
-  Expr value;                 // a Let's value, a Loop's count or an If's condition
+  std::string variable;  // of a Let or a Loop
+  Expr value;            // a Let's value, a Loop's count or an If's condition
   Statements body;
 };
 
 Call make_call(Opcode opcode);
 Statement statement(Call call);
+// Every call, in the order in which they are written.
+std::vector<Call*> calls_of(Statements& statements);
 Statement comment(std::string text);
 Statement barrier(Pipe pipe);
 Statement set_flag(Pipe from, Pipe to, Expr id = 0);
@@ -64,6 +69,9 @@ Buffer make_buffer(std::string name, BufferKind kind, Space space, DataType type
                    std::int64_t pitch, Bytes address);
 Buffer make_scratch(std::string name, DataType type, ByteRange bytes);
 
+// A name that `is_taken` does not refuse: `wanted`, with underscores behind it if need be.
+std::string free_name(std::string wanted, const std::function<bool(const std::string&)>& is_taken);
+
 // A stage or another step of a plan, in words.
 struct StepText {
   std::string name;  // "Block"
@@ -75,14 +83,18 @@ struct Plan {
   std::vector<StepText> steps;
   int cores = 1;
   bool sums_atomically = false;
+  bool branches = false;  // `body` is one If for each part of a range of sizes
   std::vector<Buffer> buffers;
   Statements body;
   Cycles cycles;
+  bool extrapolated = false;  // `cycles` comes from the start of the run, as the whole is too long
 
-  // What the ub buffers other than x and z take.
+  // What the plan's own ub buffers take.
   [[nodiscard]] Bytes scratch() const;
   // About how many instructions all the cores issue; core 0, which has most, stands for each.
-  [[nodiscard]] std::int64_t instructions() const;
+  [[nodiscard]] std::int64_t instructions(Variables sizes = {}) const;
+  // For timing only: each outer loop stops after the whole turns that have about so many calls.
+  [[nodiscard]] Plan shortened(Variables sizes, std::int64_t calls) const;
   [[nodiscard]] const Buffer& buffer_of(const Operand& operand) const;
   // Where an operand starts in its buffer, in elements and with the rows' padding counted.
   [[nodiscard]] Expr index_of(const Call& call, Role role) const;

@@ -24,9 +24,17 @@ enum class WithData : std::uint8_t { No, Yes };
 
 VasmListing list_vasm(const Plan& plan, const PlanRequest& request, WithData data);
 
-// The function takes z, x and then the plan's other buffers in their order.
+// The function takes z, x and then the plan's other buffers in their order. That of a formula takes
+// its arguments in their order and then its run-time sizes, and lays out its own scratch.
 std::string emit_ascendc(const Plan& plan, const PlanRequest& request, Api api);
-// "SumF32_4096", "RowMaxF16_64x1000"
+inline bool is_argument(const Buffer& buffer) {
+  return buffer.space == Space::Gm || buffer.kind != BufferKind::Scratch;
+}
+// The `.vasm` program that launches a formula's Ascend C from the file `source`.
+std::string launch_program(const Plan& plan, const PlanRequest& request, std::string_view source);
+// "Block + Whole: 74 cycles in vusim's model of the 910b."
+std::string cycles_sentence(const Plan& plan, const PlanRequest& request);
+// "SumF32_4096", "RowMaxF16_64x1000"; for a formula whose output is y, "compute_y"
 std::string function_name(const PlanRequest& request);
 
 }  // namespace vusim::plan

@@ -5,93 +5,17 @@
 
 #include "sim/report/text.h"
 #include "tools/plan/code/ascendc_calls.h"
+#include "tools/plan/code/cpp_text.h"
 #include "tools/plan/code/layout.h"
 
 namespace vusim::plan {
 namespace {
-
-// The last comma before `limit` among those in the fewest brackets; npos if there is none.
-std::size_t best_comma(std::string_view code, std::size_t limit) {
-  std::size_t best = std::string_view::npos;
-  int least = INT32_MAX;
-  int depth = 0;
-  for (std::size_t index = 0; index < limit; ++index) {
-    const char next = code[index];
-    depth += (next == '(' || next == '{') - (next == ')' || next == '}');
-    if (next != ',' || depth > least || index < limit / 3) continue;
-    best = index;
-    least = depth;
-  }
-  return best;
-}
-
-// `remark` ends the first line, which is the one that a finding names.
-std::string cpp_line(const std::string& indent, std::string code, std::string remark = "") {
-  std::string text;
-  std::string lead = indent;
-  while (std::ssize(lead) + std::ssize(code) + std::ssize(remark) > kPageWidth) {
-    const std::size_t comma = best_comma(code, kPageWidth - lead.size() - remark.size());
-    if (comma == std::string::npos) break;
-    text += lead + code.substr(0, comma + 1) + std::exchange(remark, "") + "\n";
-    code.erase(0, comma + 2);
-    lead = indent + "    ";
-  }
-  return text + lead + code + remark + "\n";
-}
-
-std::string cpp_comment(std::string_view paragraph) {
-  constexpr std::string_view kLead = "// ";
-  const std::string lines = wrap(paragraph, 0, kPageWidth - static_cast<int>(kLead.size()));
-  std::string text;
-  for (const char next : lines) {
-    if (text.empty() || text.back() == '\n') text += kLead;
-    text += next;
-  }
-  return text;
-}
-
-std::string cpp_block(const Plan& plan, const Statements& statements, Api api,
-                      const std::string& indent) {
-  std::string text;
-  for (const Statement& next : statements) {
-    const std::string value = next.value.text(Language::Cpp);
-    const auto nested = [&] {
-      return cpp_block(plan, next.body, api, indent + "  ") + indent + "}\n";
-    };
-    switch (next.kind) {
-      case Statement::Kind::Call:
-        for (const std::string& call : ascendc_calls(plan, next.call, api)) {
-          text += cpp_line(indent, call + ";",
-                           next.call.waiver.empty() ? "" : "  // " + next.call.waiver);
-        }
-        break;
-      case Statement::Kind::Comment:
-        text += fmt::format("{}{}// {}\n", text.empty() ? "" : "\n", indent, next.comment);
-        break;
-      case Statement::Kind::Let:
-        text += fmt::format("{}const int64_t {} = {};\n", indent, next.variable, value);
-        break;
-      case Statement::Kind::Loop:
-        text += fmt::format("{0}for (int64_t {1} = 0; {1} < {2}; ++{1}) {{\n{3}", indent,
-                            next.variable, value, nested());
-        break;
-      case Statement::Kind::If:
-        text += fmt::format("{}if ({}) {{\n{}", indent, value, nested());
-        break;
-    }
-  }
-  return text;
-}
 
 // z first, as in the vendor's interfaces.
 std::vector<Buffer> parameters_of(const Plan& plan) {
   std::vector<Buffer> buffers = plan.buffers;
   std::swap(buffers[0], buffers[1]);
   return buffers;
-}
-
-std::int64_t owned_elements(const Buffer& buffer) {
-  return buffer.bytes.size() / size_of(buffer.type);
 }
 
 std::string layout_comment(const Plan& plan) {
@@ -134,7 +58,7 @@ std::string kernel_entry(const Plan& plan, const std::string& function) {
   }
   for (const Buffer& buffer : parameters_of(plan)) {
     tensors.push_back(buffer.name);
-    const std::string_view type = cpp_type(buffer.type);
+    const std::string type = cpp_type(buffer.type);
     if (buffer.space == Space::Gm) {
       body += fmt::format("  GlobalTensor<{}> {};\n", type, buffer.name);
       body += cpp_line("  ", fmt::format("{0}.SetGlobalBuffer(reinterpret_cast<__gm__ {1}*>("
@@ -157,6 +81,7 @@ std::string kernel_entry(const Plan& plan, const std::string& function) {
 }  // namespace
 
 std::string function_name(const PlanRequest& request) {
+  if (request.formula) return "compute_" + request.formula->output().name;
   const std::string_view axis = !request.shape.matrix ? "" : request.axis == 1 ? "Row" : "Column";
   const std::string_view whole = name_of(whole_opcode(request.op));
   return fmt::format("{}{}F{}_{}", axis, whole.substr(sizeof "WholeReduce" - 1),
@@ -164,6 +89,7 @@ std::string function_name(const PlanRequest& request) {
 }
 
 std::string emit_ascendc(const Plan& plan, const PlanRequest& request, Api api) {
+  if (request.formula) return formula_kernel(plan, request, api);
   std::vector<std::string> parameters;
   for (const Buffer& buffer : parameters_of(plan)) {
     parameters.push_back(fmt::format("const AscendC::{}Tensor<{}>& {}",
@@ -173,8 +99,7 @@ std::string emit_ascendc(const Plan& plan, const PlanRequest& request, Api api) 
   const std::string function = function_name(request);
   std::string text = "#include \"kernel_operator.h\"\n\n";
   text += cpp_comment(describe(request) + ".");
-  text += cpp_comment(fmt::format("{}: {} cycles in vusim's model of the {}.", plan.name,
-                                  plan.cycles.count(), request.chip.name()));
+  text += cpp_comment(cycles_sentence(plan, request));
   text += "//\n" + layout_comment(plan) + contract_comment(plan, request);
   text += cpp_line(
       "", fmt::format("__aicore__ inline void {}({}) {{", function, join(parameters, ", ")));

@@ -3,23 +3,57 @@
 #include <algorithm>
 
 #include "isa/asm/number_printer.h"
+#include "sim/report/text.h"
 #include "tools/plan/code/emit.h"
 
 namespace vusim::plan {
 namespace {
 
-std::string vasm_declaration(const Buffer& buffer) {
+// A formula's own tensors have their dimensions, and perhaps their data, from the request.
+std::string vasm_declaration(const Buffer& buffer, const PlanRequest& request) {
   constexpr std::array<std::string_view, 3> kDirectives{".in ", ".out", ".buf"};
   const Shape& shape = buffer.shape;
+  const FormulaTensor* tensor = request.formula ? request.formula->find(buffer.name) : nullptr;
+  const std::string dimensions = tensor != nullptr ? request.formula->dimensions_text(*tensor)
+                                 : shape.matrix ? fmt::format("{}, {}", shape.rows, shape.columns)
+                                                : std::to_string(shape.columns);
   std::string text =
-      fmt::format("{} {} {} {}[{}{}]", kDirectives[static_cast<int>(buffer.kind)], buffer.name,
-                  name_of(buffer.space), name_of(buffer.type),
-                  shape.matrix ? fmt::format("{}, ", shape.rows) : "", shape.columns);
-  if (shape.matrix && buffer.pitch != shape.columns) text += fmt::format(" pitch={}", buffer.pitch);
+      fmt::format("{} {} {} {}[{}]", kDirectives[static_cast<int>(buffer.kind)], buffer.name,
+                  name_of(buffer.space), name_of(buffer.type), dimensions);
+  if (shape.matrix &&
+      (tensor != nullptr ? tensor->pitch.has_value() : buffer.pitch != shape.columns)) {
+    text += fmt::format(" pitch={}", buffer.pitch);
+  }
   if (buffer.space == Space::Ub || buffer.bytes.begin > Bytes{0}) {
     text += fmt::format(" @ {:#x}", buffer.bytes.begin.count());
   }
+  if (tensor != nullptr && buffer.kind == BufferKind::Input && !tensor->data.empty()) {
+    text += " = " + tensor->data;
+  }
   return text + "\n";
+}
+
+// The sizes that are given at run time, each with the largest as its default.
+std::string size_parameters(const FormulaRequest& formula) {
+  std::string text;
+  for (const AxisSize& size : formula.run_time_sizes()) {
+    text += fmt::format(".param {0} = {2}\n.require {0} >= {1} && {0} <= {2}\n", size.name,
+                        size.least(), size.most());
+  }
+  return text;
+}
+
+std::string expectation(const PlanRequest& request) {
+  if (request.formula) return fmt::format(".expect {}\n", request.formula->equation());
+  return fmt::format(".expect z = {}(x{})\n", name_of(request.op),
+                     request.shape.matrix ? fmt::format(", axis={}", request.axis) : "");
+}
+
+std::string heading(const Plan& plan, const PlanRequest& request) {
+  std::string text =
+      fmt::format("; {}.\n; {}\n", describe(request), cycles_sentence(plan, request));
+  if (request.formula) text += size_parameters(*request.formula);
+  return plan.cores > 1 ? text + fmt::format(".cores {}\n", plan.cores) : text;
 }
 
 class VasmWriter {
@@ -83,6 +117,7 @@ class VasmWriter {
     const Op& op = call.op;
     switch (argument) {
       case Argument::Scalar:
+        if (call.scalar) return call.scalar->text(Language::Vasm);
         return op.scalar_register == kNoRegister ? vasm::print_element(scalar_type(op), op.scalar)
                                                  : fmt::format("s{}", op.scalar_register);
       case Argument::ResultRegister:
@@ -132,19 +167,38 @@ class VasmWriter {
 
 }  // namespace
 
+std::string cycles_sentence(const Plan& plan, const PlanRequest& request) {
+  const bool ranged = request.formula && !request.formula->run_time_sizes().empty();
+  return fmt::format("{}: {}{} cycles{} in vusim's model of the {}.", plan.name,
+                     plan.extrapolated ? "about " : "", plan.cycles.count(),
+                     ranged ? " at the largest size" : "", request.chip.name());
+}
+
+std::string launch_program(const Plan& plan, const PlanRequest& request, std::string_view source) {
+  std::string text = fmt::format("; Launches {}.\n{}", describe(request),
+                                 size_parameters(request.formula.value()));
+  std::string path;
+  for (const char next : source) path.append(next == '{' ? 2 : 1, next);
+  text += fmt::format(".source \"{}\"\n.cores {}\n", path, plan.cores);
+  std::vector<std::string> arguments;
+  for (const Buffer& buffer : plan.buffers) {
+    if (!is_argument(buffer)) continue;
+    text += vasm_declaration(buffer, request);
+    arguments.push_back(buffer.name);
+  }
+  for (const AxisSize& size : request.formula->run_time_sizes()) arguments.push_back(size.name);
+  return text + expectation(request) +
+         fmt::format(".launch {}({})\n", function_name(request), join(arguments, ", "));
+}
+
 VasmListing list_vasm(const Plan& plan, const PlanRequest& request, WithData data) {
   VasmWriter writer(plan);
-  writer.write(fmt::format("; {}.\n; {}: {} cycles in vusim's model of the {}.\n",
-                           describe(request), plan.name, plan.cycles.count(), request.chip.name()));
-  if (plan.cores > 1) writer.write(fmt::format(".cores {}\n", plan.cores));
+  writer.write(heading(plan, request));
   for (Buffer buffer : plan.buffers) {
     if (data == WithData::No) buffer.kind = BufferKind::Scratch;
-    writer.write(vasm_declaration(buffer));
+    writer.write(vasm_declaration(buffer, request));
   }
-  if (data == WithData::Yes) {
-    writer.write(fmt::format(".expect z = {}(x{})\n", name_of(request.op),
-                             request.shape.matrix ? fmt::format(", axis={}", request.axis) : ""));
-  }
+  if (data == WithData::Yes) writer.write(expectation(request));
   writer.write("\n");
   writer.write_block(plan.body, "");
   return writer.take_listing();

@@ -8,7 +8,7 @@
 namespace vusim::plan {
 
 struct Expr::Node {
-  std::string_view variable;  // empty for an operation
+  std::string variable;  // empty for an operation
   Operator op = Operator::Add;
   Expr left;
   Expr right;
@@ -25,8 +25,14 @@ constexpr int kTightest = 4;
 
 Spelling spelling_of(Operator op) {
   switch (op) {
+    case Operator::LogicalAnd:
+      return {"&&", 0};
     case Operator::Equal:
       return {"==", 1};
+    case Operator::Less:
+      return {"<", 1};
+    case Operator::LessEqual:
+      return {"<=", 1};
     case Operator::Add:
       return {"+", 2};
     case Operator::Subtract:
@@ -43,6 +49,10 @@ Spelling spelling_of(Operator op) {
 }
 
 std::int64_t compute(Operator op, std::int64_t a, std::int64_t b) {
+  // The search evaluates millions of these.
+  if (op == Operator::Add) return a + b;
+  if (op == Operator::Subtract) return a - b;
+  if (op == Operator::Multiply) return a * b;
   const std::array<Number, 2> operands{a, b};
   return std::get<std::int64_t>(apply_operator(op, operands).value());
 }
@@ -51,7 +61,7 @@ std::int64_t compute(Operator op, std::int64_t a, std::int64_t b) {
 
 Expr Expr::variable(std::string_view name) {
   Expr result;
-  result.node_ = std::make_shared<Node>(Node{name});
+  result.node_ = std::make_shared<Node>(Node{std::string(name)});
   return result;
 }
 
@@ -64,6 +74,7 @@ Expr Expr::combine(Operator op, const Expr& a, const Expr& b) {
 
 Expr operator+(const Expr& a, const Expr& b) {
   if (a.is(0)) return b;
+  if (b.constant() && b.value_ < 0) return a - -b.value_;
   return b.is(0) ? a : Expr::combine(Operator::Add, a, b);
 }
 
@@ -73,6 +84,10 @@ Expr operator-(const Expr& a, const Expr& b) {
 
 Expr operator*(const Expr& a, const Expr& b) {
   if (a.is(0) || b.is(1)) return a;
+  if (!a.constant() && b.constant() && a.node_->op == Operator::Multiply &&
+      a.node_->right.constant()) {
+    return a.node_->left * (a.node_->right * b);
+  }
   return a.is(1) || b.is(0) ? b : Expr::combine(Operator::Multiply, a, b);
 }
 
@@ -91,6 +106,23 @@ Expr operator%(const Expr& a, const Expr& b) {
 Expr smaller(const Expr& a, const Expr& b) { return Expr::combine(Operator::Min, a, b); }
 
 Expr equal(const Expr& a, const Expr& b) { return Expr::combine(Operator::Equal, a, b); }
+
+Expr less(const Expr& a, const Expr& b) { return Expr::combine(Operator::Less, a, b); }
+
+Expr at_most(const Expr& a, const Expr& b) { return Expr::combine(Operator::LessEqual, a, b); }
+
+Expr both(const Expr& a, const Expr& b) {
+  if (a.is(1)) return b;
+  return b.is(1) ? a : Expr::combine(Operator::LogicalAnd, a, b);
+}
+
+bool Expr::is_variable() const { return !constant() && !node_->variable.empty(); }
+
+bool Expr::same_as(const Expr& other) const {
+  if (constant() || other.constant()) return constant() && other.is(value_);
+  return node_->variable == other.node_->variable && node_->op == other.node_->op &&
+         node_->left.same_as(other.node_->left) && node_->right.same_as(other.node_->right);
+}
 
 std::int64_t Expr::evaluate(const Variables& variables) const {
   if (constant()) return value_;

@@ -23,7 +23,6 @@ using Variables = std::vector<std::pair<std::string_view, std::int64_t>>;
 class Expr {
  public:
   Expr(std::int64_t value = 0) : value_(value) {}
-  // `name` must outlive the expression; in practice it is a literal.
   static Expr variable(std::string_view name);
 
   friend Expr operator+(const Expr& a, const Expr& b);
@@ -33,9 +32,15 @@ class Expr {
   friend Expr operator%(const Expr& a, const Expr& b);
   friend Expr smaller(const Expr& a, const Expr& b);
   friend Expr equal(const Expr& a, const Expr& b);
+  friend Expr less(const Expr& a, const Expr& b);
+  friend Expr at_most(const Expr& a, const Expr& b);
+  friend Expr both(const Expr& a, const Expr& b);
 
   [[nodiscard]] bool constant() const { return node_ == nullptr; }
   [[nodiscard]] bool is(std::int64_t value) const { return constant() && value_ == value; }
+  [[nodiscard]] bool is_variable() const;
+  // Written alike.
+  [[nodiscard]] bool same_as(const Expr& other) const;
   [[nodiscard]] std::int64_t evaluate(const Variables& variables = {}) const;
   [[nodiscard]] std::string text(Language language) const;
 

@@ -13,6 +13,9 @@ namespace vusim::plan {
 constexpr std::int64_t block_lanes(DataType type) { return kBlockBytes / size_of(type); }
 constexpr std::int64_t repeat_lanes(DataType type) { return kRepeatBytes / size_of(type); }
 
+inline constexpr std::int64_t kFloatBlock = block_lanes(DataType::F32);
+inline constexpr std::int64_t kFloatLanes = repeat_lanes(DataType::F32);
+
 struct Layout {
   DataType type = DataType::F32;
   int axis = 1;  // 1: each row gives a result; 0: each column

@@ -31,6 +31,7 @@ void MaskTracker::require_mode(Statements& out, MaskMode mode) {
   out.push_back(
       statement(make_call(mode == MaskMode::Counter ? Opcode::SetMaskCount : Opcode::SetMaskNorm)));
   mode_ = mode;
+  length_ = 0;
 }
 
 void MaskTracker::require(Statements& out, const MaskNeed& need) {
@@ -53,10 +54,27 @@ void MaskTracker::require(Statements& out, const MaskNeed& need) {
 
 void MaskTracker::require_count(Statements& out, const Expr& elements, DataType type) {
   if (elements.constant()) return require(out, MaskNeed::count(elements.evaluate(), type));
-  require_mode(out, MaskMode::Counter);
-  Call call = mask_call(MaskMode::Counter, type);
-  call.argument = elements;
+  require_varying(out, MaskMode::Counter, elements, type);
+}
+
+void MaskTracker::require_lanes(Statements& out, const Expr& lanes) {
+  if (lanes.constant()) return require(out, {MaskMode::Normal, MaskBits::first(lanes.evaluate())});
+  require_varying(out, MaskMode::Normal, lanes, DataType::F32);
+}
+
+void MaskTracker::require_varying(Statements& out, MaskMode mode, const Expr& length,
+                                  DataType type) {
+  require_mode(out, mode);
+  if (!bits_ && length_.same_as(length)) return;
+  Call call = mask_call(mode, type);
+  call.argument = length;
   out.push_back(statement(std::move(call)));
+  bits_.reset();
+  length_ = length;
+}
+
+void MaskTracker::forget() {
+  mode_.reset();
   bits_.reset();
 }
 

@@ -89,12 +89,23 @@ std::int64_t PlanRequest::row_pitch() const {
 
 Bytes PlanRequest::input_bytes() const { return size_of(type) * (shape.rows * row_pitch()); }
 
+PlanRequest with_formula(PlanRequest request, FormulaRequest formula) {
+  request.type = formula.tensors.front().type;
+  request.shape = formula.largest_shape(formula.tensors.front());
+  request.formula = std::move(formula);
+  return request;
+}
+
 std::string shape_text(Shape shape) {
-  return shape.matrix ? fmt::format("{}x{}", shape.rows, shape.columns)
-                      : std::to_string(shape.columns);
+  std::string text;
+  for (const std::int64_t size : shape.dimensions()) {
+    text += (text.empty() ? "" : "x") + std::to_string(size);
+  }
+  return text;
 }
 
 std::string describe(const PlanRequest& request) {
+  if (request.formula) return request.formula->describe(request.from);
   return describe(request, shape_text(request.shape));
 }
 
@@ -110,10 +121,10 @@ std::string describe(const PlanRequest& request, std::string_view shapes) {
 }
 
 std::optional<Diagnostic> check_request(const PlanRequest& request) {
-  if (request.type != DataType::F16 && request.type != DataType::F32) {
+  if (!request.formula && request.type != DataType::F16 && request.type != DataType::F32) {
     return request_error(
         fmt::format("the reduction instructions do not take {}", name_of(request.type)),
-        "use f16 or f32");
+        "use f16 or f32, or write a formula, as in 'z = sum(x)' 'x=bf16[4096]'");
   }
   if (request.shape.rows < 1 || request.shape.columns < 1) {
     return request_error(fmt::format("the shape {} has no elements", shape_text(request.shape)),
@@ -128,6 +139,7 @@ std::optional<Diagnostic> check_request(const PlanRequest& request) {
     return request_error("data in the Unified Buffer belongs to one core",
                          "add --from gm, or leave out --cores");
   }
+  if (request.formula) return check_pitch(request);
   if (std::optional<Diagnostic> error = check_gm_size(request)) return error;
   return check_pitch(request);
 }

@@ -9,6 +9,7 @@
 #include "isa/diagnostics/diagnostic.h"
 #include "isa/trace/buffer.h"
 #include "sim/chip/chip.h"
+#include "tools/plan/code/formula_request.h"
 
 namespace vusim {
 
@@ -22,6 +23,8 @@ Opcode block_opcode(ReduceOp op);
 Opcode whole_opcode(ReduceOp op);
 
 struct PlanRequest {
+  // With a formula, `type` and `shape` are its first input's, and `op` and `axis` say nothing.
+  std::optional<FormulaRequest> formula;
   ReduceOp op = ReduceOp::Sum;
   DataType type = DataType::F32;
   Shape shape;
@@ -38,9 +41,11 @@ struct PlanRequest {
 
   // An f16 sum that is carried, and returned, in f32.
   [[nodiscard]] bool widens() const {
-    return accumulate_f32 && op == ReduceOp::Sum && type == DataType::F16;
+    return !formula && accumulate_f32 && op == ReduceOp::Sum && type == DataType::F16;
   }
-  [[nodiscard]] DataType result_type() const { return widens() ? DataType::F32 : type; }
+  [[nodiscard]] DataType result_type() const {
+    return formula ? formula->output().type : widens() ? DataType::F32 : type;
+  }
   [[nodiscard]] std::int64_t results() const { return axis == 1 ? shape.rows : shape.columns; }
   // How many elements go into one result.
   [[nodiscard]] std::int64_t depth() const { return axis == 1 ? shape.columns : shape.rows; }
@@ -49,6 +54,8 @@ struct PlanRequest {
   [[nodiscard]] Bytes input_bytes() const;
 };
 
+// The same options for this formula.
+PlanRequest with_formula(PlanRequest request, FormulaRequest formula);
 // "4096", "64x1000"
 std::string shape_text(Shape shape);
 // "Sum of 4096 f32 in the Unified Buffer", "Row maxima of 64x1000 f16 in global memory"

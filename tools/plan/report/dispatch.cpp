@@ -15,6 +15,27 @@ DispatchPoint dispatch_point(const PlanAnswer& answer) {
   return point;
 }
 
+std::vector<DispatchPoint> dispatch_points(const PlanAnswer& answer) {
+  std::vector<DispatchPoint> points;
+  for (const PlannedSize& size : answer.sizes) {
+    const Json figures =
+        Json::document(true)
+            .add("shape", shape_text(size.shape))
+            .add("name", size.branch)
+            .add("cycles", size.cycles)
+            .add("cores", answer.winner().plan.cores)
+            .add("scratch_bytes", size.scratch)
+            .add("error", size.error ? Json(*size.error) : Json())
+            .add("extrapolated", size.extrapolated)
+            .add("lower_bound", size.lower_bound)
+            .add("checked_shape",
+                 size.checked_shape ? Json(shape_text(*size.checked_shape)) : Json());
+    points.push_back(
+        {size.shape, size.branch, size.cycles, std::nullopt, size.scratch, figures.text()});
+  }
+  return points;
+}
+
 std::vector<DispatchRange> dispatch_ranges(const std::vector<DispatchPoint>& points) {
   std::vector<DispatchRange> ranges;
   for (std::size_t begin = 0, end = 0; begin < points.size(); begin = end) {

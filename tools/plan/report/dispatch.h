@@ -22,6 +22,8 @@ struct DispatchPoint {
 using DispatchRange = std::span<const DispatchPoint>;
 
 DispatchPoint dispatch_point(const PlanAnswer& answer);
+// Of one kernel for a range of sizes.
+std::vector<DispatchPoint> dispatch_points(const PlanAnswer& answer);
 std::vector<DispatchRange> dispatch_ranges(const std::vector<DispatchPoint>& points);
 // Of the vendor's cycles over ours, where the vendor's rule applies.
 std::optional<double> geometric_mean_gain(DispatchRange points);

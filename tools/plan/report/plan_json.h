@@ -8,6 +8,7 @@ namespace vusim {
 
 // `source` is the winner's text, in the language that was asked for.
 Json plan_json(const PlanAnswer& answer, const std::string& source);
-Json dispatch_json(const std::vector<DispatchPoint>& points);
+// Adds the table to a document.
+Json dispatch_json(const std::vector<DispatchPoint>& points, Json document = Json::document(true));
 
 }  // namespace vusim

@@ -23,6 +23,8 @@ Result run_for_figures(const ProvedPlan& proved, const PlanRequest& request) {
 }
 
 Html plan_figures(const PlanAnswer& answer) {
+  Html too_large = html::note("The input is too large to draw a run of.");
+  if (answer.winner().plan.extrapolated) return too_large;
   std::vector<Result> results;
   std::vector<html::LabelledRun> runs;
   results.reserve(kMostPlansDrawn + 1);  // `runs` points into it
@@ -34,7 +36,7 @@ Html plan_figures(const PlanAnswer& answer) {
     if (runs.size() < kMostPlansDrawn) add(candidate.plan.name, candidate);
   }
   if (answer.vendor) add("vendor's rule", *answer.vendor);
-  if (!results.front().ran) return html::note("The input is too large to draw a run of.");
+  if (!results.front().ran) return too_large;
   return html::heading("Cycles by cause, on each plan's busiest pipe") + html::cause_figure(runs) +
          html::heading("Timelines, on one scale") + html::comparison_figure(runs);
 }
@@ -109,7 +111,7 @@ std::string plan_page(const PlanAnswer& answer) {
   Html body =
       plan_headline(answer) + html::numbered_list(steps) + html::table(plan_ranking(answer));
   for (const std::string& remark : plan_remarks(answer)) body += html::note(remark);
-  body += plan_figures(answer);
+  body += answer.sizes.empty() ? plan_figures(answer) : dispatch_plot(dispatch_points(answer));
   body += html::folded("The winner's program", html::code_block(answer.winner().source));
   return html::page(describe(answer.request), body);
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include "tools/plan/report/formula_remarks.h"
 
 namespace vusim {
 namespace {
@@ -37,9 +38,51 @@ std::string span_text(std::string first, const std::string& last) {
   return first == last ? first : first + " to " + last;
 }
 
+void add_sensitivity_remarks(std::vector<std::string>& remarks, const PlanAnswer& answer) {
+  for (const Sensitivity& change : answer.sensitivities) {
+    remarks.push_back(fmt::format(
+        "The win depends on {}, which is assumed to be {}: at {}, {} takes {} and this plan {}.",
+        change.parameter, change.assumed, change.other, change.rival,
+        counted(change.rival_cycles.count(), "cycle"), grouped(change.our_cycles)));
+  }
+  for (const Sensitivity& change : answer.shaky_gains) {
+    remarks.push_back(
+        fmt::format("The gain over {} rests on {}, which is assumed to be {}: at {} it is only {}.",
+                    change.rival, change.parameter, change.assumed, change.other,
+                    ratio_text(change.rival_cycles, change.our_cycles)));
+  }
+}
+
+// Each branch's sizes, beside their lower bounds.
+Table branch_table(const PlanAnswer& answer) {
+  Table table({{"shapes"},
+               {"plan", Align::Left, true},
+               {"cycles", Align::Right},
+               {"to the bound", Align::Right}});
+  std::vector<std::string> branches;
+  for (const PlannedSize& size : answer.sizes) {
+    if (std::ranges::count(branches, size.branch) == 0) branches.push_back(size.branch);
+  }
+  for (const std::string& branch : branches) {
+    std::vector<PlannedSize> sizes;
+    std::ranges::copy_if(answer.sizes, std::back_inserter(sizes),
+                         [&](const PlannedSize& size) { return size.branch == branch; });
+    const auto cycles = std::ranges::minmax(sizes, {}, &PlannedSize::cycles);
+    const auto gaps = std::ranges::minmax(sizes, {}, [](const PlannedSize& size) {
+      return cycle_ratio(size.cycles, size.lower_bound);
+    });
+    table.add_row({span_text(shape_text(sizes.front().shape), shape_text(sizes.back().shape)),
+                   branch, span_text(grouped(cycles.min.cycles), grouped(cycles.max.cycles)),
+                   span_text(ratio_text(gaps.min.cycles, gaps.min.lower_bound),
+                             ratio_text(gaps.max.cycles, gaps.max.lower_bound))});
+  }
+  return table;
+}
+
 }  // namespace
 
 Table plan_ranking(const PlanAnswer& answer) {
+  if (!answer.sizes.empty()) return branch_table(answer);
   const Cycles best = answer.winner().plan.cycles;
   Table table({{"plan", Align::Left, true},
                {"cycles", Align::Right},
@@ -68,6 +111,11 @@ Table plan_ranking(const PlanAnswer& answer) {
 }
 
 std::vector<std::string> plan_remarks(const PlanAnswer& answer) {
+  if (answer.request.formula) {
+    std::vector<std::string> remarks = formula_remarks(answer);
+    add_sensitivity_remarks(remarks, answer);
+    return remarks;
+  }
   const bool sums = answer.request.op == ReduceOp::Sum;
   std::vector<std::string> remarks{
       fmt::format("Proved: no hazard, and each input reaches {}. Scratch is in bytes; error is the "
@@ -95,17 +143,8 @@ std::vector<std::string> plan_remarks(const PlanAnswer& answer) {
   if (!answer.vendor) {
     remarks.push_back(fmt::format("The vendor's rule is left out: {}.", why_no_vendor(answer)));
   }
-  if (answer.winner().plan.sums_atomically) {
-    remarks.emplace_back(
-        "A chip adds atomics in any order, so the last bits of z can differ from run to run; "
-        "--deterministic avoids that.");
-  }
-  for (const Sensitivity& change : answer.sensitivities) {
-    remarks.push_back(fmt::format(
-        "The win depends on {}, which is assumed to be {}: at {}, {} takes {} and this plan {}.",
-        change.parameter, change.assumed, change.other, change.winner,
-        counted(change.winner_cycles.count(), "cycle"), grouped(change.our_cycles)));
-  }
+  if (answer.winner().plan.sums_atomically) remarks.emplace_back(kAtomicsRemark);
+  add_sensitivity_remarks(remarks, answer);
   return remarks;
 }
 
@@ -113,10 +152,11 @@ std::string plan_text(const PlanAnswer& answer, const Style& style) {
   const plan::Plan& winner = answer.winner().plan;
   const Chip& chip = answer.request.chip;
   std::string text = style.paint(Tone::Strong, describe(answer.request)) + "\n";
-  text += fmt::format("{}\n{} ({:.3f} us), modelled on the {}\n\n",
-                      style.paint(Tone::Good, winner.name), counted(winner.cycles.count(), "cycle"),
+  text += fmt::format("{}\n{}{} ({:.3f} us){}, modelled on the {}\n\n",
+                      style.paint(Tone::Good, winner.name), winner.extrapolated ? "About " : "",
+                      counted(winner.cycles.count(), "cycle"),
                       static_cast<double>(winner.cycles.count()) / chip.clock_mhz(),
-                      printable(chip.name()));
+                      answer.sizes.empty() ? "" : " at the largest size", printable(chip.name()));
   constexpr int kStepIndent = 17;
   int number = 0;
   for (const plan::StepText& step : winner.steps) {

@@ -1,1 +1,1 @@
-vusim_library(vusim_plan_search vusim_plan_code)
+vusim_library(vusim_plan_search vusim_plan_formula)

@@ -3,6 +3,7 @@
 #include "tools/plan/search/bounds.h"
 #include "tools/plan/search/candidates.h"
 #include "tools/plan/search/effort.h"
+#include "tools/plan/search/formula_answer.h"
 #include "tools/plan/search/misfit.h"
 #include "tools/plan/search/proof.h"
 #include "tools/plan/search/sensitivity.h"
@@ -115,12 +116,12 @@ class Answerer {
   }
 
   void add_sensitivities() {
-    if (answer_.candidates.size() < 2 || answer_.winner().plan.instructions() > kSmallPlan) return;
+    if (answer_.winner().plan.instructions() > kSmallPlan) return;
     for (const ProvedPlan& candidate : answer_.candidates) {
       left_ -= kRetimings * plan::timing_effort(candidate.plan);
     }
-    if (left_ < 0) return;
-    answer_.sensitivities = plan::find_sensitivities(answer_.candidates, request().chip);
+    if (answer_.vendor) left_ -= kRetimings * plan::timing_effort(answer_.vendor->plan);
+    if (left_ >= 0) plan::add_sensitivities(answer_);
   }
 
   PlanAnswer answer_;
@@ -131,8 +132,10 @@ class Answerer {
 
 }  // namespace
 
-Expected<PlanAnswer> make_plan(const PlanRequest& request, PlanDetail detail, plan::Effort budget) {
+Expected<PlanAnswer> make_plan(const PlanRequest& request, PlanDetail detail, plan::Effort budget,
+                               const Workers& workers) {
   if (std::optional<Diagnostic> error = check_request(request)) return *error;
+  if (request.formula) return plan::formula_answer(request, detail, workers);
   plan::Candidates found =
       plan::find_candidates(request, detail == PlanDetail::Winner ? 0 : kRunnersUp);
   if (found.plans.empty()) return plan::explain_misfit(request);

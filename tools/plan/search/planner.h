@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/sweep/process_pool.h"
 #include "tools/plan/code/code.h"
 #include "tools/plan/code/request.h"
 #include "tools/plan/search/effort.h"
@@ -17,15 +18,30 @@ struct ProvedPlan {
   std::string source;  // `.vasm` text
   // The largest distance from the exact result on the default data; none if the plan was not run.
   std::optional<double> error;
+  // If a formula's plan is too large to run: the shape at which its schedule passed `check`.
+  std::optional<Shape> checked_shape;
+  bool routes_traced = false;  // or else its own trace shows that each input reaches its result
 };
 
-// Another value of an assumed parameter that would change the winner.
+// One size of a range that a kernel takes at run time.
+struct PlannedSize {
+  Shape shape;         // of the first input
+  std::string branch;  // the name of the part of the kernel that takes it
+  Cycles cycles;
+  bool extrapolated = false;
+  Cycles lower_bound;
+  Bytes scratch;
+  std::optional<double> error;
+  std::optional<Shape> checked_shape;  // none if it was not run on data
+};
+
+// Another plausible value of an assumed parameter, and what a rival then takes.
 struct Sensitivity {
   std::string parameter;
   double assumed = 0;
   double other = 0;
-  std::string winner;  // the candidate that would then win
-  Cycles winner_cycles;
+  std::string rival;
+  Cycles rival_cycles;
   Cycles our_cycles;
 };
 
@@ -36,7 +52,9 @@ struct PlanAnswer {
   Cycles lower_bound;
   // For an f16 sum: the best plan that accumulates in the other type.
   std::optional<ProvedPlan> other_accumulation;
-  std::vector<Sensitivity> sensitivities;
+  std::vector<Sensitivity> sensitivities;  // the rival then wins
+  std::vector<Sensitivity> shaky_gains;    // it does not, but half the gain over it is gone
+  std::vector<PlannedSize> sizes;  // if the formula has a range; `lower_bound` is the largest's
   // What is left out because the budget did not cover its proof.
   bool vendor_too_long = false;
   bool other_too_long = false;
@@ -58,9 +76,15 @@ enum class PlanDetail : std::uint8_t {
 // Leaves room for the estimates' error within the ten seconds that an answer may take.
 inline constexpr plan::Effort kPlanningBudget = 6'000'000'000;
 
+// Who checks the sizes of a range.
+struct Workers {
+  int jobs = 1;
+  Progress progress;
+};
+
 // The winner is proved whatever the `budget`, which decides how much else the answer has.
 Expected<PlanAnswer> make_plan(const PlanRequest& request,
                                PlanDetail detail = PlanDetail::Explained,
-                               plan::Effort budget = kPlanningBudget);
+                               plan::Effort budget = kPlanningBudget, const Workers& workers = {});
 
 }  // namespace vusim

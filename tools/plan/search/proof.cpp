@@ -11,13 +11,6 @@
 namespace vusim::plan {
 namespace {
 
-void list_calls(std::vector<Call*>& calls, Statements& statements) {
-  for (Statement& next : statements) {
-    if (next.kind == Statement::Kind::Call) calls.push_back(&next.call);
-    list_calls(calls, next.body);
-  }
-}
-
 Assembly assemble_plan(const std::string& text) {
   const Expected<Source> source = parse_text("plan.vasm", text);
   return source ? assemble(*source) : Assembly{{}, source.errors()};
@@ -43,12 +36,6 @@ Assembly assemble_without_data(const std::string& text, const PlanRequest& reque
   return assembly;
 }
 
-// The search has already weighed what these report.
-bool is_about_cost(Code code) {
-  return code == Code::BankConflict || code == Code::ShortBursts || code == Code::UnalignedRows ||
-         code == Code::ContendedLine;
-}
-
 // Leaves in `listing` the text that the findings point into.
 Result check_plan(const Plan& plan, const PlanRequest& request, Evidence evidence,
                   VasmListing& listing) {
@@ -68,24 +55,40 @@ Result check_plan(const Plan& plan, const PlanRequest& request, Evidence evidenc
 
 }  // namespace
 
+bool is_about_cost(Code code) {
+  return code == Code::BankConflict || code == Code::ShortBursts || code == Code::UnalignedRows ||
+         code == Code::ContendedLine;
+}
+
+Verdict judge(const Result& result, const std::vector<int>& call_lines, bool (*is_waived)(Code)) {
+  Verdict verdict;
+  for (const Diagnostic& diagnostic : result.diagnostics) {
+    const auto line = std::ranges::find(call_lines, diagnostic.place.line);
+    if (is_waived(diagnostic.code) && line != call_lines.end()) {
+      verdict.waivers.push_back({line - call_lines.begin(), diagnostic.code});
+      continue;
+    }
+    verdict.errors.push_back(diagnostic);
+    if (diagnostic.code != Code::Limit) verdict.errors.back().severity = Severity::Error;
+  }
+  return verdict;
+}
+
+void add_waivers(Plan& plan, const std::vector<Waiver>& waivers) {
+  const std::vector<Call*> calls = calls_of(plan.body);
+  for (const Waiver& next : waivers) {
+    std::string& waiver = calls.at(next.call)->waiver;
+    const std::string name(info(next.code).name);
+    if (waiver.find(name) == std::string::npos) waiver += (waiver.empty() ? "allow " : ", ") + name;
+  }
+}
+
 Expected<Proof> prove(Plan plan, const PlanRequest& request, Evidence evidence) {
   VasmListing listing;
   const Result result = check_plan(plan, request, evidence, listing);
-  const std::vector<int>& lines = listing.call_lines;
-  std::vector<Call*> calls;
-  list_calls(calls, plan.body);
-  Diagnostics findings;
-  for (const Diagnostic& diagnostic : result.diagnostics) {
-    if (is_about_cost(diagnostic.code)) {
-      std::string& waiver =
-          calls.at(std::ranges::find(lines, diagnostic.place.line) - lines.begin())->waiver;
-      waiver += (waiver.empty() ? "allow " : ", ") + std::string(info(diagnostic.code).name);
-      continue;
-    }
-    findings.push_back(diagnostic);
-    if (diagnostic.code != Code::Limit) findings.back().severity = Severity::Error;
-  }
-  if (!findings.empty()) return findings;
+  const Verdict verdict = judge(result, listing.call_lines, is_about_cost);
+  if (!verdict.errors.empty()) return verdict.errors;
+  add_waivers(plan, verdict.waivers);
   plan.cycles = result.timing.cycles;
   Proof proof{.source = emit_vasm(plan, request)};
   proof.plan = std::move(plan);

@@ -20,7 +20,8 @@ std::shared_ptr<const SiteTable> single_site() {
 Op resolve(const Call& call, const Variables& variables) {
   Op op = call.op;
   op.site = SiteId{0};
-  for (const Role role : {Role::Dst, Role::Src0, Role::Src1}) {
+  for (const Role role : kRoles) {
+    op[role].buffer = BufferId::Raw;
     op[role].address += size_of(op[role].type) * call.offset(role).evaluate(variables);
   }
   for (const auto& field : call.fields)
@@ -35,11 +36,13 @@ Op resolve(const Call& call, const Variables& variables) {
 
 }  // namespace
 
-Timer::Timer(int cores) : cores_(cores), builder_(single_site(), cores_) {}
+Timer::Timer(int cores, Variables sizes)
+    : cores_(cores), sizes_(std::move(sizes)), builder_(single_site(), cores_) {}
 
 void Timer::issue(const Statements& statements) {
   for (CoreIndex core = 0; core < cores_; ++core) {
-    Variables variables{{kCoreVariable, core}};
+    Variables variables = sizes_;
+    variables.emplace_back(kCoreVariable, core);
     run(core, statements, variables);
   }
 }
@@ -84,8 +87,8 @@ bool Timer::finish_ordered() {
   return std::ranges::count(report.diagnostics, Code::MissingBarrier, &Diagnostic::code) == 0;
 }
 
-std::optional<Timing> time_plan(const Plan& plan, const Chip& chip) {
-  Timer timer(plan.cores);
+std::optional<Timing> time_plan(const Plan& plan, const Chip& chip, const Variables& sizes) {
+  Timer timer(plan.cores, sizes);
   timer.issue(plan.body);
   return timer.finish(chip);
 }

@@ -12,7 +12,8 @@ namespace vusim::plan {
 
 class Timer {
  public:
-  explicit Timer(int cores = 1);
+  // `sizes` are those that the plan takes at run time.
+  explicit Timer(int cores = 1, Variables sizes = {});
 
   // Every core runs the statements, after those of earlier calls.
   void issue(const Statements& statements);
@@ -20,16 +21,19 @@ class Timer {
   std::optional<Timing> finish(const Chip& chip);
   // Instead of `finish`: whether the checker finds every dependence on V ordered.
   bool finish_ordered();
+  // Or this, for the operations themselves.
+  Trace finish_trace() { return builder_.finish(); }
   [[nodiscard]] std::int64_t instructions() const { return instructions_; }
 
  private:
   void run(CoreIndex core, const Statements& statements, Variables& variables);
 
   CoreIndex cores_;
+  Variables sizes_;
   TraceBuilder builder_;
   std::int64_t instructions_ = 0;
 };
 
-std::optional<Timing> time_plan(const Plan& plan, const Chip& chip);
+std::optional<Timing> time_plan(const Plan& plan, const Chip& chip, const Variables& sizes = {});
 
 }  // namespace vusim::plan

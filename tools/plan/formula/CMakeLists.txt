@@ -1,0 +1,1 @@
+vusim_library(vusim_plan_formula vusim_plan_code)
