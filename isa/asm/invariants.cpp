@@ -25,7 +25,7 @@ bool mark_moving_operands(const SyntaxTree& tree, InstructionStatement& instruct
     if (instruction.moving[i] && (i >= settled || !is_memory(arguments[i]))) return false;
   }
   return !has_operand_list(instruction.row->opcode) &&
- std::ranges::none_of(instruction.suffixes, node_varies) &&
+         std::ranges::none_of(instruction.suffixes, node_varies) &&
          std::ranges::none_of(instruction.keys, node_varies, &KeyArgument::value);
 }
 

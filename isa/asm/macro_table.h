@@ -8,9 +8,9 @@
 #include <unordered_map>
 #include <vector>
 
+#include <set>
 #include "isa/asm/lexer.h"
 #include "isa/asm/syntax_tree.h"
-#include <set>
 
 namespace vusim::vasm {
 

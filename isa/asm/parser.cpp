@@ -103,7 +103,7 @@ class Parser {
   std::shared_ptr<SyntaxTree> tree_ = std::make_shared<SyntaxTree>();
   NameTable names_{tree_->names};
   MacroTable macros_;
-  MacroTable::Names hidden_;  // spellings of instructions that mean a macro here
+  MacroTable::Names hidden_;    // spellings of instructions that mean a macro here
   SiteId site_ = SiteId::None;  // of the line being parsed
 
   std::vector<OpenBlock> blocks_;

@@ -14,7 +14,7 @@ inline constexpr int kBlocksPerRepeat = 8;
 inline constexpr Bytes kRepeatBytes = kBlockBytes * kBlocksPerRepeat;
 inline constexpr int kMaxLanes = 128;
 inline constexpr int kMaxRepeats = 255;
-inline constexpr int kTileSide = 16;  // of the tile that Transpose turns
+inline constexpr int kTileSide = 16;      // of the tile that Transpose turns
 inline constexpr int kListedBlocks = 16;  // on each side of a TransDataTo5HD
 inline constexpr int kSortLanes = 32;
 inline constexpr Bytes kRecordBytes{8};  // a score, and four bytes on its index

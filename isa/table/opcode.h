@@ -14,7 +14,8 @@ enum class Opcode : std::uint8_t {
 };
 
 // Instructions of one family share their operands' shapes: their footprints, and which lanes of
-// the sources reach which of the result. A Discard is not hardware: it marks bytes as uninitialised.
+// the sources reach which of the result. A Discard is not hardware: it marks bytes as
+// uninitialised.
 // clang-format off
 enum class Family : std::uint8_t {
   BlockReduce, WholeReduce, PairReduce, Binary, Unary, WithScalar, Duplicate, Cast, Brcb, Compare,

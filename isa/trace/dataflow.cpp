@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "isa/table/instruction_table.h"
 #include <algorithm>
+#include "isa/table/instruction_table.h"
 
 namespace vusim {
 namespace {
@@ -129,7 +129,8 @@ class FlowWalker {
         [[fallthrough]];
       default:
         // CompareToRegister writes a 0 for a lane that is off.
-        if (family_ == Family::Compare && !footprint(Role::Src0).repeats.lanes(repeat_).contains(lane)) {
+        if (family_ == Family::Compare &&
+            !footprint(Role::Src0).repeats.lanes(repeat_).contains(lane)) {
           return;
         }
         add(Role::Src0, lane);

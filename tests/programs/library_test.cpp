@@ -156,7 +156,8 @@ TEST(Library, TopKGivesTheLargestValuesAndTheFirstOfEqualOnes) {
   const Result result =
       simulate(assemble_shipped("kernels/top_k.vasm", {{"N", kSize}, {"K", std::int64_t{5}}}),
                {.inputs = {{"x", std::make_shared<Tensor>(x)}}});
-  const std::array<std::pair<double, double>, 5> expected{{{3, 130}, {2, 31}, {2, 520}, {2, 699}, {0, 0}}};
+  const std::array<std::pair<double, double>, 5> expected{
+      {{3, 130}, {2, 31}, {2, 520}, {2, 699}, {0, 0}}};
   for (std::int64_t rank = 0; rank < std::ssize(expected); ++rank) {
     EXPECT_EQ(result.values_of("top")->value(rank), expected[rank].first);
     EXPECT_EQ(result.values_of("places")->value(rank), expected[rank].second);

@@ -93,8 +93,9 @@ template <class Rule>
 constexpr Kernel rectified(Rule) {
   return [](Step& step) {
     if (!is_float(element_type(step.op))) {
-      return run_integers(step,
-                          [](IntegerLane x) { return std::max<std::int64_t>(x.fitted(Rule{}(x.a, x.b)), 0); });
+      return run_integers(step, [](IntegerLane x) {
+        return std::max<std::int64_t>(x.fitted(Rule{}(x.a, x.b)), 0);
+      });
     }
     run_floats(step, [](FloatLanes& lanes) {
       each_float<Rule>(lanes);

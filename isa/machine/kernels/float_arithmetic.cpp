@@ -7,8 +7,8 @@
 namespace vusim {
 namespace {
 
-// Halves multiply and add exactly enough in a double; floats need a fused operation. By the vendor's
-// table of edge values, saturation also applies to the product on its own.
+// Halves multiply and add exactly enough in a double; floats need a fused operation. By the
+// vendor's table of edge values, saturation also applies to the product on its own.
 void multiply_add(FloatLanes& lanes, const LaneFloats& factor, const LaneFloats& addend) {
   for (int i = 0; i < lanes.count; ++i) {
     if (lanes.type == DataType::F32) {

@@ -1,5 +1,5 @@
-// Sort32 and MrgSort. A record is a score, zeros up to its fourth byte, and a u32 index. The highest
-// score comes first; of equal scores, the one in the lower lane or list.
+// Sort32 and MrgSort. A record is a score, zeros up to its fourth byte, and a u32 index. The
+// highest score comes first; of equal scores, the one in the lower lane or list.
 #include <algorithm>
 #include <numeric>
 

@@ -6,11 +6,11 @@
 #include <cstring>
 #include <optional>
 
+#include <string>
+#include <vector>
 #include "isa/machine/core_memory.h"
 #include "isa/machine/kernels/float_units.h"
 #include "isa/table/footprint.h"
-#include <string>
-#include <vector>
 
 namespace vusim {
 

@@ -55,7 +55,8 @@ class Build {
     for (const auto step :
          {&Build::check_request, &Build::prepare_vendor_library, &Build::write_tiling_header,
           &Build::preprocess, recipe_.is_loaded ? &Build::offer_functions : &Build::choose_main,
-          &Build::translate, &Build::compile_units, &Build::weaken_class_tables, &Build::link, &Build::deliver}) {
+          &Build::translate, &Build::compile_units, &Build::weaken_class_tables, &Build::link,
+          &Build::deliver}) {
       if (Diagnostics errors = (this->*step)(); !errors.empty()) return errors;
     }
     return std::move(built_);
@@ -121,7 +122,8 @@ class Build {
     if (request_.vendor_library.empty()) return {};
     const Expected<std::string> preamble = vendor_preamble(request_.vendor_library);
     if (!preamble) return preamble.errors();
-    vendor_flags_ = vendor_flags(request_.vendor_library, recipe_.toolkit_headers, scratch("vendor.h"));
+    vendor_flags_ =
+        vendor_flags(request_.vendor_library, recipe_.toolkit_headers, scratch("vendor.h"));
     return as_errors(write_file(scratch("vendor.h"), *preamble));
   }
 

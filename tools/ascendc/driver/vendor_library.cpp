@@ -90,8 +90,8 @@ Expected<std::string> vendor_preamble(const fs::path& checkout) {
 
 std::vector<std::string> vendor_flags(const fs::path& checkout, const fs::path& toolkit,
                                       const fs::path& preamble) {
-  return {"-isystem",   toolkit,   "-idirafter", checkout,
-          "-idirafter", checkout / "include", "-include",   preamble};
+  return {"-isystem",           toolkit,    "-idirafter", checkout, "-idirafter",
+          checkout / "include", "-include", preamble};
 }
 
 std::vector<std::string> vendor_host_sources(const fs::path& checkout,

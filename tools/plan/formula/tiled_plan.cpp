@@ -216,7 +216,9 @@ class KernelWriter {
   [[nodiscard]] std::int64_t copies() const {
     constexpr std::int64_t kSmallTeam = 3;
     const bool all_read = graph_.levels() > 1 || stores_chunks();
-    return all_read && schedule_.parts > kSmallTeam && schedule_.results <= kFloatLanes ? schedule_.parts : 1;
+    return all_read && schedule_.parts > kSmallTeam && schedule_.results <= kFloatLanes
+               ? schedule_.parts
+               : 1;
   }
 
   // Gives, for each reduction, where this core finds the results of the team's parts.
@@ -225,24 +227,29 @@ class KernelWriter {
     const std::int64_t inbox = schedule_.parts * slot;
     const std::int64_t each = schedule_.teams * copies() * inbox;
     if (workspace_ == BufferId::Raw) {
-      const auto count = std::ranges::count(graph_.live, Node::Kind::Reduce, [&](NodeId id) { return graph_.nodes[id].kind; });
+      const auto count = std::ranges::count(graph_.live, Node::Kind::Reduce,
+                                            [&](NodeId id) { return graph_.nodes[id].kind; });
       workspace_ = scratch_.add("workspace", DataType::F32, count * each, Space::Gm);
     }
-    writer_.add(comment(fmt::format("The parts' results meet in the workspace{}.", readers > 1 ? ", once for each reader" : "")));
+    writer_.add(comment(fmt::format("The parts' results meet in the workspace{}.",
+                                    readers > 1 ? ", once for each reader" : "")));
     const Extent& results = tiling_.kept.extent;
     std::vector<View> sent;
     for (const NodeId reduction : reductions) {
       View own = values_.view(reduction);
       if (readers > 1) {
         const View repeated = one_row_for_each_part("copies");
-        writer_.apply(scalar_call(Opcode::Muls, 1), repeated, {own}, {{readers, readers}, results, repeated.pitch});
+        writer_.apply(scalar_call(Opcode::Muls, 1), repeated, {own},
+                      {{readers, readers}, results, repeated.pitch});
         own = repeated;
       }
       hand_over(Pipe::V, Pipe::Mte3);
       const Expr first = team_ * (readers * inbox) + sent_++ * each;
-      writer_.add(statement(transfer_call(Pipe::Mte3, {workspace_, DataType::F32, first + part_index_ * slot}, own,
-                                          readers, results.count, inbox)));
-      sent.push_back({workspace_, DataType::F32, first + part_index_ * (readers > 1 ? inbox : 0), slot});
+      writer_.add(statement(transfer_call(Pipe::Mte3,
+                                          {workspace_, DataType::F32, first + part_index_ * slot},
+                                          own, readers, results.count, inbox)));
+      sent.push_back(
+          {workspace_, DataType::F32, first + part_index_ * (readers > 1 ? inbox : 0), slot});
     }
     writer_.add(statement(make_call(Opcode::SyncAll)));
     writer_.drained();

@@ -27,8 +27,7 @@ Result check_text(const std::string& text, const PlanRequest& request, const Var
   for (const auto& size : sizes) params.push_back({std::string(size.first), size.second});
   Assembly assembly = source ? assemble(*source, params) : Assembly{{}, source.errors()};
   // What overflows is the formula's doing, and its plan's runs will say so.
-  const SimOptions options{
-      .chip = request.chip, .seed = request.seed, .allowed = {Code::Overflow}};
+  const SimOptions options{.chip = request.chip, .seed = request.seed, .allowed = {Code::Overflow}};
   return data == WithData::Yes ? validate(std::move(assembly), options)
                                : analyse(std::move(assembly), options);
 }

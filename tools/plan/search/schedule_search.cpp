@@ -308,9 +308,11 @@ bool measure(Plan& plan, const PlanRequest& request, const Variables& sizes, std
   // The rate between two lengths is that of a full cache and full pipes.
   const Plan shorter = plan.shortened(sizes, each / 2);
   const std::int64_t more = timed - shorter.instructions(sizes);
-  const std::optional<Timing> early = more > timed / 4 ? time_plan(shorter, request.chip, sizes) : std::nullopt;
-  plan.cycles = early ? late->cycles + scaled(late->cycles - early->cycles, ratio_of(all - timed, more))
-                      : in_proportion(late->cycles, fixed_cycles(request), timed, all);
+  const std::optional<Timing> early =
+      more > timed / 4 ? time_plan(shorter, request.chip, sizes) : std::nullopt;
+  plan.cycles =
+      early ? late->cycles + scaled(late->cycles - early->cycles, ratio_of(all - timed, more))
+            : in_proportion(late->cycles, fixed_cycles(request), timed, all);
   return true;
 }
 
