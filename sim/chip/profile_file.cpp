@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <array>
+#include <sstream>
+
 #include "isa/io/text.h"
 
 namespace vusim {
@@ -140,18 +142,16 @@ Expected<std::string> utf8_toml(const std::string& path, std::string_view text) 
   return kept;
 }
 
-std::string toml_string(std::string_view text) {
-  constexpr char kDelete = 0x7F;
-  std::string quoted = "\"";
-  for (const char letter : text) {
-    if (static_cast<unsigned char>(letter) < ' ' || letter == kDelete) {
-      quoted += fmt::format("\\u{:04X}", static_cast<int>(letter));
-      continue;
-    }
-    if (letter == '"' || letter == '\\') quoted += '\\';
-    quoted += letter;
-  }
-  return quoted + '"';
+// `latency.add` is the table `add` in the table `latency`.
+toml::table& table_at(toml::table& root, std::string_view key) {
+  const std::size_t dot = key.find('.');
+  toml::table& table = *root.emplace<toml::table>(key.substr(0, dot)).first->second.as_table();
+  return dot == std::string_view::npos ? table : table_at(table, key.substr(dot + 1));
+}
+
+// The writer gives every number either six digits or seventeen.
+bool fits_six_digits(const ProfileEntry& entry) {
+  return std::stod(fmt::format("{:.6g}", entry.parameter.value)) == entry.parameter.value;
 }
 
 }  // namespace
@@ -175,15 +175,21 @@ Expected<ProfileFile> parse_profile(const std::string& path, std::string_view te
 }
 
 std::string print_profile(const ProfileFile& profile) {
-  std::string text = fmt::format("format = {}\nname = {}\nbase = {}\n", kProfileFormat,
-                                 toml_string(profile.name), toml_string(profile.base));
+  toml::table root{{"format", kProfileFormat}, {"name", profile.name}, {"base", profile.base}};
   for (const ProfileEntry& entry : profile.entries) {
     const ChipParameter& parameter = entry.parameter;
-    text += fmt::format("\n[{}]\nvalue = {}\nunit = {}\ntag = \"{}\"\nsource = {}\n", parameter.key,
-                        parameter.value, toml_string(parameter.unit), name_of(parameter.tag),
-                        toml_string(parameter.source));
+    table_at(root, parameter.key) = toml::table{{"value", parameter.value},
+                                                {"unit", parameter.unit},
+                                                {"tag", name_of(parameter.tag)},
+                                                {"source", parameter.source}};
   }
-  return text;
+  toml::format_flags flags = toml::format_flags::allow_unicode_strings;
+  if (std::ranges::all_of(profile.entries, fits_six_digits)) {
+    flags |= toml::format_flags::relaxed_float_precision;
+  }
+  std::ostringstream text;
+  text << toml::toml_formatter(root, flags) << '\n';
+  return text.str();
 }
 
 }  // namespace vusim

@@ -13,7 +13,7 @@ Json best_json(const Comparison& comparison, const ComparisonPoint& point) {
   return point.best() ? Json(comparison.programs[*point.best()]) : Json();
 }
 
-Json point_json(const Comparison& comparison, const ComparisonPoint& point, const Json& runs) {
+Json point_json(const Comparison& comparison, const ComparisonPoint& point) {
   Json ranking = Json::array();
   for (const std::size_t program : point.ranking) {
     const Standing& run = point.runs[program];
@@ -34,8 +34,7 @@ Json point_json(const Comparison& comparison, const ComparisonPoint& point, cons
       .add("too_close", point.too_close())
       .add("outputs_disagree", point.outputs_disagree())
       .add("ranking", ranking)
-      .add("skipped", skipped)
-      .add("runs", runs);
+      .add("skipped", skipped);
 }
 
 Json crossover_json(const Comparison& comparison, const Crossover& crossover) {
@@ -74,23 +73,22 @@ std::vector<Cell> csv_cells(const Comparison& comparison, const ComparisonPoint&
 
 }  // namespace
 
-Json comparison_json(const Comparison& comparison,
-                     const std::vector<std::vector<std::string>>& runs) {
-  Json points = Json::array();
-  for (std::size_t index = 0; index < comparison.points.size(); ++index) {
-    Json written = Json::array();
-    for (const std::string& run : runs[index]) written.push(Json::from_text(run));
-    points.push(point_json(comparison, comparison.points[index], written));
-  }
+LongJson comparison_json(const Comparison& comparison,
+                         const std::vector<std::vector<std::string>>& runs) {
   Json crossovers = Json::array();
   for (const Crossover& crossover : comparison.crossovers) {
     crossovers.push(crossover_json(comparison, crossover));
   }
-  Json document = Json::document(comparison.ok());
-  document.add("points", points)
-      .add("crossovers", crossovers)
-      .add("diagnostics", diagnostics_json(comparison.diagnostics));
-  return document;
+  LongJson points(Json::document(comparison.ok())
+                      .add("crossovers", std::move(crossovers))
+                      .add("diagnostics", diagnostics_json(comparison.diagnostics)),
+                  "points");
+  for (std::size_t index = 0; index < comparison.points.size(); ++index) {
+    Json written = Json::array();
+    for (const std::string& run : runs[index]) written.push(Json::from_text(run));
+    points.push(point_json(comparison, comparison.points[index]).add("runs", std::move(written)));
+  }
+  return points;
 }
 
 std::string comparison_csv(const Comparison& comparison) {

@@ -29,8 +29,8 @@ std::string winner_explanation(const Comparison& comparison, const ComparisonPoi
 std::string too_close_rule();
 
 // `runs` has, for each point, the array of its runs that were not skipped.
-Json comparison_json(const Comparison& comparison,
-                     const std::vector<std::vector<std::string>>& runs);
+LongJson comparison_json(const Comparison& comparison,
+                         const std::vector<std::vector<std::string>>& runs);
 // One row for each point and program.
 std::string comparison_csv(const Comparison& comparison);
 

@@ -30,13 +30,15 @@ struct Track {
 
 class TraceWriter {
  public:
-  explicit TraceWriter(const Result& result)
-      : trace_(result.program.trace), timeline_(*result.timing.timeline) {}
+  TraceWriter(const Result& result, const Json& about)
+      : trace_(result.program.trace),
+        timeline_(*result.timing.timeline),
+        events_(Json::object().add("otherData", about), "traceEvents") {}
 
   void add_pipes() {
     for (std::size_t core = 0; core < timeline_.lanes.size(); ++core) {
       const Json name = Json::object().add("name", fmt::format("core {} (1 us = 1 cycle)", core));
-      add(event("M", "process_name", {core}).add("args", name));
+      events_.push(event("M", "process_name", {core}).add("args", name));
       for (const Pipe pipe : kPipes) {
         for (const Interval& interval : timeline_.lanes[core][index_of(pipe)]) {
           add_interval({core, pipe}, interval);
@@ -56,17 +58,14 @@ class TraceWriter {
         const Track track{cores[end.core], pipe_of(op), true};
         const Cycles at = times_of(timeline_, end).completed;
         const std::string name = fmt::format("{} {}", name_of(op.opcode), describe(op.flag));
-        add(slice(name, "flag", track, at, Cycles{1}).add("args", origin(end)));
+        events_.push(slice(name, "flag", track, at, Cycles{1}).add("args", origin(end)));
         Json flow = event(end == pair.set ? "s" : "f", describe(op.flag), track);
-        add(flow.add("cat", "flag").add("id", id).add("ts", at).add("bp", "e"));
+        events_.push(flow.add("cat", "flag").add("id", id).add("ts", at).add("bp", "e"));
       }
     }
   }
 
-  std::string finish(const Json& about) && {
-    return fmt::format("{{\"otherData\": {},\n\"traceEvents\": [\n", about.text()) +
-           std::move(events_) + "\n]}\n";
-  }
+  std::string finish() && { return std::move(events_).text() + '\n'; }
 
  private:
   static Json event(std::string_view phase, std::string_view name, Track track) {
@@ -86,7 +85,7 @@ class TraceWriter {
     if (named_[track.thread()]) return;
     named_[track.thread()] = true;
     const std::string name = fmt::format("{}{}", name_of(track.pipe), track.flags ? " flags" : "");
-    add(event("M", "thread_name", track).add("args", Json::object().add("name", name)));
+    events_.push(event("M", "thread_name", track).add("args", Json::object().add("name", name)));
   }
 
   [[nodiscard]] Json origin(OpRef ref) const {
@@ -107,19 +106,14 @@ class TraceWriter {
     const std::string_view name =
         interval.stall ? name_of(*interval.stall) : name_of(trace_[interval.op].opcode);
     const std::string_view category = interval.stall ? "stall" : "working";
-    add(slice(name, category, track, interval.begin, interval.end - interval.begin)
-            .add("args", args));
-  }
-
-  void add(const Json& item) {
-    if (!events_.empty()) events_ += ",\n";
-    events_ += item.text();
+    events_.push(slice(name, category, track, interval.begin, interval.end - interval.begin)
+                     .add("args", args));
   }
 
   const Trace& trace_;
   const Timeline& timeline_;
   std::vector<bool> named_;  // by thread id
-  std::string events_;
+  LongJson events_;
 };
 
 std::int64_t interval_count(const Timeline& timeline) {
@@ -145,10 +139,10 @@ Expected<std::string> perfetto_trace(const Result& result) {
   about.add("cycles", result.timing.cycles).add("clock_mhz", result.chip.clock_mhz());
   about.add("verdict", verdict_of(result).sentence);
 
-  TraceWriter writer(result);
+  TraceWriter writer(result, about);
   writer.add_pipes();
   writer.add_flags();
-  return std::move(writer).finish(about);
+  return std::move(writer).finish();
 }
 
 }  // namespace vusim

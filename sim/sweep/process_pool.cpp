@@ -5,22 +5,23 @@
 #include <poll.h>
 #include <sched.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
+#include <sys/prctl.h>
 
 #include <algorithm>
 #include <array>
 #include <atomic>
 #include <cerrno>
+#include <chrono>
 #include <csignal>
 #include <cstring>
 #include <map>
 #include <new>
+#include <utility>
 #include <vector>
 
-#include <sys/prctl.h>
-#include <chrono>
 #include "isa/io/descriptor.h"
 #include "isa/io/files.h"
+#include "sim/process/spawn.h"
 
 namespace vusim {
 namespace {
@@ -74,19 +75,16 @@ void end_with(pid_t parent) {
   if (getppid() != parent) _exit(Failed);
 }
 
-std::string cause_of_death(int status) {
-  if (WIFEXITED(status)) {
-    return WEXITSTATUS(status) == OutOfMemory ? "ran out of memory" : "failed";
-  }
-  return fmt::format("was ended by signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)));
+std::string cause_of_death(const Ending& ending) {
+  if (ending.signal != 0)
+    return fmt::format("was ended by signal {} ({})", ending.signal, ending.text);
+  return ending.status == OutOfMemory ? "ran out of memory" : "failed";
 }
 
-int wait_for_end(Worker& worker) {
-  int status = 0;
-  while (waitpid(worker.process, &status, 0) < 0 && errno == EINTR) continue;
-  worker.process = 0;
+Ending wait_for_end(Worker& worker) {
+  Ending ending = wait_for({std::exchange(worker.process, 0)});
   worker.pipe.close();
-  return status;
+  return ending;
 }
 
 class ProcessPool {
@@ -164,8 +162,8 @@ class ProcessPool {
     if (poll(pipes.data(), pipes.size(), /*timeout=*/-1) < 0) return std::nullopt;
     for (std::size_t slot = 0; slot < pipes.size(); ++slot) {
       if (pipes[slot].revents == 0 || read_frames(workers_[slot])) continue;
-      const int status = wait_for_end(workers_[slot]);
-      if (!WIFEXITED(status) || WEXITSTATUS(status) != Finished) return death(slot, status);
+      if (const Ending ending = wait_for_end(workers_[slot]); !ending.ok)
+        return death(slot, ending);
     }
     return std::nullopt;
   }
@@ -188,11 +186,11 @@ class ProcessPool {
     return true;
   }
 
-  [[nodiscard]] Diagnostic death(std::size_t slot, int status) const {
+  [[nodiscard]] Diagnostic death(std::size_t slot, const Ending& ending) const {
     const std::size_t task = board_->current_task[slot];
     const std::string name = tasks_.describe ? tasks_.describe(task) : fmt::format("task {}", task);
     return diagnose(Code::Limit, Place{},
-                    fmt::format("a worker process {} at {}", cause_of_death(status), name),
+                    fmt::format("a worker process {} at {}", cause_of_death(ending), name),
                     "run that case alone; if memory is short, use smaller shapes or --jobs 1");
   }
 

@@ -1,5 +1,6 @@
 #include "tools/accuracy/least_squares.h"
 
+#include <Eigen/Cholesky>
 #include <cmath>
 #include <numeric>
 
@@ -11,33 +12,20 @@ constexpr int kReweightings = 20;
 // Keeps the equations solvable where columns repeat each other.
 constexpr double kRidge = 1e-7;
 
-// The matrix of the weighted normal equations, with `ridge` added to its diagonal.
-Columns normal_matrix(const Columns& columns, const Vector& weights, double ridge) {
-  Columns matrix(columns.size(), Vector(columns.size()));
-  for (std::size_t i = 0; i < columns.size(); ++i) {
-    for (std::size_t j = 0; j < columns.size(); ++j) {
-      for (std::size_t row = 0; row < weights.size(); ++row) {
-        matrix[i][j] += columns[i][row] * columns[j][row] * weights[row];
-      }
-    }
-    matrix[i][i] += ridge;
-  }
-  return matrix;
+Eigen::VectorXd as_vector(const Vector& values) {
+  return Eigen::Map<const Eigen::VectorXd>(values.data(), std::ssize(values));
 }
 
-// Gauss-Jordan elimination, which needs no pivoting on a positive definite matrix.
-Vector solve(Columns matrix, Vector right) {
-  for (std::size_t pivot = 0; pivot < right.size(); ++pivot) {
-    for (std::size_t row = 0; row < right.size(); ++row) {
-      if (row == pivot) continue;
-      const double factor = matrix[row][pivot] / matrix[pivot][pivot];
-      for (std::size_t j = pivot; j < right.size(); ++j)
-        matrix[row][j] -= factor * matrix[pivot][j];
-      right[row] -= factor * right[pivot];
-    }
+// Of the weighted normal equations, with `ridge` added to their diagonal.
+Eigen::LLT<Eigen::MatrixXd> normal_factors(const Columns& columns, const Vector& weights,
+                                           double ridge) {
+  const Eigen::Index size = std::ssize(columns);
+  Eigen::MatrixXd matrix = ridge * Eigen::MatrixXd::Identity(size, size);
+  for (Eigen::Index i = 0; i < size; ++i) {
+    const Eigen::VectorXd weighted = as_vector(columns[i]).cwiseProduct(as_vector(weights));
+    for (Eigen::Index j = 0; j < size; ++j) matrix(i, j) += weighted.dot(as_vector(columns[j]));
   }
-  for (std::size_t row = 0; row < right.size(); ++row) right[row] /= matrix[row][row];
-  return right;
+  return matrix.llt();
 }
 
 }  // namespace
@@ -65,7 +53,8 @@ Vector robust_steps(const Columns& columns, const Vector& residuals) {
     }
     Vector right;
     for (const Vector& column : columns) right.push_back(dot(column, pull));
-    steps = solve(normal_matrix(columns, weights, kRidge), right);
+    const Eigen::VectorXd solved = normal_factors(columns, weights, kRidge).solve(as_vector(right));
+    steps.assign(solved.begin(), solved.end());
   }
   return steps;
 }
@@ -82,12 +71,11 @@ Vector after_steps(const Columns& columns, const Vector& steps, Vector residuals
 Vector deviations(const Columns& columns, double noise) {
   if (columns.empty()) return {};
   const Vector weights(columns.front().size(), 1 / (noise * noise));
-  const Columns information = normal_matrix(columns, weights, 1);
+  const auto information = normal_factors(columns, weights, 1);
   Vector result;
-  for (std::size_t index = 0; index < columns.size(); ++index) {
-    Vector unit(columns.size());
-    unit[index] = 1;
-    result.push_back(std::sqrt(solve(information, unit)[index]));
+  for (Eigen::Index index = 0; index < information.cols(); ++index) {
+    const Eigen::VectorXd unit = Eigen::VectorXd::Unit(information.cols(), index);
+    result.push_back(std::sqrt(information.solve(unit).eval()[index]));
   }
   return result;
 }

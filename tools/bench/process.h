@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "isa/io/files.h"
-#include "tools/process/process.h"
+#include "sim/process/process.h"
 
 namespace vusim::bench {
 

@@ -6,7 +6,7 @@
 #include <filesystem>
 
 #include "isa/diagnostics/spelling.h"
-#include "tools/process/process.h"
+#include "sim/process/process.h"
 
 namespace vusim {
 namespace {

@@ -7,7 +7,7 @@
 #include <span>
 #include <string>
 #include <vector>
-#include "tools/process/process.h"
+#include "sim/process/process.h"
 
 namespace vusim::crosscheck {
 

@@ -1,4 +1,4 @@
-# vusim-cuda builds inside vusim, or by itself: with nvcc, or with a C++20 compiler and Thrust.
+# vusim-cuda builds inside vusim, or by itself. It needs Boost.Context, nlohmann-json, and nvcc or Thrust.
 cmake_minimum_required(VERSION 3.20)
 
 if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
@@ -29,8 +29,10 @@ if(VUSIM_USE_NVCC AND NOT VUSIM_CUDA_TSAN)
   endif()
 endif()
 
-# The host back end takes the system's Thrust, or else the toolkit's.
 find_package(Threads REQUIRED)
+find_package(Boost CONFIG REQUIRED COMPONENTS context)
+find_package(nlohmann_json REQUIRED)
+# The host back end takes the system's Thrust, or else the toolkit's.
 find_path(VUSIM_THRUST_INCLUDE_DIR thrust/version.h
   PATHS ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES} /usr/local/cuda/include PATH_SUFFIXES cccl)
 if(NOT VUSIM_THRUST_INCLUDE_DIR)
@@ -46,7 +48,6 @@ if(NOT "${include_root}/tools/cuda" STREQUAL CMAKE_CURRENT_SOURCE_DIR)
 endif()
 
 add_library(vusim_cuda_core STATIC
-  host/fiber.cpp
   host/grid.cpp
   host/host_backend.cpp
   serve/decode.cpp
@@ -70,14 +71,10 @@ target_compile_definitions(vusim_cuda_core
 # A fused multiply-add would skip a rounding that the hardware makes.
 target_compile_options(vusim_cuda_core
   PUBLIC -ffp-contract=off ${VUSIM_WARNINGS})
-target_link_libraries(vusim_cuda_core PUBLIC Threads::Threads)
+target_link_libraries(vusim_cuda_core PUBLIC Threads::Threads
+  PRIVATE Boost::context nlohmann_json::nlohmann_json)
 # The shim's macros must stay in their own file.
 set_source_files_properties(host/host_backend.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  # Marks the program as unfit for a shadow stack, which the fiber switch does not maintain.
-  set_source_files_properties(host/fiber.cpp PROPERTIES
-    COMPILE_OPTIONS "-fcf-protection=none;-fno-lto" SKIP_UNITY_BUILD_INCLUSION ON)
-endif()
 if(VUSIM_CUDA_TSAN)
   target_compile_definitions(vusim_cuda_core PUBLIC VUSIM_CUDA_TSAN)
   target_compile_options(vusim_cuda_core PUBLIC -fsanitize=thread -g1)

@@ -5,8 +5,8 @@
 #include <filesystem>
 
 #include "isa/diagnostics/spelling.h"
+#include "sim/process/limited_work.h"
 #include "sim/run/packet.h"
-#include "tools/process/limited_work.h"
 
 namespace vusim {
 

@@ -103,7 +103,7 @@ Expected<Course> make_course(const Materials& materials) {
     course.lessons.push_back(std::move(*lesson));
   }
   const Expected<Lesson> index_page =
-      make_lesson("index", find_file(course_texts(), "index.txt")->content, materials,
+      make_lesson("index", find_file(course_texts(), "index.md")->content, materials,
                   playground_invitation(materials) + contents(course.lessons));
   if (!index_page) return index_page.errors();
   add_files(course, *index_page, materials);
@@ -112,7 +112,7 @@ Expected<Course> make_course(const Materials& materials) {
 
 std::vector<std::string> graded_shapes(const std::string& lesson) {
   const EmbeddedFile* text =
-      find_file(course_texts(), fmt::format("{}{}.txt", kLessonFolder, lesson));
+      find_file(course_texts(), fmt::format("{}{}.md", kLessonFolder, lesson));
   for (const Block& block : blocks_of(text != nullptr ? text->content : "")) {
     if (block.directive == "exercise") return block.words;
   }

@@ -10,8 +10,8 @@
 
 #include "isa/io/descriptor.h"
 #include "isa/io/files.h"
+#include "sim/process/process.h"
 #include "sim/report/text.h"
-#include "tools/process/process.h"
 
 namespace vusim::learn {
 namespace {

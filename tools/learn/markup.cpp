@@ -1,6 +1,11 @@
 #include "tools/learn/markup.h"
 
+#include <cmark-gfm-core-extensions.h>
+#include <cmark-gfm.h>
+
 #include <algorithm>
+#include <cstdlib>
+#include <memory>
 
 #include "tools/explain/prose.h"
 
@@ -23,48 +28,6 @@ Block directive_block(std::string_view line) {
   }
   if (halves.size() > 1) block.label = halves.back();
   return block;
-}
-
-// Every other piece between two marks is inside them.
-template <class Outside, class Inside>
-Html alternate(std::string_view text, std::string_view mark, Outside outside, Inside inside) {
-  Html content;
-  bool is_inside = false;
-  for (const std::string_view piece : split(text, mark)) {
-    content += is_inside ? inside(piece) : outside(piece);
-    is_inside = !is_inside;
-  }
-  return content;
-}
-
-Html with_code(std::string_view text) {
-  return alternate(
-      text, "`", [](std::string_view piece) { return Html(piece); },
-      [](std::string_view piece) { return html::code(piece); });
-}
-
-Html list_markup(std::string_view text) {
-  std::vector<Html> items;
-  for (const std::string_view item : split(text, "\n- ")) items.push_back(inline_markup(item));
-  return html::list(items);
-}
-
-// The first row has the headings, and every column but the first holds figures.
-Html table_markup(std::string_view text) {
-  std::vector<Column> columns;
-  std::vector<std::vector<Html>> rows;
-  for (const std::string_view line : split(text, "\n| ")) {
-    const std::vector<std::string_view> cells = split(line, " | ");
-    if (columns.empty()) {
-      for (const std::string_view cell : cells) {
-        columns.push_back({std::string(cell), columns.empty() ? Align::Left : Align::Right});
-      }
-      continue;
-    }
-    rows.emplace_back();
-    for (const std::string_view cell : cells) rows.back().push_back(inline_markup(cell));
-  }
-  return html::table(columns, rows);
 }
 
 Html choice_markup(std::string_view choice) {
@@ -98,20 +61,29 @@ std::vector<Block> blocks_of(std::string_view text) {
   return blocks;
 }
 
-Html inline_markup(std::string_view text) {
-  return alternate(text, "**", with_code,
-                   [](std::string_view piece) { return html::strong(with_code(piece)); });
+Html block_markup(std::string_view text) {
+  cmark_gfm_core_extensions_ensure_registered();
+  const std::unique_ptr<cmark_parser, void (*)(cmark_parser*)> parser(
+      cmark_parser_new(CMARK_OPT_DEFAULT), cmark_parser_free);
+  cmark_parser_attach_syntax_extension(parser.get(), cmark_find_syntax_extension("table"));
+  cmark_parser_feed(parser.get(), text.data(), text.size());
+  const std::unique_ptr<cmark_node, void (*)(cmark_node*)> document(
+      cmark_parser_finish(parser.get()), cmark_node_free);
+  // By default it lets no raw HTML through.
+  const std::unique_ptr<char, void (*)(void*)> markup(
+      cmark_render_html(document.get(), CMARK_OPT_DEFAULT, nullptr), std::free);
+  const Html block = Html::trusted(markup.get());
+  return text.starts_with('|') ? html::element("div", block, {{"class", "wide prose"}}) : block;
 }
 
-Html block_markup(std::string_view text) {
-  const std::string_view after_mark = text.substr(std::min(text.find(' ') + 1, text.size()));
-  if (text.starts_with("## ")) return html::heading(inline_markup(after_mark));
-  if (text.starts_with("- ")) return list_markup(after_mark);
-  if (text.starts_with("| ")) return table_markup(after_mark);
-  if (text.starts_with("> ")) return html::callout(inline_markup(after_mark));
-  if (text.starts_with("$ "))
-    return html::code_block(explain::replace_all(after_mark, "\n$ ", "\n"));
-  return html::paragraph(inline_markup(text));
+Html inline_markup(std::string_view text) {
+  constexpr std::string_view kOpening = "<p>";
+  constexpr std::string_view kClosing = "</p>\n";
+  const Html block = block_markup(text);
+  const std::string& markup = block.markup();
+  if (!markup.starts_with(kOpening)) return Html(text);
+  return Html::trusted(
+      markup.substr(kOpening.size(), markup.size() - kOpening.size() - kClosing.size()));
 }
 
 Html prediction(std::string_view text) {

@@ -1,4 +1,4 @@
-// A lesson's text: blocks of a little Markdown, and directives that start with `@`.
+// A lesson's text: blocks of Markdown, and directives that start with `@`.
 #pragma once
 
 #include <string>
@@ -20,11 +20,10 @@ struct Block {
 
 std::vector<Block> blocks_of(std::string_view text);
 
-// `code` and **strong**.
-Html inline_markup(std::string_view text);
-// By its first characters a heading (`## `), a list (`- `), a table (`| `), a callout (`> `) or
-// commands (`$ `); otherwise a paragraph.
+// GitHub's Markdown, with its tables.
 Html block_markup(std::string_view text);
+// The inside of one paragraph.
+Html inline_markup(std::string_view text);
 
 // A question, then choices as `- [ ] choice => feedback`, the right one with `[x]`.
 Html prediction(std::string_view text);

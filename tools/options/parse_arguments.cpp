@@ -38,13 +38,14 @@ Diagnostic missing_value(const Option& option) {
   return usage_error(fmt::format("{} needs a value", option.name), "write " + option_label(option));
 }
 
-// CLI11 words a missing value as "--seed: 1 required TEXT missing".
-Diagnostic parse_failure(const Usage& usage, const std::string& message) {
-  for (const Option& option : usage.options()) {
-    if (message.starts_with(fmt::format("{}: 1 required", option.name)))
-      return missing_value(option);
-  }
-  return usage_error(message, see_help(usage));
+// CLI11 takes any word as a value, so only an option at the `end` of the line can lack one.
+const Option* option_without_value(const std::vector<Option>& options, std::string_view end) {
+  end = end.substr(0, end.find_last_not_of(" =") + 1);
+  end.remove_prefix(end.rfind(' ') + 1);
+  const auto found = std::ranges::find_if(options, [&](const Option& option) {
+    return !option.is_flag() && !end.empty() && (option.name == end || option.alias == end);
+  });
+  return found == options.end() ? nullptr : &*found;
 }
 
 std::optional<Diagnostic> check_option(const Usage& usage, const Option& option,
@@ -99,7 +100,8 @@ std::optional<Diagnostic> add_positionals(const Usage& usage, const std::vector<
 }
 
 // `parse` hands the words to the App, in whichever form they came.
-Expected<Arguments> parse_with(const Usage& usage, const std::function<void(CLI::App&)>& parse) {
+Expected<Arguments> parse_with(const Usage& usage, std::string_view end,
+                               const std::function<void(CLI::App&)>& parse) {
   std::vector<Option> options = usage.options();
   std::erase_if(options, [](const Option& option) { return option.is_positional(); });
   options.push_back(kHelpOption);
@@ -111,7 +113,9 @@ Expected<Arguments> parse_with(const Usage& usage, const std::function<void(CLI:
   try {
     parse(app);
   } catch (const CLI::ParseError& error) {
-    return parse_failure(usage, error.what());
+    const Option* lacking = option_without_value(options, end);
+    return lacking != nullptr ? missing_value(*lacking)
+                              : usage_error(error.what(), see_help(usage));
   }
 
   Arguments arguments;
@@ -136,11 +140,12 @@ Expected<Arguments> parse_with(const Usage& usage, const std::function<void(CLI:
 
 Expected<Arguments> parse_arguments(const Usage& usage, const std::vector<std::string>& words) {
   std::vector<std::string> last_first(words.rbegin(), words.rend());
-  return parse_with(usage, [&](CLI::App& app) { app.parse(last_first); });
+  return parse_with(usage, words.empty() ? "" : words.back(),
+                    [&](CLI::App& app) { app.parse(last_first); });
 }
 
 Expected<Arguments> parse_argument_line(const Usage& usage, const std::string& line) {
-  return parse_with(usage, [&](CLI::App& app) { app.parse(line); });
+  return parse_with(usage, line, [&](CLI::App& app) { app.parse(line); });
 }
 
 }  // namespace vusim

@@ -15,10 +15,10 @@ playground::Words words_of(const char* lines) {
   return words;
 }
 
-const char* hand_over(vusim::Json answer) {
-  static vusim::Json last;
-  last = std::move(answer);
-  return last.text().c_str();
+const char* hand_over(const vusim::Json& answer) {
+  static std::string last;
+  last = answer.text();
+  return last.c_str();
 }
 
 }  // namespace

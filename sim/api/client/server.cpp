@@ -3,19 +3,18 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
-#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 
 #include <array>
-#include <cerrno>
 #include <csignal>
 #include <cstring>
 #include <mutex>
+#include <utility>
 
 #include "sim/api/client/wire.h"
+#include "sim/process/spawn.h"
 
 namespace vusim::client {
 namespace {
@@ -106,60 +105,35 @@ void Server::start() {
     return;
   }
 
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-  posix_spawn_file_actions_adddup2(&actions, last_words_.get(), STDERR_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, its_socket.get(), kServerSocket);
-  posix_spawn_file_actions_adddup2(&actions, its_lifeline.get(), kLifeline);
-  // Outside the caller's group, the terminal's Ctrl-C leaves idle servers alone.
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  sigset_t signals;
-  sigemptyset(&signals);
-  posix_spawnattr_setsigmask(&attributes, &signals);
-  sigaddset(&signals, SIGTERM);
-  posix_spawnattr_setsigdefault(&attributes, &signals);
-  posix_spawnattr_setflags(&attributes,
-                           POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-
-  std::string option = kServeOption;
-  std::array<char*, 3> words{surroundings_.executable.data(), option.data(), nullptr};
-  std::vector<char*> environment;
-  for (std::string& entry : surroundings_.environment) environment.push_back(entry.data());
-  environment.push_back(nullptr);
-  start_error_ =
-      posix_spawn(&process_, words[0], &actions, &attributes, words.data(), environment.data());
-  if (start_error_ != 0) process_ = 0;
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
+  const Child child = start_process({surroundings_.executable, kServeOption},
+                                    {{Redirect::kNullDevice, STDIN_FILENO},
+                                     {Redirect::kNullDevice, STDOUT_FILENO},
+                                     {last_words_.get(), STDERR_FILENO},
+                                     {its_socket.get(), kServerSocket},
+                                     {its_lifeline.get(), kLifeline}},
+                                    {.environment = surroundings_.environment, .detached = true});
+  start_error_ = child.error;
+  if (start_error_ == 0) process_ = child.id;
 }
 
-int Server::stop() {
-  int status = 0;
-  if (process_ == 0 || owner_ != getpid()) return status;
+std::string Server::stop() {
+  if (process_ == 0 || owner_ != getpid()) return {};
   // First it may remove its temporary files.
   kill(-process_, SIGTERM);
   pollfd hang_up{socket(), 0, 0};
   poll(&hang_up, 1, kGraceMilliseconds);
   kill(-process_, SIGKILL);
-  while (waitpid(process_, &status, 0) < 0 && errno == EINTR) continue;
-  process_ = 0;
-  return status;
+  return wait_for({std::exchange(process_, 0)}).text;
 }
 
 std::string Server::explain_silence() {
   if (start_error_ != 0) {
     return surroundings_.executable + " cannot be started: " + std::strerror(start_error_);
   }
-  const int status = stop();
+  const std::string ending = stop();
   std::string words(kMostLastWords, '\0');
   words.resize(std::max<ssize_t>(pread(last_words_.get(), words.data(), words.size(), 0), 0));
   words.erase(words.find_last_not_of('\n') + 1);
-  const std::string ending = WIFSIGNALED(status)
-                                 ? strsignal(WTERMSIG(status))
-                                 : "exit status " + std::to_string(WEXITSTATUS(status));
   return surroundings_.executable + " ended without an answer (" + ending + ")" +
          (words.empty() ? "" : ": " + words);
 }

@@ -40,7 +40,7 @@ class Server {
 
  private:
   void start();
-  int stop();
+  std::string stop();
 
   Surroundings surroundings_;
   pid_t owner_;

@@ -8,6 +8,7 @@
 
 #include "isa/io/claims.h"
 #include "isa/io/files.h"
+#include "sim/process/process.h"
 #include "tools/ascendc/driver/dependencies.h"
 #include "tools/ascendc/driver/host_compiler.h"
 #include "tools/ascendc/driver/recipe.h"
@@ -15,7 +16,6 @@
 #include "tools/ascendc/driver/source_notes.h"
 #include "tools/ascendc/driver/tiling_structs.h"
 #include "tools/ascendc/driver/vendor_library.h"
-#include "tools/process/process.h"
 
 namespace vusim::cc {
 namespace {

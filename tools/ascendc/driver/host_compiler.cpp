@@ -14,7 +14,7 @@
 #include <tuple>
 #include "isa/io/descriptor.h"
 #include "isa/io/files.h"
-#include "tools/process/process.h"
+#include "sim/process/process.h"
 
 namespace vusim::cc {
 namespace {

@@ -10,7 +10,7 @@
 #include <csignal>
 #include <cstring>
 
-#include "tools/process/process.h"
+#include "sim/process/process.h"
 
 namespace vusim::abi {
 namespace {

@@ -3,13 +3,13 @@
 #include <pthread.h>
 
 #include <array>
+#include <boost/context/fiber.hpp>
+#include <boost/context/pooled_fixedsize_stack.hpp>
 #include <cstdio>
 #include <cstdlib>
 #include <deque>
 #include <thread>
 #include <vector>
-
-#include "tools/cuda/host/fiber.h"
 
 namespace vusim::reference::on_host {
 namespace {
@@ -25,18 +25,11 @@ class Scheduler {
   virtual void wait_for_warp() = 0;
 };
 
-// A fiber runs until it must wait, then hands over to the next. Fibers outlive a launch.
+// A fiber runs until it must wait, and then the next one does.
 class FiberScheduler final : public Scheduler {
  public:
   void run(const Kernel& kernel) override {
-    while (fibers_.size() < blockDim.x) fibers_.emplace_back(&FiberScheduler::work, this);
-    kernel_ = &kernel;
-    for (blockIdx.x = 0; blockIdx.x < gridDim.x; ++blockIdx.x) {
-      finished_.assign(blockDim.x, false);
-      unfinished_ = blockDim.x;
-      threadIdx.x = 0;
-      caller_.switch_to(fibers_[0]);
-    }
+    for (blockIdx.x = 0; blockIdx.x < gridDim.x; ++blockIdx.x) run_block(kernel);
     threadIdx.x = blockIdx.x = 0;
   }
 
@@ -44,57 +37,55 @@ class FiberScheduler final : public Scheduler {
   void wait_for_warp() override { wait(warps_[threadIdx.x / kWarpSize], kWarpSize); }
 
  private:
+  using Fiber = boost::context::fiber;
+
   struct Barrier {
     unsigned arrived = 0;
     unsigned generation = 0;
   };
 
-  static void work(void* scheduler) {
-    auto& self = *static_cast<FiberScheduler*>(scheduler);
-    for (;;) {
-      (*self.kernel_)();
-      self.finished_[threadIdx.x] = true;
-      self.idle_turns_ = 0;
-      if (--self.unfinished_ == 0) {
-        self.fibers_[threadIdx.x].switch_to(self.caller_);
-      } else {
-        self.hand_over();
+  // Stacks of whole pages would fight over the same cache sets.
+  static constexpr size_t kStackBytes = (size_t{128} << 10) + 576;
+
+  void run_block(const Kernel& kernel) {
+    fibers_.clear();
+    while (fibers_.size() < blockDim.x) {
+      fibers_.emplace_back(std::allocator_arg, stacks_, [this, &kernel](Fiber&& caller) {
+        caller_ = std::move(caller);
+        kernel();
+        ++steps_;
+        return std::move(caller_);
+      });
+    }
+    for (unsigned unfinished = blockDim.x; unfinished > 0;) {
+      steps_ = 0;
+      for (threadIdx.x = 0; threadIdx.x < blockDim.x; ++threadIdx.x) {
+        Fiber& fiber = fibers_[threadIdx.x];
+        if (!fiber) continue;
+        fiber = std::move(fiber).resume();
+        if (!fiber) --unfinished;
       }
+      if (steps_ > 0) continue;
+      std::fputs("vusim-cuda: internal error: not all threads reach a kernel's barrier\n", stderr);
+      std::_Exit(2);
     }
   }
 
   void wait(Barrier& barrier, unsigned expected) {
-    idle_turns_ = 0;
+    ++steps_;
     if (++barrier.arrived == expected) {
       barrier = {0, barrier.generation + 1};
       return;
     }
     for (const unsigned generation = barrier.generation; barrier.generation == generation;) {
-      if (++idle_turns_ > 2 * blockDim.x) {
-        std::fputs("vusim-cuda: internal error: not all threads reach a kernel's barrier\n",
-                   stderr);
-        std::_Exit(2);
-      }
-      hand_over();
+      caller_ = std::move(caller_).resume();
     }
   }
 
-  void hand_over() {
-    const unsigned current = threadIdx.x;
-    unsigned next = current;
-    do {
-      next = next + 1 == blockDim.x ? 0 : next + 1;
-    } while (finished_[next]);
-    threadIdx.x = next;
-    if (next != current) fibers_[current].switch_to(fibers_[next]);
-  }
-
+  boost::context::pooled_fixedsize_stack stacks_{kStackBytes};
+  std::vector<Fiber> fibers_;
   Fiber caller_;
-  std::deque<Fiber> fibers_;
-  std::vector<char> finished_;
-  unsigned unfinished_ = 0;
-  unsigned idle_turns_ = 0;
-  const Kernel* kernel_ = nullptr;
+  unsigned steps_ = 0;  // in this round: threads that reached a barrier or their end
   Barrier block_;
   std::array<Barrier, kMaxWarps> warps_;
 };

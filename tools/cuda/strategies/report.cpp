@@ -2,6 +2,7 @@
 
 #include <cinttypes>
 #include <cstdio>
+#include <nlohmann/json.hpp>
 
 #include "tools/cuda/serve/text.h"
 
@@ -12,17 +13,15 @@ constexpr double kPercent = 100;
 constexpr double kMicrosecondsPerSecond = 1e6;
 constexpr double kGigabytesPerByte = 1e-9;
 
-std::string json_string(const std::string& text) {
-  std::string result = "\"";
-  for (const char c : text) {
-    if (c == '"' || c == '\\') result += '\\';
-    result += c >= ' ' && c <= '~' ? c : '?';
-  }
-  return result + '"';
+using Json = nlohmann::ordered_json;
+
+Json json_number(std::optional<double> value, double scale = 1) {
+  return value ? Json(*value * scale) : Json();
 }
 
-std::string json_number(std::optional<double> value, double scale = 1) {
-  return value && std::isfinite(*value) ? real_text(*value * scale) : "null";
+void print_json(const Json& document) {
+  std::puts(document.dump(/*indent=*/1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace)
+                .c_str());
 }
 
 void print_table_row(const StrategyResult& row) {
@@ -75,36 +74,35 @@ void print_survey_table(const Survey& survey) {
 }
 
 void print_survey_json(const Survey& survey) {
-  std::printf(
-      "{\"format\": 1, \"ok\": true, \"backend\": %s, \"device\": %s, \"peak_gb_per_s\": %s,\n"
-      " \"rows\": %u, \"columns\": %u, \"runs\": %u, \"seed\": %" PRIu64
-      ", \"exact\": %s,\n"
-      " \"strategies\": [",
-      json_string(survey.backend.name).c_str(), json_string(survey.backend.device).c_str(),
-      json_number(survey.backend.peak_bytes_per_second, kGigabytesPerByte).c_str(),
-      survey.options.rows, survey.options.columns, survey.options.runs, survey.options.seed,
-      json_number(survey.exact).c_str());
-  const char* separator = "\n";
+  Json strategies = Json::array();
   for (const StrategyResult& row : survey.strategies) {
-    std::printf(
-        "%s  {\"name\": %s, \"description\": %s,\n"
-        "   \"result\": %s, \"relative_error\": %s, \"distinct_results\": %zu,\n"
-        "   \"transactions_per_warp_load\": %s, \"useful_share\": %s,\n"
-        "   \"time_us\": %s, \"gb_per_s\": %s, \"share_of_peak\": %s}",
-        separator, json_string(row.name).c_str(), json_string(row.description).c_str(),
-        json_number(row.result).c_str(), json_number(row.relative_error).c_str(),
-        row.distinct_results, json_number(row.traffic.transactions_per_load).c_str(),
-        json_number(row.traffic.useful_share).c_str(),
-        json_number(row.seconds, kMicrosecondsPerSecond).c_str(),
-        json_number(row.bytes_per_second, kGigabytesPerByte).c_str(),
-        json_number(row.share_of_peak).c_str());
-    separator = ",\n";
+    strategies.push_back({{"name", row.name},
+                          {"description", row.description},
+                          {"result", row.result},
+                          {"relative_error", row.relative_error},
+                          {"distinct_results", row.distinct_results},
+                          {"transactions_per_warp_load", row.traffic.transactions_per_load},
+                          {"useful_share", row.traffic.useful_share},
+                          {"time_us", json_number(row.seconds, kMicrosecondsPerSecond)},
+                          {"gb_per_s", json_number(row.bytes_per_second, kGigabytesPerByte)},
+                          {"share_of_peak", json_number(row.share_of_peak)}});
   }
-  std::puts("]}");
+  print_json(
+      {{"format", 1},
+       {"ok", true},
+       {"backend", survey.backend.name},
+       {"device", survey.backend.device},
+       {"peak_gb_per_s", json_number(survey.backend.peak_bytes_per_second, kGigabytesPerByte)},
+       {"rows", survey.options.rows},
+       {"columns", survey.options.columns},
+       {"runs", survey.options.runs},
+       {"seed", survey.options.seed},
+       {"exact", survey.exact},
+       {"strategies", strategies}});
 }
 
 void print_failure_json(const std::string& message) {
-  std::printf("{\"format\": 1, \"ok\": false, \"message\": %s}\n", json_string(message).c_str());
+  print_json({{"format", 1}, {"ok", false}, {"message", message}});
 }
 
 }  // namespace vusim::reference

@@ -1,4 +1,4 @@
-#include "tools/process/limited_work.h"
+#include "sim/process/limited_work.h"
 
 #include <fmt/core.h>
 #include <sys/mman.h>
@@ -13,7 +13,7 @@
 
 #include "isa/io/descriptor.h"
 #include "isa/io/files.h"
-#include "tools/process/process.h"
+#include "sim/process/process.h"
 
 namespace vusim {
 namespace {
