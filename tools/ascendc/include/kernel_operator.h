@@ -8,7 +8,6 @@
 #include "vusim_ascendc/data_copy.h"
 #include "vusim_ascendc/elementwise.h"
 #include "vusim_ascendc/fills.h"
-#include "vusim_ascendc/image_transpose.h"
 #include "vusim_ascendc/language.h"
 #include "vusim_ascendc/pipe.h"
 #include "vusim_ascendc/rearranging.h"
@@ -30,5 +29,4 @@
 #include "vusim_ascendc/maths.h"
 #include "vusim_ascendc/norms.h"
 #include "vusim_ascendc/softmax.h"
-#include "vusim_ascendc/trigonometry.h"
 #endif

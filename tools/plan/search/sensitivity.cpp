@@ -3,7 +3,7 @@
 #include <cmath>
 #include <set>
 
-#include "sim/chip/figures.h"
+#include "sim/chip/pace.h"
 #include "tools/plan/search/timer.h"
 
 namespace vusim::plan {
@@ -19,8 +19,7 @@ constexpr double kNotableGain = 1.05;
 std::array<double, 2> plausible_ends(const Chip& chip, std::size_t index) {
   const ChipFigures::Rate& rate = chip.figures().rate;
   if (index == rate.block_reduce_f32_partial.parameter) {
-    return {static_cast<double>(rate.block_reduce_f32.value.count()),
-            static_cast<double>(rate.block_reduce_f16.value.count())};
+    return {rate_of(Opcode::BlockReduceSum, chip.figures()).value, rate.block_reduce_f16.value};
   }
   const double value = chip.parameters()[index].value;
   return {std::ceil(value / 2), value * 2};
