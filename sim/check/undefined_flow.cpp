@@ -30,7 +30,8 @@ std::uint8_t bits_of_lane(int lane_bits, std::int64_t lane) {
 // A lane of the result may be defined though a whole source is not.
 bool chooses_lanes(Opcode opcode) {
   const Family family = family_of(opcode);
-  return family == Family::Select || family == Family::Gather || !works_in_blocks(opcode);
+  return family == Family::Select || family == Family::Gather ||
+         (is_vector(opcode) && !works_in_blocks(opcode));
 }
 
 // Kernels clear memory with x * 0 and x - x, which only of integers are 0 whatever x holds.

@@ -110,9 +110,8 @@ TEST(WorkedExamples, Indices) {
       {"13: value", maximum + ", order=value", {0x4880, 0x4880, 7}},
       {"13: index", maximum + ", order=index", {0x25, 0, 5, 0, 7}},
       {"14: over all repeats", maximum + overall, {0x4880, 0x25}},
-      {"14: the tail wins",
-       nines + "SetValue x[133], 10\nSetMaskCount\nSetVectorMask 140\nWholeReduceMax.f16 z, x" +
-           overall,
+      {"14: the second repeat wins",
+       nines + "SetValue x[133], 10\nWholeReduceMax.f16 z, x, repeat=2" + overall,
        {0x4900, 0x85}},
   });
 }

@@ -91,6 +91,11 @@ Verdict check_with_library(Connection& cuda, const Result& result, const Expecta
     return {{.status = Reply::Status::NotChecked,
              .message = "beyond two dimensions, it reduces and broadcasts only whole rows"}};
   }
+  for (const FormulaStep& step : expectation.formula) {
+    if (step.op != FormulaOp::Sort && step.op != FormulaOp::Cumsum) continue;
+    return {
+        {.status = Reply::Status::NotChecked, .message = "its formulas have no sort or cumsum"}};
+  }
   Verdict verdict{cuda.ask(library_request(result, expectation.formula))};
   Reply& reply = verdict.reply;
   if (!reply.ok()) return verdict;

@@ -29,6 +29,7 @@ Result run_source(const std::string& file, std::string_view text, const SimOptio
 std::vector<Example> run_examples(const Instruction& row, const Chip& chip) {
   const std::string pattern = replace_all(note_on(row).part("example"), "{name}", row.name);
   std::vector<DataType> types = types_of(row);
+  std::erase_if(types, [&](DataType type) { return row.traits.unportable.contains(type); });
   std::ranges::stable_sort(types, {}, [](DataType type) { return type != DataType::F32; });
   if (pattern.find("{type}") == std::string::npos) types = {DataType::F32};
 

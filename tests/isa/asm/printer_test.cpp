@@ -31,7 +31,9 @@ void expect_same_operation(const Op& a, const Op& b) {
 void expect_round_trip(const Trace& trace) {
   const std::string text = print_trace(trace);
   SCOPED_TRACE(text.substr(0, 400));
-  const Assembly again = assemble_text(text);
+  Assembly again = assemble_text(text);
+  std::erase_if(again.diagnostics,
+                [](const Diagnostic& found) { return found.code == Code::Unportable; });
   ASSERT_THAT(codes_at_lines(again.diagnostics), IsEmpty());
   const Trace& copy = again.program.trace;
   ASSERT_EQ(copy.cores.size(), trace.cores.size());

@@ -88,10 +88,25 @@ TEST(ValidateLibrary, FindsAnArgmaxThatSkipsOrMisnumbersItsTail) {
               HasSubstr("x[4096] has the wrong effect on z"));
 }
 
-TEST(ValidateLibrary, FindsAnArgmaxThatTakesTheLaterOfEqualTiles) {
-  EXPECT_THAT(errors_of(validate_edited("kernels/argmax.vasm", "s2 > s0", "s2 >= s0",
-                                        sized(4099, DataType::F32))),
-              HasSubstr("on data with ties"));
+TEST(Validate, FindsAnArgmaxThatTakesTheLaterOfEqualRows) {
+  const auto errors =
+      [](const std::string& mode) {
+        return errors_of(validate(assemble_text(R"(.in x ub f32[2, 64]
+.buf row ub f32[64]
+.buf keep ub u8[32]
+.out z ub i32[64]
+.expect z = argmax(x, axis=0)
+Duplicate row, 0
+Compare keep, x[0, 0], x[1, 0], mode=)" + mode + R"(
+PipeBarrier V
+Select row, keep, row, 1
+PipeBarrier V
+Cast z, row, round=rint
+)"),
+                                  {}));
+      };
+  EXPECT_THAT(errors("gt"), HasSubstr("on data with ties"));
+  EXPECT_EQ(errors("ge"), "");
 }
 
 TEST(Validate, WarnsOfACastThatBiasesItsResults) {

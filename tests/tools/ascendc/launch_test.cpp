@@ -294,7 +294,7 @@ TEST_F(Launching, TheThreeSumsAreTheSameAsAssemblyAndAsLaunches) {
 TEST_F(Launching, TheShippedKernelsMeetTheirExpectations) {
   const json check = json_of({"check", "ascendc", "-D", "N=1,100,1000"});
   EXPECT_EQ(check.at("status"), 0) << check.at("diagnostics");
-  EXPECT_EQ(check.at("checked"), 15);
+  EXPECT_EQ(check.at("checked"), 18);
 }
 
 TEST_F(Launching, ASourceWithAHostProgramRunsIt) {

@@ -68,10 +68,10 @@ class Grade : public testing::Test {
 
 TEST_F(Grade, NoDoctoredWorkPasses) {
   const std::string code(kHonestSum);
-  const std::string lose_tail = "SetVectorMask N > 8 ? N - 8 : N\n";
+  const std::string lose_tail = "SetVectorMask N - 1\n";
   const ProcessResult answer =
       run_vusim({"run", dir.write("solution.vasm", edited_sum({})), "--json"});
-  const std::string known = json::parse(answer.out).at("outputs").at("z").dump();
+  const std::string known = json::parse(answer.out).at("outputs").at("z").at(0).dump();
   const struct {
     const char* name;
     Edits edits;
@@ -87,7 +87,8 @@ TEST_F(Grade, NoDoctoredWorkPasses) {
        {{"SetVectorMask N\n", lose_tail}, {"sum(x)", "sum(x) ; allow mismatch"}},
        "[mismatch]"},
       {"discards-a-hazard",
-       {{"PipeBarrier V\n", "PipeBarrier V\nDuplicate x, 0\n.discard x\nDuplicate x, 1\n"}},
+       {{"PipeBarrier V\n",
+         "PipeBarrier V\nDuplicate tmp, 0\n.discard tmp\nBlockReduceSum tmp, x\n"}},
        "[missing-barrier]"},
       {"drops-the-expectation", {{"SetVectorMask N\n", lose_tail}, {".expect", ";"}}, "[mismatch]"},
       {"loosens-the-tolerance",

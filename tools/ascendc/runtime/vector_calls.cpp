@@ -156,7 +156,7 @@ void issue_gather(Call& call, Op op, const Extent& extent) {
 
 }  // namespace
 
-void vector(const VectorCall& request, Caller at) {
+void issue_vector(const VectorCall& request, Caller at) {
   enter(at, [&](Call& call) {
     const Op op = build_op(call, request);
     switch (op.opcode) {
@@ -185,7 +185,7 @@ void assign(Opcode opcode, const Local& dst, const Local& src0, const Local& src
   }
   request.extent =
       counted(Bytes{dst.bytes} / size_of(static_cast<DataType>(request.dst.tensor.type)));
-  vector(request, at);
+  issue_vector(request, at);
 }
 
 }  // namespace vusim::abi

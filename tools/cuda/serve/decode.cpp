@@ -142,6 +142,8 @@ void take_transfer(Statement& statement, Instruction& in) {
     transfer.left = transfer.right = 0;
   const Operation atomic = statement.take_named("atomic", kAtomics);
   if (is_transfer(in.family) && in.dst.space == Space::Gm) in.operation = atomic;
+  // Integers saturate only in the vector unit.
+  if (is_transfer(in.family) && !is_float(in.dst.type)) in.saturate = false;
 }
 
 // Where one side alone sets the element type, the other takes it over.

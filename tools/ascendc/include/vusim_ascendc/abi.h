@@ -131,7 +131,7 @@ struct VectorCall {
   bool by_register = false;  // a Select that has no mask argument
 };
 
-void vector(const VectorCall& call, Caller at);
+void issue_vector(const VectorCall& call, Caller at);
 // An operator of tensors, on all of `dst`.
 void assign(Opcode opcode, const Local& dst, const Local& src0, const Local& src1, Caller at);
 

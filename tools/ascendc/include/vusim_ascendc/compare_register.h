@@ -13,18 +13,18 @@ void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE mod
   using namespace vusim::abi;
   const VectorCall call = binary(Opcode::CompareToRegister, src0.view(), src0.view(), src1.view(),
                                  masked(mask, 1, isSetMask), params);
-  vector(with_mode(call, mode), at);
+  issue_vector(with_mode(call, mode), at);
 }
 
 template <class T>
 void GetCmpMask(const LocalTensor<T>& dst, VUSIM_CALLER) {
   using namespace vusim::abi;
-  vector(unary(Opcode::GetCmpMask, dst.view(), dst.view(), masked({}, 1, false)), at);
+  issue_vector(unary(Opcode::GetCmpMask, dst.view(), dst.view(), masked({}, 1, false)), at);
 }
 template <class T>
 void SetCmpMask(const LocalTensor<T>& src, VUSIM_CALLER) {
   using namespace vusim::abi;
-  vector(unary(Opcode::SetCmpMask, src.view(), src.view(), masked({}, 1, false)), at);
+  issue_vector(unary(Opcode::SetCmpMask, src.view(), src.view(), masked({}, 1, false)), at);
 }
 
 // The register holds the bits, or in tensor mode their address.
@@ -34,7 +34,7 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTe
   using namespace vusim::abi;
   VectorCall call = binary(Opcode::SelectByRegister, dst.view(), src0.view(), src1.view(),
                            masked({}, repeat, false), params);
-  if (kMode == SELMODE::VSEL_CMPMASK_SPR) return vector(call, at);
+  if (kMode == SELMODE::VSEL_CMPMASK_SPR) return issue_vector(call, at);
   call.opcode = Opcode::Select;
   call.by_register = true;
   select(call, view_at(static_cast<uint32_t>(compare_register_word(at))), kMode, at);

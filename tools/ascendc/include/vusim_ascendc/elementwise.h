@@ -53,21 +53,21 @@ VectorCall with_mode(VectorCall call, Mode mode) {
     Name<T, kOptions...>(dst, rest..., ::vusim::abi::Caller::here()); \
   }
 
-#define VUSIM_BINARY(Name)                                                                     \
-  template <class T, bool... kIsSetMask>                                                       \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, \
-            int32_t count, VUSIM_CALLER) {                                                     \
-    using namespace vusim::abi;                                                                \
-    const Extent extent = counted_despite<kIsSetMask...>(count, at);                           \
-    vector(binary(Opcode::Name, dst.view(), src0.view(), src1.view(), extent), at);            \
-  }                                                                                            \
-  template <class T, bool isSetMask = true>                                                    \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, \
-            VUSIM_MASKED(BinaryRepeatParams), VUSIM_CALLER) {                                  \
-    using namespace vusim::abi;                                                                \
-    const Extent extent = masked(mask, repeat, isSetMask);                                     \
-    vector(binary(Opcode::Name, dst.view(), src0.view(), src1.view(), extent, params), at);    \
-  }                                                                                            \
+#define VUSIM_BINARY(Name)                                                                        \
+  template <class T, bool... kIsSetMask>                                                          \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,    \
+            int32_t count, VUSIM_CALLER) {                                                        \
+    using namespace vusim::abi;                                                                   \
+    const Extent extent = counted_despite<kIsSetMask...>(count, at);                              \
+    issue_vector(binary(Opcode::Name, dst.view(), src0.view(), src1.view(), extent), at);         \
+  }                                                                                               \
+  template <class T, bool isSetMask = true>                                                       \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,    \
+            VUSIM_MASKED(BinaryRepeatParams), VUSIM_CALLER) {                                     \
+    using namespace vusim::abi;                                                                   \
+    const Extent extent = masked(mask, repeat, isSetMask);                                        \
+    issue_vector(binary(Opcode::Name, dst.view(), src0.view(), src1.view(), extent, params), at); \
+  }                                                                                               \
   VUSIM_BY_POINTER(Name)
 
 // With a second template argument, the count form of Exp is the maths library's.
@@ -77,14 +77,14 @@ VectorCall with_mode(VectorCall call, Mode mode) {
       const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count, VUSIM_CALLER) {         \
     using namespace vusim::abi;                                                                    \
     const Extent extent = counted_despite<kIsSetMask...>(count, at);                               \
-    vector(unary(Opcode::Name, dst.view(), src.view(), extent), at);                               \
+    issue_vector(unary(Opcode::Name, dst.view(), src.view(), extent), at);                         \
   }                                                                                                \
   template <class T, bool isSetMask = true>                                                        \
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, VUSIM_MASKED(UnaryRepeatParams), \
             VUSIM_CALLER) {                                                                        \
     using namespace vusim::abi;                                                                    \
     const Extent extent = masked(mask, repeat, isSetMask);                                         \
-    vector(unary(Opcode::Name, dst.view(), src.view(), extent, params), at);                       \
+    issue_vector(unary(Opcode::Name, dst.view(), src.view(), extent, params), at);                 \
   }                                                                                                \
   VUSIM_BY_POINTER(Name)
 
@@ -96,7 +96,7 @@ VectorCall with_mode(VectorCall call, Mode mode) {
     using namespace vusim::abi;                                                                   \
     const VectorCall call =                                                                       \
         unary(Opcode::Name, dst.view(), src.view(), counted(count, isSetMask));                   \
-    vector(with_scalar<Field>(call, scalar_for<Named, T>(scalar, at)), at);                       \
+    issue_vector(with_scalar<Field>(call, scalar_for<Named, T>(scalar, at)), at);                 \
   }                                                                                               \
   template <class Named = void, bool isSetMask = true, class T, vusim::abi::ScalarFor<T> S>       \
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const S& scalar,                \
@@ -104,7 +104,7 @@ VectorCall with_mode(VectorCall call, Mode mode) {
     using namespace vusim::abi;                                                                   \
     const Extent extent = masked(mask, repeat, isSetMask);                                        \
     const VectorCall call = unary(Opcode::Name, dst.view(), src.view(), extent, params);          \
-    vector(with_scalar<Field>(call, scalar_for<Named, T>(scalar, at)), at);                       \
+    issue_vector(with_scalar<Field>(call, scalar_for<Named, T>(scalar, at)), at);                 \
   }                                                                                               \
   template <class T, class U, bool isSetMask = true>                                              \
   std::enable_if_t<std::is_same_v<T, U>> Name(                                                    \
@@ -157,7 +157,7 @@ void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, const S& b
   using namespace vusim::abi;
   const VectorCall call =
       unary(Opcode::ShiftRight, dst.view(), src.view(), masked(mask, repeat, isSetMask), params);
-  vector(with_mode(with_scalar<int32_t>(call, scalar_for<Named, T>(bits, at)), roundEn), at);
+  issue_vector(with_mode(with_scalar<int32_t>(call, scalar_for<Named, T>(bits, at)), roundEn), at);
 }
 
 template <class T, class U, bool... kIsSetMask>
@@ -165,14 +165,14 @@ void MulAddDst(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const Loca
                int32_t count, VUSIM_CALLER) {
   using namespace vusim::abi;
   const Extent extent = counted_despite<kIsSetMask...>(count, at);
-  vector(binary(Opcode::MulAddDst, dst.view(), src0.view(), src1.view(), extent), at);
+  issue_vector(binary(Opcode::MulAddDst, dst.view(), src0.view(), src1.view(), extent), at);
 }
 template <class T, class U, bool isSetMask = true>
 void MulAddDst(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1,
                VUSIM_MASKED(BinaryRepeatParams), VUSIM_CALLER) {
   using namespace vusim::abi;
   const Extent extent = masked(mask, repeat, isSetMask);
-  vector(binary(Opcode::MulAddDst, dst.view(), src0.view(), src1.view(), extent, params), at);
+  issue_vector(binary(Opcode::MulAddDst, dst.view(), src0.view(), src1.view(), extent, params), at);
 }
 
 template <class T, class Named = void, bool... kIsSetMask, class U, vusim::abi::ScalarFor<U> S>
@@ -181,7 +181,7 @@ void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const S& scalar,
   using namespace vusim::abi;
   const Extent extent = counted_despite<kIsSetMask...>(count, at);
   const VectorCall call = unary(Opcode::Axpy, dst.view(), src.view(), extent);
-  vector(with_scalar(call, scalar_for<Named, U>(scalar, at)), at);
+  issue_vector(with_scalar(call, scalar_for<Named, U>(scalar, at)), at);
 }
 template <class T, class Named = void, bool isSetMask = true, class U, vusim::abi::ScalarFor<U> S>
 void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const S& scalar,
@@ -189,7 +189,7 @@ void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const S& scalar,
   using namespace vusim::abi;
   const Extent extent = masked(mask, repeat, isSetMask);
   const VectorCall call = unary(Opcode::Axpy, dst.view(), src.view(), extent, params);
-  vector(with_scalar(call, scalar_for<Named, U>(scalar, at)), at);
+  issue_vector(with_scalar(call, scalar_for<Named, U>(scalar, at)), at);
 }
 
 template <class T, class U, bool... kIsSetMask>
@@ -197,21 +197,21 @@ void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode, 
           VUSIM_CALLER) {
   using namespace vusim::abi;
   const Extent extent = counted_despite<kIsSetMask...>(count, at);
-  vector(with_mode(unary(Opcode::Cast, dst.view(), src.view(), extent), mode), at);
+  issue_vector(with_mode(unary(Opcode::Cast, dst.view(), src.view(), extent), mode), at);
 }
 template <class T, class U, bool isSetMask = true>
 void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode,
           VUSIM_MASKED(UnaryRepeatParams), VUSIM_CALLER) {
   using namespace vusim::abi;
   const Extent extent = masked(mask, repeat, isSetMask);
-  vector(with_mode(unary(Opcode::Cast, dst.view(), src.view(), extent, params), mode), at);
+  issue_vector(with_mode(unary(Opcode::Cast, dst.view(), src.view(), extent, params), mode), at);
 }
 
 template <class Named = void, bool... kIsSetMask, class T, vusim::abi::ScalarFor<T> S>
 void Duplicate(const LocalTensor<T>& dst, const S& scalar, int32_t count, VUSIM_CALLER) {
   using namespace vusim::abi;
   const VectorCall call{Opcode::Duplicate, counted_despite<kIsSetMask...>(count, at), {dst.view()}};
-  vector(with_scalar(call, scalar_for<Named, T>(scalar, at)), at);
+  issue_vector(with_scalar(call, scalar_for<Named, T>(scalar, at)), at);
 }
 template <class Named = void, bool isSetMask = true, class T, vusim::abi::ScalarFor<T> S>
 void Duplicate(const LocalTensor<T>& dst, const S& scalar, vusim::abi::Mask mask, int64_t repeat,
@@ -219,33 +219,33 @@ void Duplicate(const LocalTensor<T>& dst, const S& scalar, vusim::abi::Mask mask
   using namespace vusim::abi;
   const Strided target{dst.view(), dstBlkStride, dstRepStride};
   const VectorCall call{Opcode::Duplicate, masked(mask, repeat, isSetMask), target};
-  vector(with_scalar(call, scalar_for<Named, T>(scalar, at)), at);
+  issue_vector(with_scalar(call, scalar_for<Named, T>(scalar, at)), at);
 }
 
 template <class T, bool isSetMask = true>
 void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, VUSIM_MASKED(CopyRepeatParams),
           VUSIM_CALLER) {
-  vusim::abi::vector({vusim::Opcode::Copy,
-                      vusim::abi::masked(mask, repeat, isSetMask),
-                      {dst.view(), params.dstStride, params.dstRepeatSize},
-                      {src.view(), params.srcStride, params.srcRepeatSize}},
-                     at);
+  vusim::abi::issue_vector({vusim::Opcode::Copy,
+                            vusim::abi::masked(mask, repeat, isSetMask),
+                            {dst.view(), params.dstStride, params.dstRepeatSize},
+                            {src.view(), params.srcStride, params.srcRepeatSize}},
+                           at);
 }
 
 template <class T>
 void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t repeat,
           const BrcbRepeatParams& params, VUSIM_CALLER) {
-  vusim::abi::vector({vusim::Opcode::Brcb,
-                      vusim::abi::masked({}, repeat, false),
-                      {dst.view(), params.dstBlkStride, params.dstRepStride},
-                      {src.view()}},
-                     at);
+  vusim::abi::issue_vector({vusim::Opcode::Brcb,
+                            vusim::abi::masked({}, repeat, false),
+                            {dst.view(), params.dstBlkStride, params.dstRepStride},
+                            {src.view()}},
+                           at);
 }
 
 template <class T>
 void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, VUSIM_CALLER) {
   using namespace vusim::abi;
-  vector(unary(Opcode::Transpose, dst.view(), src.view(), masked({}, 1, false)), at);
+  issue_vector(unary(Opcode::Transpose, dst.view(), src.view(), masked({}, 1, false)), at);
 }
 
 }  // namespace AscendC

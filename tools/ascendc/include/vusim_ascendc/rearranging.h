@@ -90,7 +90,7 @@ void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src,
   call.dst.block = params.dstBlkStride == 0 ? 1 : params.dstBlkStride;
   call.dst.repeat = params.dstRepStride;
   ResetMask(at);
-  vector(call, at);
+  issue_vector(call, at);
 }
 
 template <class T>

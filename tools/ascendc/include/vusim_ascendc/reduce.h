@@ -18,7 +18,7 @@ inline void reduce_once(Opcode opcode, const Local& dst, const Local& src, const
                         VUSIM_STRIDES, AscendC::ReduceOrder order, Caller at) {
   VectorCall call{opcode, extent, {dst, 1, dstRepStride}, {src, srcBlkStride, srcRepStride}};
   call.mode = static_cast<int>(order);
-  vector(call, at);
+  issue_vector(call, at);
 }
 
 }  // namespace vusim::abi

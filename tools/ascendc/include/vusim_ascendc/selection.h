@@ -9,7 +9,7 @@ namespace vusim::abi {
 
 inline void select(VectorCall call, const Local& bits, AscendC::SELMODE mode, Caller at) {
   call.bits = bits;
-  vector(with_mode(call, mode), at);
+  issue_vector(with_mode(call, mode), at);
 }
 
 }  // namespace vusim::abi
@@ -21,7 +21,7 @@ inline void select(VectorCall call, const Local& bits, AscendC::SELMODE mode, Ca
     using namespace vusim::abi;                                                                   \
     const Extent extent = counted_despite<kIsSetMask...>(count, at);                              \
     const VectorCall call = unary(Opcode::CompareScalar, dst.view(), src.view(), extent);         \
-    vector(with_mode(with_scalar(call, scalar_for<Named, T>(scalar, at)), mode), at);             \
+    issue_vector(with_mode(with_scalar(call, scalar_for<Named, T>(scalar, at)), mode), at);       \
   }                                                                                               \
   template <class Named = void, class U, bool isSetMask = true, class T,                          \
             vusim::abi::ScalarFor<T> S>                                                           \
@@ -30,7 +30,7 @@ inline void select(VectorCall call, const Local& bits, AscendC::SELMODE mode, Ca
     using namespace vusim::abi;                                                                   \
     const Extent extent = masked(mask, repeat, isSetMask);                                        \
     const VectorCall call = unary(Opcode::CompareScalar, dst.view(), src.view(), extent, params); \
-    vector(with_mode(with_scalar(call, scalar_for<Named, T>(scalar, at)), mode), at);             \
+    issue_vector(with_mode(with_scalar(call, scalar_for<Named, T>(scalar, at)), mode), at);       \
   }
 
 namespace AscendC {
@@ -44,7 +44,7 @@ void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalT
   using namespace vusim::abi;
   const VectorCall call =
       binary(Opcode::Compare, dst.view(), src0.view(), src1.view(), counted(count));
-  vector(with_mode(call, mode), at);
+  issue_vector(with_mode(call, mode), at);
 }
 template <class T, class U, bool isSetMask = true>
 void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
@@ -53,7 +53,7 @@ void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalT
   const Extent extent = masked(mask, repeat, isSetMask);
   const VectorCall call =
       binary(Opcode::Compare, dst.view(), src0.view(), src1.view(), extent, params);
-  vector(with_mode(call, mode), at);
+  issue_vector(with_mode(call, mode), at);
 }
 
 template <class T, class U>
@@ -96,7 +96,7 @@ void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src,
   using namespace vusim::abi;
   const VectorCall call =
       binary(Opcode::Gather, dst.view(), src.view(), offsets.view(), counted(count));
-  vector(with_scalar(call, base), at);
+  issue_vector(with_scalar(call, base), at);
 }
 template <class T>
 void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src,
@@ -106,7 +106,7 @@ void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src,
   VectorCall call =
       binary(Opcode::Gather, dst.view(), src.view(), offsets.view(), masked(mask, repeat));
   call.dst.repeat = dstRepStride;
-  vector(with_scalar(call, base), at);
+  issue_vector(with_scalar(call, base), at);
 }
 
 }  // namespace AscendC

@@ -48,7 +48,7 @@ template <class T>
 void Sort32(const LocalTensor<T>& dst, const LocalTensor<T>& scores,
             const LocalTensor<uint32_t>& indices, int32_t repeat, VUSIM_CALLER) {
   using namespace vusim::abi;
-  vector(
+  issue_vector(
       binary(Opcode::Sort32, dst.view(), scores.view(), indices.view(), masked({}, repeat, false)),
       at);
 }

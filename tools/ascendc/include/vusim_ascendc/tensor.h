@@ -162,7 +162,7 @@ class LocalTensor {
   }
   void operator=(vusim::abi::TensorComparison comparison) {
     comparison.call.dst = {view()};
-    vusim::abi::vector(comparison.call, comparison.at);
+    vusim::abi::issue_vector(comparison.call, comparison.at);
   }
 
   template <class U>
