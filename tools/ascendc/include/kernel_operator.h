@@ -8,6 +8,7 @@
 #include "vusim_ascendc/data_copy.h"
 #include "vusim_ascendc/elementwise.h"
 #include "vusim_ascendc/fills.h"
+#include "vusim_ascendc/image_transpose.h"
 #include "vusim_ascendc/language.h"
 #include "vusim_ascendc/pipe.h"
 #include "vusim_ascendc/rearranging.h"

@@ -111,6 +111,113 @@ void sign_into(Piece& p, const Operand& dst, const Operand& src) {
 }
 void signum(Piece& p) { sign_into(p, p.y, p.x); }
 
+void tangent(Piece& p) {
+  Piece cosine = p;
+  cosine.y = p.c;
+  sine<1>(cosine);
+  sine<0>(p);
+  p.apply(Opcode::Div, p.y, p.y, p.c);
+}
+
+// From the tangent of an angle to that of its half.
+void halve_angle(Piece& p, const Operand& slope) {
+  p.apply(Opcode::Mul, p.a, slope, slope);
+  p.apply(Opcode::Adds, p.a, p.a, 1);
+  p.apply(Opcode::Sqrt, p.a, p.a);
+  p.apply(Opcode::Adds, p.a, p.a, 1);
+  p.apply(Opcode::Div, slope, slope, p.a);
+}
+
+// y = factor * atan(y), for |y| <= 1. A quarter of that angle needs five terms of the series.
+void scaled_angle(Piece& p, float factor) {
+  halve_angle(p, p.y);
+  halve_angle(p, p.y);
+  p.apply(Opcode::Mul, p.a, p.y, p.y);
+  p.polynomial(p.b, p.a, {1.0F / 9, -1.0F / 7, 1.0F / 5, -1.0F / 3, 1});
+  p.apply(Opcode::Mul, p.y, p.y, p.b);
+  p.apply(Opcode::Muls, p.y, p.y, 4 * factor);
+}
+
+// Its square is finite, and its angle a right one in float.
+constexpr float kSteepestTangent = 1e18F;
+
+void arc_tangent(Piece& p) {
+  p.clamp(p.y, p.x, kSteepestTangent);
+  halve_angle(p, p.y);
+  scaled_angle(p, 2);
+}
+
+// a = sqrt(1 - x) and b = sqrt(1 + x)
+void roots_around_one(Piece& p) {
+  p.apply(Opcode::Muls, p.a, p.x, -1);
+  p.apply(Opcode::Adds, p.a, p.a, 1);
+  p.apply(Opcode::Sqrt, p.a, p.a);
+  p.apply(Opcode::Adds, p.b, p.x, 1);
+  p.apply(Opcode::Sqrt, p.b, p.b);
+}
+
+void arc_sine(Piece& p) {
+  roots_around_one(p);
+  p.apply(Opcode::Mul, p.a, p.a, p.b);
+  p.apply(Opcode::Adds, p.a, p.a, 1);
+  p.apply(Opcode::Div, p.y, p.x, p.a);
+  scaled_angle(p, 2);
+}
+
+void arc_cosine(Piece& p) {
+  roots_around_one(p);
+  p.apply(Opcode::Adds, p.b, p.b, std::numbers::sqrt2_v<float>);
+  p.apply(Opcode::Div, p.y, p.a, p.b);
+  scaled_angle(p, 4);
+}
+
+// (e^x + kSign * e^-x) / 2, by way of e^(x/2), which overflows no sooner than the result.
+template <int kSign>
+void hyperbolic(Piece& p) {
+  p.apply(Opcode::Muls, p.a, p.x, 0.5F);
+  p.apply(Opcode::Exp, p.a, p.a);
+  p.apply(Opcode::Muls, p.b, p.a, 0.5F);
+  p.apply(Opcode::Mul, p.b, p.b, p.a);
+  p.fill(p.a, kSign / 4.0F);
+  p.apply(Opcode::Div, p.a, p.a, p.b);
+  p.apply(Opcode::Add, p.y, p.b, p.a);
+}
+
+// ln(1 + u) with u = |x| + x^2 / (1 + sqrt(1 + x^2)), and what adding 1 to a small u loses.
+void area_sine(Piece& p) {
+  sign_into(p, p.c, p.x);
+  p.apply(Opcode::Abs, p.y, p.x);
+  p.apply(Opcode::Mins, p.b, p.y, kSteepestTangent);
+  halve_angle(p, p.b);
+  p.apply(Opcode::Adds, p.b, p.b, 1);
+  p.apply(Opcode::Mul, p.y, p.y, p.b);
+  p.apply(Opcode::Mins, p.b, p.y, 1);
+  p.apply(Opcode::Adds, p.a, p.b, 1);
+  p.apply(Opcode::Adds, p.a, p.a, -1);
+  p.apply(Opcode::Sub, p.b, p.b, p.a);
+  p.apply(Opcode::Adds, p.y, p.y, 1);
+  p.apply(Opcode::Div, p.b, p.b, p.y);
+  p.apply(Opcode::Ln, p.y, p.y);
+  p.apply(Opcode::Add, p.y, p.y, p.b);
+  p.apply(Opcode::Mul, p.y, p.y, p.c);
+}
+
+void area_cosine(Piece& p) {
+  p.apply(Opcode::Adds, p.a, p.x, -1);
+  p.apply(Opcode::Sqrt, p.a, p.a);
+  p.apply(Opcode::Adds, p.b, p.x, 1);
+  p.apply(Opcode::Sqrt, p.b, p.b);
+  p.apply(Opcode::Mul, p.a, p.a, p.b);
+  p.apply(Opcode::Add, p.y, p.x, p.a);
+  p.apply(Opcode::Ln, p.y, p.y);
+}
+
+void area_tangent(Piece& p) {
+  roots_around_one(p);
+  p.apply(Opcode::Div, p.y, p.b, p.a);
+  p.apply(Opcode::Ln, p.y, p.y);
+}
+
 // e^(exponent * ln |base|). A negative base gives that the sign of a whole exponent, or else NaN.
 void power_of(Piece& p, const Operand& base, const Operand& exponent) {
   sign_into(p, p.a, base);
@@ -253,6 +360,15 @@ constexpr MathsRow kMathsRows[] = {
   {Function::Erf, "Erf", error_function, Working::InFloat, 2, kRisk, kRisk},
   {Function::Sin, "Sin", sine<0>, Working::InFloat, 2, kRisk, kRisk},
   {Function::Cos, "Cos", sine<1>, Working::InFloat, 2, kRisk, kRisk},
+  {Function::Tan, "Tan", tangent, Working::InFloat, 3, kRisk, kRisk},
+  {Function::Asin, "Asin", arc_sine, Working::InFloat, 2, kRisk, kRisk},
+  {Function::Acos, "Acos", arc_cosine, Working::InFloat, 2, kRisk, kRisk},
+  {Function::Atan, "Atan", arc_tangent, Working::InFloat, 2, kRisk, kRisk},
+  {Function::Sinh, "Sinh", hyperbolic<-1>, Working::InFloat, 2, kRisk, kRisk},
+  {Function::Cosh, "Cosh", hyperbolic<1>, Working::InFloat, 2, kRisk, kRisk},
+  {Function::Asinh, "Asinh", area_sine, Working::InFloat, 3, kRisk, kRisk},
+  {Function::Acosh, "Acosh", area_cosine, Working::InFloat, 2, kRisk, kRisk},
+  {Function::Atanh, "Atanh", area_tangent, Working::InFloat, 2, kRisk, kRisk},
   {Function::Sign, "Sign", signum, Working::InFloat, 0, kWrong, kWrong},
   {Function::ClampMin, "ClampMin", with_the_scalar<Opcode::Maxs>, Working::AsGiven, 0, kRisk, kRisk},
   {Function::ClampMax, "ClampMax", with_the_scalar<Opcode::Mins>, Working::AsGiven, 0, kRisk, kRisk},

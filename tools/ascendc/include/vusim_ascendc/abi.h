@@ -263,7 +263,8 @@ struct MatrixCall {
 
 // clang-format off
 enum class Function : std::uint8_t {
-  Log, Log2, Log10, Floor, Ceil, Round, Trunc, Frac, Tanh, Erf, Sin, Cos, Sign, ClampMin, ClampMax,
+  Log, Log2, Log10, Floor, Ceil, Round, Trunc, Frac, Tanh, Erf,
+  Sin, Cos, Tan, Asin, Acos, Atan, Sinh, Cosh, Asinh, Acosh, Atanh, Sign, ClampMin, ClampMax,
   Exp, Axpy, Power, PowerByScalar, PowerOfScalar, Xor,
   Gelu, FasterGelu, Sigmoid, Silu, Swish, GeGLU, SwiGLU,
 };
@@ -300,6 +301,8 @@ void reduce(const ReduceCall& call, Caller at);
 void reduce_matrix(Reduction kind, const MatrixCall& call, Caller at);
 void sum_rows(const MatrixCall& call, std::int64_t pitch, bool mean, Caller at);
 void broadcast(const MatrixCall& call, Caller at);
+// Of `images` matrices, one behind the other.
+void transpose_images(const MatrixCall& call, std::int64_t images, Caller at);
 void maths(const MathsCall& call, Caller at);
 void rms_norm(const RowsCall& call, Caller at);
 void layer_norm(const RowsCall& call, Caller at);

@@ -50,10 +50,14 @@ constexpr Range of_maths(Function function, std::int64_t count, std::int64_t siz
     case Frac: case Axpy: case GeGLU: return by_type(0, 4);
     case SwiGLU: return by_type(0, 6);
     case Xor: case Sigmoid: return by_type(1, 1);
-    case Tanh: return by_type(1, 4);
+    case Tanh: case Sinh: case Atanh: return by_type(1, 4);
     case Erf: return by_type(3, 8);
     case Sin: case Cos: return by_type(reuse_source ? 2 : 3, 8);
-    case Sign: return by_type(3, 3);
+    case Tan: return by_type(4, 10);
+    case Asin: case Acos: case Cosh: return by_type(2, 6);
+    case Atan: return by_type(5, 12);
+    case Acosh: return {by_type(1, 2).least, size * std::max(count * (floats ? 1 : 2), kRepeat)};
+    case Sign: case Asinh: return by_type(3, 3);
     case ClampMin: case ClampMax: return arrays(1, 1, floats ? 64 : 128);
     case Exp: return arrays(floats ? (reuse_source ? 2 : 3) : 4, kFloat);
     case Gelu: case FasterGelu: return arrays(3, kFloat);
