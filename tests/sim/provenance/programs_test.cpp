@@ -99,7 +99,7 @@ TEST(Validate, FindsAnArgmaxThatTakesTheLaterOfEqualRows) {
 Duplicate row, 0
 Compare keep, x[0, 0], x[1, 0], mode=)" + mode + R"(
 PipeBarrier V
-Select row, keep, row, 1
+SelectScalar row, keep, row, 1
 PipeBarrier V
 Cast z, row, round=rint
 )"),

@@ -54,12 +54,12 @@ void transpose_images(const MatrixCall& request, std::int64_t images, Caller at)
       to_source_offsets(call, request, place, advanced(place, step), count);
     });
     for (std::int64_t image = 0; image < images; ++image) {
-      vector({Opcode::Gather,
-              counted(count),
-              {from(request.dst, image * size + done)},
-              {from(request.src, image * size)},
-              {offsets}},
-             at);
+      issue_vector({Opcode::Gather,
+                    counted(count),
+                    {from(request.dst, image * size + done)},
+                    {from(request.src, image * size)},
+                    {offsets}},
+                   at);
     }
     enter(at, [](Call& call) {
       call.barrier();
