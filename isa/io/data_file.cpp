@@ -73,6 +73,7 @@ Expected<DataFile> read_data_file(const std::string& path, const std::string& bu
     }
     if (name.ends_with(kind.extension)) return kind.read({path, buffer, true});
   }
+  if (std::optional<DataFile> plain = read_plain_npy(path)) return std::move(*plain);
   Expected<std::string> bytes = read_file(path, kMaxDataFileBytes);
   if (!bytes) return bytes.errors();
   return DataFile{path, std::move(*bytes)};
@@ -88,7 +89,7 @@ Expected<LoadedData> parse_raw(const std::string& path, std::string_view bytes,
     return error;
   }
   const auto* first = reinterpret_cast<const std::byte*>(bytes.data());
-  return LoadedData{{buffer.type, buffer.shape, {first, first + bytes.size()}}, {}};
+  return LoadedData{{buffer.type, buffer.shape, std::vector(first, first + bytes.size())}, {}};
 }
 
 Expected<LoadedData> parse_data(const std::string& path, std::string_view bytes,
@@ -101,20 +102,13 @@ Expected<LoadedData> parse_data(const std::string& path, std::string_view bytes,
   return parse_text_data(path, bytes, buffer);
 }
 
-std::string format_data(const Tensor& values, DataFormat format) {
-  switch (format) {
-    case DataFormat::Npy:
-      return format_npy(values);
-    case DataFormat::Raw:
-      return {reinterpret_cast<const char*>(values.bytes.data()), values.bytes.size()};
-    case DataFormat::Csv:
-      return format_text_data(values, ',');
-    case DataFormat::Tsv:
-      return format_text_data(values, '\t');
-    case DataFormat::Text:
-      break;
-  }
-  return format_text_data(values, ' ');
+std::optional<Diagnostic> write_data_file(const std::string& path, const Tensor& values) {
+  const Expected<DataFormat> format = data_format_of(path);
+  if (!format) return format.errors().front();
+  if (*format == DataFormat::Npy) return write_npy(path, values);
+  if (*format == DataFormat::Raw) return write_file(path, values.bytes.as_text());
+  const char separator = *format == DataFormat::Csv ? ',' : *format == DataFormat::Tsv ? '\t' : ' ';
+  return write_file(path, format_text_data(values, separator));
 }
 
 std::string element_text(const Tensor& values, std::int64_t index) {

@@ -3,6 +3,8 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,11 +26,16 @@ Expected<DataFormat> data_format_of(const std::string& path);
 struct DataFile {
   std::string path;   // for messages; `FILE:NAME` for a tensor of an archive
   std::string bytes;  // such a tensor is given as a .npy file
+  // The elements of a large .npy file that needs no conversion; `bytes` is then only its header.
+  std::shared_ptr<const Tensor> array;
 };
 
 // `path` is FILE, or FILE:NAME for an archive. Without a NAME, an archive gives the tensor named
 // `buffer` or its only one.
 Expected<DataFile> read_data_file(const std::string& path, const std::string& buffer);
+
+// Nothing unless the file is such a one.
+std::optional<DataFile> read_plain_npy(const std::string& path);
 
 struct LoadedData {
   Tensor values;  // of the buffer's type and shape
@@ -53,8 +60,8 @@ Expected<Tensor> npy_layout(const std::string& path, std::string_view bytes);
 // What precedes little-endian elements in C order. `type` is NumPy's kind and size, such as "f4".
 std::string npy_header(std::string_view type, const std::vector<std::int64_t>& dimensions);
 // NumPy has no bf16, so a .npy holds it as f32.
-std::string format_npy(const Tensor& values);
-std::string format_data(const Tensor& values, DataFormat format);
+std::optional<Diagnostic> write_npy(const std::string& path, const Tensor& values);
+std::optional<Diagnostic> write_data_file(const std::string& path, const Tensor& values);
 // An integer, or the shortest decimal that gives the same f32.
 std::string element_text(const Tensor& values, std::int64_t index);
 // "f32[256]", "f16[4, 100]"

@@ -2,8 +2,10 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <climits>
@@ -92,21 +94,24 @@ std::optional<int> standard_stream_on(const struct stat& file) {
 
 // The following functions give an `errno` value, or 0.
 
-int write_in_place(const std::string& path, std::string_view content) {
+int write_in_place(const std::string& path, FileParts content) {
   Descriptor file(open(path.c_str(), O_WRONLY | O_CLOEXEC));
-  return file && write_all(file.get(), content) && file.close() ? 0 : errno;
+  const auto write = [&](std::string_view part) { return write_all(file.get(), part); };
+  return file && std::ranges::all_of(content, write) && file.close() ? 0 : errno;
 }
 
-bool write_until_interrupted(int descriptor, std::string_view content) {
-  for (std::size_t at = 0; at < content.size(); at += kWriteChunk) {
-    errno = EINTR;
-    if (InterruptGuard::is_interrupted()) return false;
-    if (!write_all(descriptor, content.substr(at, kWriteChunk))) return false;
+bool write_until_interrupted(int descriptor, FileParts content) {
+  for (const std::string_view part : content) {
+    for (std::size_t at = 0; at < part.size(); at += kWriteChunk) {
+      errno = EINTR;
+      if (InterruptGuard::is_interrupted()) return false;
+      if (!write_all(descriptor, part.substr(at, kWriteChunk))) return false;
+    }
   }
   return true;
 }
 
-int write_and_rename(const std::string& path, std::string_view content, FileKind kind,
+int write_and_rename(const std::string& path, FileParts content, FileKind kind,
                      std::optional<mode_t> permissions) {
   const InterruptGuard guard;
   std::string temporary;
@@ -128,14 +133,15 @@ int write_and_rename(const std::string& path, std::string_view content, FileKind
   return error;
 }
 
-int write_to_path(const std::string& path, std::string_view content, FileKind kind) {
+int write_to_path(const std::string& path, FileParts content, FileKind kind) {
   if (path.empty()) return ENOENT;
   struct stat existing {};
   if (stat(path.c_str(), &existing) != 0) {
     return errno == ENOENT ? write_and_rename(follow_links(path), content, kind, {}) : errno;
   }
   if (const std::optional<int> stream = standard_stream_on(existing)) {
-    return write_to_stream(*stream, content) ? 0 : errno;
+    const auto write = [&](std::string_view part) { return write_to_stream(*stream, part); };
+    return std::ranges::all_of(content, write) ? 0 : errno;
   }
   if (!S_ISREG(existing.st_mode)) return write_in_place(path, content);
   // A program that is running cannot be written to, but it can be replaced.
@@ -186,6 +192,16 @@ Expected<FilePart> read_file_part(const std::string& path, std::int64_t offset,
   return FilePart{std::move(bytes), status.st_size};
 }
 
+bool copy_file_part(const std::string& path, std::size_t offset, std::size_t count, int into) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  for (auto at = static_cast<off_t>(offset); count > 0;) {
+    const ssize_t copied = sendfile(into, file.get(), &at, count);
+    if (copied <= 0) return false;
+    count -= copied;
+  }
+  return true;
+}
+
 Expected<std::string> read_text_file(const std::string& path, Bytes limit) {
   const Expected<std::string> bytes = read_file(path, limit);
   if (!bytes) return bytes.errors();
@@ -194,6 +210,11 @@ Expected<std::string> read_text_file(const std::string& path, Bytes limit) {
 
 std::optional<Diagnostic> write_file(const std::string& path, std::string_view content,
                                      FileKind kind) {
+  return write_file_of_parts(path, {content}, kind);
+}
+
+std::optional<Diagnostic> write_file_of_parts(const std::string& path, FileParts content,
+                                              FileKind kind) {
   if (std::optional<Diagnostic> refusal = check_claim(path)) return refusal;
   const int error = write_to_path(path, content, kind);
   if (error == 0) return std::nullopt;

@@ -23,6 +23,9 @@ struct FilePart {
 // Of a regular file; a pipe has no places to read from.
 Expected<FilePart> read_file_part(const std::string& path, std::int64_t offset, std::int64_t count);
 
+// Into an open file, without passing through this process. False if it could not give all.
+bool copy_file_part(const std::string& path, std::size_t offset, std::size_t count, int into);
+
 // Through `decode_text`.
 Expected<std::string> read_text_file(const std::string& path, Bytes limit = kMaxTextFileBytes);
 
@@ -33,6 +36,10 @@ enum class FileKind : std::uint8_t { Plain, Executable };
 [[nodiscard]] std::optional<Diagnostic> write_file(const std::string& path,
                                                    std::string_view content,
                                                    FileKind kind = FileKind::Plain);
+using FileParts = std::initializer_list<std::string_view>;
+[[nodiscard]] std::optional<Diagnostic> write_file_of_parts(const std::string& path,
+                                                            FileParts content,
+                                                            FileKind kind = FileKind::Plain);
 // The same for all paths by which `write_file` would write one file, even if it is new.
 std::string written_path(const std::string& path);
 

@@ -4,8 +4,10 @@
 #include <algorithm>
 #include <bit>
 #include <charconv>
+#include <filesystem>
 
 #include "isa/io/conversion.h"
+#include "isa/io/files.h"
 
 namespace vusim {
 namespace {
@@ -14,6 +16,7 @@ constexpr std::size_t kNpyVersionBytes = 2;
 constexpr int kNewestNpyVersion = 3;
 constexpr std::size_t kNpyAlignment = 64;
 constexpr std::size_t kMaxNpyDimensions = 64;
+constexpr std::int64_t kLongestPlainHeader = 4096;
 
 // Types that no buffer has are decoded here.
 struct NpyType {
@@ -144,6 +147,8 @@ double elements_of(const NpyArray& array) {
   return elements;
 }
 
+bool is_as_in_memory(const NpyArray& array) { return !array.big_endian && !array.fortran_order; }
+
 // Where Fortran order, in which the first index runs fastest, puts an element.
 std::int64_t fortran_place(std::span<const std::int64_t> dimensions, std::int64_t index) {
   std::int64_t place = 0;
@@ -200,9 +205,13 @@ Expected<LoadedData> convert_npy(const std::string& path, const NpyArray& array,
   };
   if (type.type == buffer.type) {
     // By bits, which keeps a NaN's payload.
-    Tensor values = Tensor::zeros(buffer.type, shape);
-    for (std::int64_t index = 0; index < values.size(); ++index)
-      values.set_bits(index, bits_at(index));
+    Tensor values = Tensor::shareable(buffer.type, shape);
+    if (is_as_in_memory(array)) {
+      std::ranges::copy(std::as_bytes(std::span(array.data)), values.bytes.begin());
+    } else {
+      for (std::int64_t index = 0; index < values.size(); ++index)
+        values.set_bits(index, bits_at(index));
+    }
     return LoadedData{std::move(values), {}};
   }
   Conversion conversion(buffer, Conversion::Source::Binary);
@@ -272,12 +281,36 @@ std::string npy_header(std::string_view type, const std::vector<std::int64_t>& d
   return header + dict;
 }
 
-std::string format_npy(const Tensor& values) {
-  if (values.type == DataType::Bf16) return format_npy(widened_to_f32(values));
+std::optional<DataFile> read_plain_npy(const std::string& path) {
+  std::error_code unreadable;
+  const std::uintmax_t size = std::filesystem::file_size(path, unreadable);
+  if (unreadable || size < kBytesWorthSharing || size > kMaxDataFileBytes.count())
+    return std::nullopt;
+  Expected<FilePart> head = read_file_part(path, 0, kLongestPlainHeader);
+  if (!head) return std::nullopt;
+  const Expected<NpyArray> array = parse_npy_header(path, head->bytes);
+  if (!array || !is_as_in_memory(*array) || !array->type->type ||
+      std::ssize(array->dimensions) > kMaxRank) {
+    return std::nullopt;
+  }
+  const std::size_t start = head->bytes.size() - array->data.size();
+  if (elements_of(*array) * static_cast<double>(array->type->size()) !=
+      static_cast<double>(size - start)) {
+    return std::nullopt;
+  }
+  Tensor values = Tensor::shareable(*array->type->type, Shape::of(array->dimensions));
+  const SharedPages* pages = values.bytes.shared();
+  if (pages == nullptr || !copy_file_part(path, start, pages->bytes.size(), pages->descriptor))
+    return std::nullopt;
+  return DataFile{path, head->bytes.substr(0, start),
+                  std::make_shared<const Tensor>(std::move(values))};
+}
+
+std::optional<Diagnostic> write_npy(const std::string& path, const Tensor& values) {
+  if (values.type == DataType::Bf16) return write_npy(path, widened_to_f32(values));
   const NpyType& type = *std::ranges::find(kNpyTypes, std::optional(values.type), &NpyType::type);
-  std::string file = npy_header(type.code, values.shape.dimensions());
-  file.append(reinterpret_cast<const char*>(values.bytes.data()), values.bytes.size());
-  return file;
+  return write_file_of_parts(
+      path, {npy_header(type.code, values.shape.dimensions()), values.bytes.as_text()});
 }
 
 }  // namespace vusim

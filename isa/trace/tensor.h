@@ -6,16 +6,21 @@
 #include <vector>
 
 #include "isa/trace/buffer.h"
+#include "isa/trace/tensor_bytes.h"
 
 namespace vusim {
 
 struct Tensor {
   DataType type = DataType::F32;
   Shape shape;
-  std::vector<std::byte> bytes;
+  TensorBytes bytes;
 
   static Tensor zeros(DataType type, Shape shape) {
     return {type, shape, std::vector<std::byte>((size_of(type) * shape.elements()).count())};
+  }
+  // The same, for data that may go to a kernel.
+  static Tensor shareable(DataType type, Shape shape) {
+    return {type, shape, TensorBytes::shareable((size_of(type) * shape.elements()).count())};
   }
 
   [[nodiscard]] std::int64_t size() const { return shape.elements(); }

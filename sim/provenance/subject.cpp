@@ -34,9 +34,9 @@ std::shared_ptr<Tensor> filled(const Buffer& buffer, double value) {
   auto tensor = std::make_shared<Tensor>(Tensor::zeros(buffer.type, buffer.shape));
   if (value == 0) return tensor;
   tensor->set_value(0, value);
-  std::vector<std::byte>& bytes = tensor->bytes;
+  TensorBytes& bytes = tensor->bytes;
   for (std::size_t done = size_of(buffer.type).count(); done < bytes.size(); done *= 2) {
-    std::memcpy(&bytes[done], bytes.data(), std::min(done, bytes.size() - done));
+    std::memcpy(bytes.data() + done, bytes.data(), std::min(done, bytes.size() - done));
   }
   return tensor;
 }

@@ -108,7 +108,7 @@ void load_buffers(Machine& machine, const Trace& trace, const InitialData& data)
     const Buffer& buffer = trace.buffers[id];
     if (buffer.space == Space::Gm && buffer.dense() && buffer.bytes.size() >= kWorthSharing &&
         stays_unchanged(trace, buffer)) {
-      const std::vector<std::byte>& bytes = data[id]->bytes;
+      const TensorBytes& bytes = data[id]->bytes;
       machine.gm().map(buffer.bytes.begin, {const_cast<std::byte*>(bytes.data()), bytes.size()});
     } else {
       machine.load(buffer, *data[id]);

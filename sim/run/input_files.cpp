@@ -18,7 +18,10 @@ Expected<InputFiles> InputFiles::load(const std::vector<BufferFile>& files) {
     }
     Expected<DataFile> data = read_data_file(file.path, file.buffer);
     if (!data) return data.errors();
-    inputs.files_.push_back({.name = {file.buffer, data->path}, .bytes = std::move(data->bytes)});
+    inputs.files_.push_back({.name = {file.buffer, data->path},
+                             .bytes = std::move(data->bytes),
+                             .array = data->array,
+                             .converted = data->array});
   }
   return inputs;
 }
@@ -33,7 +36,11 @@ Diagnostics InputFiles::bind(const Trace& trace, TensorsByName& inputs) {
     const Buffer& buffer = trace[trace.find_buffer(file.name.buffer)];
     if (!file.converted || file.converted->type != buffer.type ||
         file.converted->shape != buffer.shape) {
-      Expected<LoadedData> data = parse_data(file.name.path, file.bytes, buffer);
+      Expected<LoadedData> data =
+          file.array
+              ? parse_data(file.name.path,
+                           std::string(file.bytes).append(file.array->bytes.as_text()), buffer)
+              : parse_data(file.name.path, file.bytes, buffer);
       if (!data) {
         append(found, data.errors());
         continue;
@@ -55,6 +62,7 @@ const InputFiles::File* InputFiles::find(const std::string& buffer) const {
 
 Expected<Tensor> InputFiles::layout(const std::string& buffer, DataType raw_type) const {
   const File& file = *find(buffer);
+  if (file.array) return Tensor{file.array->type, file.array->shape};
   if (file.bytes.starts_with(kNpySignature)) return npy_layout(file.name.path, file.bytes);
   const Expected<DataFormat> format = data_format_of(file.name.path);
   if (!format) return format.errors();

@@ -37,6 +37,7 @@ class InputFiles {
   struct File {
     BufferFile name;
     std::string bytes;
+    std::shared_ptr<const Tensor> array;      // as a DataFile's
     std::shared_ptr<const Tensor> converted;  // for the last buffer that it fitted
     Diagnostics warnings;                     // of that conversion
   };

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <future>
 
 #include "sim/run/cost_findings.h"
 #include "sim/run/execution.h"
@@ -10,6 +11,8 @@
 
 namespace vusim {
 namespace {
+
+constexpr std::int64_t kInstructionsWorthAThread = 10'000;
 
 bool is_allowed(Code code, const SimOptions& options) {
   return std::ranges::find(options.allowed, code) != options.allowed.end();
@@ -43,12 +46,17 @@ void check_and_time(Result& result, const SimOptions& options) {
     follow_insertions(result.steps, trace);
   }
   result.instructions = trace.instruction_count();
+  // Both only read the trace, so a long one is checked on another host core while it is timed.
+  const std::launch when = options.check && result.instructions >= kInstructionsWorthAThread
+                               ? std::launch::async | std::launch::deferred
+                               : std::launch::deferred;
+  std::future<CheckReport> checked = std::async(when, [&] { return check_trace(trace); });
   result.timing = time_trace(
       trace, result.chip,
       {.timeline = options.timeline, .waveform = options.waveform, .warm = options.warm});
   Diagnostics found;
   if (options.check) {
-    CheckReport report = check_trace(trace);
+    CheckReport report = checked.get();
     found = std::move(report.diagnostics);
     if (!is_allowed(Code::RedundantBarrier, options)) {
       append(found, price_redundant_barriers(result, report.redundant_barriers));

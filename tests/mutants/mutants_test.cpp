@@ -115,7 +115,7 @@ InitialData whole_numbers_for(const Result& result, std::mt19937& random) {
 
 // The outputs, and all that a kernel's C++ was given: the trace has what it made of that as
 // constants.
-using Outcome = std::pair<std::vector<std::vector<std::byte>>, std::map<OpRef, ElementBits>>;
+using Outcome = std::pair<std::vector<TensorBytes>, std::map<OpRef, ElementBits>>;
 
 Outcome outcome_of(Trace trace, const InitialData& data, const std::vector<OpRef>& order) {
   Outcome outcome;

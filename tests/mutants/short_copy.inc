@@ -1,5 +1,7 @@
 // Included before a kernel, it shortens the copy that the file $VUSIM_MUTANT names, so that one
 // compilation serves for all mutants. The file has the copy's number, from 0, and the elements lost.
+// An operator's host code is left alone.
+#if !__has_include("vusim_host/all.h")
 #include <cstdio>
 #include <cstdlib>
 
@@ -33,3 +35,4 @@ static void mutated_transfer(Transfer request, Caller at) {
 #define transfer mutated_transfer
 #include "kernel_operator.h"
 #undef transfer
+#endif

@@ -7,7 +7,6 @@
 
 #include "isa/io/data_file.h"
 #include "tools/ascendc/job/misread_inputs.h"
-#include "tools/ascendc/job/unchanged.h"
 #include "tools/cli/served_reference.h"
 
 namespace vusim {
@@ -136,12 +135,11 @@ void ServedCall::collect_arrays(Result& result) {
     // A store through a plain pointer is in no trace.
     const bool wanted =
         std::ranges::count(order_.in_place, buffer.name) > 0
-            ? written.contains(kept.buffer) ||
-                  !abi::same_bytes(kept.values, *inputs_.at(buffer.name))
+            ? written.contains(kept.buffer) || kept.values.bytes != inputs_.at(buffer.name)->bytes
             : buffer.kind == BufferKind::Output || std::ranges::count(order_.keep, buffer.name) > 0;
     if (!wanted) continue;
     reply.arrays[buffer.name] = {static_cast<api::Type>(buffer.type), buffer.shape.dimensions(),
-                                 std::move(kept.values.bytes)};
+                                 std::move(kept.values.bytes).to_vector()};
   }
 }
 

@@ -51,9 +51,9 @@ api::Case case_of(const Result& result, const Buffer& buffer) {
   for (std::size_t id = 0; id < result.inputs.size(); ++id) {
     if (!result.inputs[id]) continue;
     const Buffer& input = result.program.trace.buffers[id];
-    run.inputs.insert(
-        {input.name,
-         {static_cast<api::Type>(input.type), input.shape.dimensions(), result.inputs[id]->bytes}});
+    run.inputs.insert({input.name,
+                       {static_cast<api::Type>(input.type), input.shape.dimensions(),
+                        TensorBytes(result.inputs[id]->bytes).to_vector()}});
   }
   return run;
 }

@@ -93,8 +93,9 @@ Verdict check_with_library(Connection& cuda, const Result& result, const Expecta
   }
   for (const FormulaStep& step : expectation.formula) {
     if (step.op != FormulaOp::Sort && step.op != FormulaOp::Cumsum) continue;
-    return {
-        {.status = Reply::Status::NotChecked, .message = "its formulas have no sort or cumsum"}};
+    return {{.status = Reply::Status::NotChecked,
+             .message = fmt::format("its formulas have no '{}'",
+                                    kFormulaWords[static_cast<std::size_t>(step.op)])}};
   }
   Verdict verdict{cuda.ask(library_request(result, expectation.formula))};
   Reply& reply = verdict.reply;

@@ -178,9 +178,7 @@ std::optional<Diagnostic> write_buffer(const Result& result, const BufferFile& f
   const Tensor* values = result.values_of(file.buffer);
   if (values == nullptr)
     return check_buffer_name(result.program.trace, kOutOption.name, file.buffer);
-  const Expected<DataFormat> format = data_format_of(file.path);
-  if (!format) return format.errors().front();
-  return write_file(file.path, format_data(*values, *format));
+  return write_data_file(file.path, *values);
 }
 
 }  // namespace

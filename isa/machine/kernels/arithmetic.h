@@ -11,16 +11,16 @@ namespace vusim {
 
 using Kernel = void (*)(Step&);
 
-// One repeat. f16 is computed in float: for + - * / and the square root, rounding that to f16 is as
-// good as rounding once.
+// One repeat, or several that lie side by side. f16 is computed in float: for + - * / and the
+// square root, rounding that to f16 is as good as rounding once.
 struct FloatLanes {
   DataType type = DataType::F32;  // of the result
   bool saturate = false;
-  int count = 0;
-  LaneFloats a;
-  LaneFloats b;    // the second source, or the scalar in every lane
-  LaneFloats old;  // dst, if the instruction reads it
-  LaneFloats result;
+  int count = 0;  // each array goes on to the end of a whole `kUnitWidth`
+  const float* a = nullptr;
+  const float* b = nullptr;    // the second source, or the scalar in every lane
+  const float* old = nullptr;  // dst, if the instruction reads it
+  float* result = nullptr;
 };
 
 struct IntegerLane {
@@ -55,7 +55,16 @@ inline std::int64_t smaller_of(std::int64_t a, std::int64_t b) { return std::min
 // A rule is a lambda without captures, so its type is all that these need of it.
 template <class Rule>
 void each_float(FloatLanes& lanes) {
-  for (int i = 0; i < lanes.count; ++i) lanes.result[i] = Rule{}(lanes.a[i], lanes.b[i]);
+  const float* a = lanes.a;
+  const float* b = lanes.b;
+  float* result = lanes.result;
+  // Groups of a fixed size, with results that alias nothing, become the host's vector instructions.
+  for (int first = 0, count = lanes.count; first < count; first += kUnitWidth) {
+    std::array<float, kUnitWidth> group;
+#pragma GCC unroll 8
+    for (int i = 0; i < kUnitWidth; ++i) group[i] = Rule{}(a[first + i], b[first + i]);
+    std::memcpy(result + first, group.data(), sizeof group);
+  }
 }
 
 template <class Rule>

@@ -13,7 +13,7 @@ inline constexpr int kUnitWidth = 8;
 
 struct FloatUnits {
   void (*widen)(const std::byte* halves, float* floats, int count);
-  void (*narrow)(const float* floats, std::byte* halves, int count);
+  void (*narrow)(const float* floats, std::byte* halves, int count);  // which may be in place
   // sums[k] = lanes[2k] + lanes[2k + 1], for `count` sums. The arrays may be the same.
   void (*add_f16_pairs)(const std::byte* lanes, std::byte* sums, int count);
   void (*add_f32_pairs)(const std::byte* lanes, std::byte* sums, int count);

@@ -12,13 +12,24 @@ namespace {
 
 template <class Word>
 bool exponents_below(Word all_ones, const std::byte* lanes, std::int64_t count) {
-  Word special = 0;
-  for (std::int64_t lane = 0; lane < count; ++lane) {
+  // Adding one to an exponent of all ones carries into the sign bit.
+  constexpr std::int64_t kGroup = 32 / sizeof(Word);
+  const Word one = all_ones & -all_ones;
+  const auto carry = [&](std::int64_t lane) {
     Word bits = 0;
     std::memcpy(&bits, lanes + lane * sizeof bits, sizeof bits);
-    special |= (bits & all_ones) == all_ones ? 1 : 0;
+    return static_cast<Word>((bits & all_ones) + one);
+  };
+  std::array<Word, kGroup> carries{};
+  std::int64_t lane = 0;
+  for (; lane + kGroup <= count; lane += kGroup) {
+#pragma GCC unroll 16
+    for (std::int64_t i = 0; i < kGroup; ++i) carries[i] |= carry(lane + i);
   }
-  return special == 0;
+  Word any = 0;
+  for (; lane < count; ++lane) any |= carry(lane);
+  for (const Word each : carries) any |= each;
+  return any < static_cast<Word>(all_ones + one);
 }
 
 template <class Word>
@@ -81,14 +92,14 @@ void Step::load(Role role, std::int64_t repeat, std::byte* lanes) const {
   }
 }
 
-void Step::load(Role role, std::int64_t repeat, LaneFloats& lanes) const {
+void Step::load_floats(Role role, std::int64_t repeat, float* lanes) const {
   if (op[role].type == DataType::F32) {
-    return load(role, repeat, reinterpret_cast<std::byte*>(lanes.data()));
+    return load(role, repeat, reinterpret_cast<std::byte*>(lanes));
   }
   LaneBytes halves;
   load(role, repeat, halves);
   const auto count = static_cast<int>((*this)[role].repeats.lanes(repeat).span());
-  units.widen(halves.bytes.data(), lanes.data(), count);
+  units.widen(halves.bytes.data(), lanes, count);
 }
 
 void Step::store(std::int64_t repeat, const std::byte* lanes) {

@@ -62,7 +62,10 @@ class Step {
     load(role, repeat, lanes.bytes.data());
   }
   // For f16 and f32 operands.
-  void load(Role role, std::int64_t repeat, LaneFloats& lanes) const;
+  void load_floats(Role role, std::int64_t repeat, float* lanes) const;
+  void load(Role role, std::int64_t repeat, LaneFloats& lanes) const {
+    load_floats(role, repeat, lanes.data());
+  }
 
   // Writes the destination's active lanes.
   void store(std::int64_t repeat, const std::byte* lanes);

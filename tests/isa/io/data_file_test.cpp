@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "tests/support/temp_dir.h"
+
 namespace vusim {
 namespace {
 
@@ -200,15 +202,36 @@ TEST(Npy, NamesTheCauseOfARefusal) {
   }
 }
 
+std::string saved(const std::string& name, const Tensor& values) {
+  const TempDir dir;
+  EXPECT_FALSE(write_data_file(dir.path(name), values));
+  return file_content(dir.path(name));
+}
+
+TEST(Npy, ALargeFileIsReadStraightIntoItsTensor) {
+  Tensor values = Tensor::zeros(DataType::F16, {1001, 1003, true});
+  for (std::int64_t index = 0; index < values.size(); ++index) values.set_bits(index, index);
+  const std::string whole = saved("x.npy", values);
+  const TempDir dir;
+  const Expected<DataFile> file = read_data_file(dir.write("x.npy", whole), "x");
+  ASSERT_TRUE(file && file->array);
+  EXPECT_EQ(file->array->shape, values.shape);
+  EXPECT_TRUE(file->array->bytes == values.bytes);
+  const Expected<DataFile> cut =
+      read_data_file(dir.write("cut.npy", whole.substr(0, whole.size() - 2)), "x");
+  EXPECT_THAT(refusal_of(parse_data("cut.npy", cut->bytes, buffer_of(values.shape, DataType::F16))),
+              HasSubstr("header promises"));
+}
+
 TEST(Npy, RefusesEveryTruncation) {
-  const std::string file = format_npy(Tensor::zeros(DataType::F32, kSix));
+  const std::string file = saved("x.npy", Tensor::zeros(DataType::F32, kSix));
   for (std::size_t length = 0; length < file.size(); ++length) {
     EXPECT_FALSE(parse_npy("x.npy", file.substr(0, length), buffer_of(kSix))) << length;
   }
 }
 
 TEST(Npy, WritesTheHeaderThatNumPyWrites) {
-  const std::string file = format_npy(Tensor::zeros(DataType::F16, kTwoByThree));
+  const std::string file = saved("x.npy", Tensor::zeros(DataType::F16, kTwoByThree));
   EXPECT_THAT(file, HasSubstr("{'descr': '<f2', 'fortran_order': False, 'shape': (2, 3), }"));
   EXPECT_EQ(file.size(), 128 + 12);
   EXPECT_EQ(file[127], '\n');
@@ -229,7 +252,7 @@ TEST(DataFile, EveryTypeSurvivesEveryFormat) {
       values.set_value(index++, number);
     }
     for (const char* path : {"x.npy", "x.bin", "x.txt", "X.CSV", "x.tsv"}) {
-      const std::string bytes = format_data(values, *data_format_of(path));
+      const std::string bytes = saved(path, values);
       const Expected<LoadedData> data = parse_data(path, bytes, buffer_of(kTwoByThree, type));
       ASSERT_TRUE(data) << name_of(type) << ' ' << path;
       EXPECT_EQ(data->values.bytes, values.bytes) << name_of(type) << ' ' << path;

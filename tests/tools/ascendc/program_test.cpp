@@ -70,7 +70,7 @@ TEST(ShippedKernels, SoftmaxMatchesItsFormula) {
     x.set_value(index, 100 + 4 * std::sin(index));
     sums[index / kColumns] += std::exp(x.value(index));
   }
-  app.folder.write("x.npy", format_npy(x));
+  ASSERT_FALSE(write_npy(app.folder.path("x.npy"), x));
   const AppRun run = app.run({"--cores", "3", "--in", "x=x.npy", "y=f32[5,203]", "rows=5",
                               "columns=203", "--out", "y=y.txt"});
   EXPECT_EQ(run.status, 0) << run.err;
@@ -103,7 +103,7 @@ TEST(ShippedKernels, RmsNormMatchesItsFormula) {
 TEST(KernelCommandLine, NamesAFileThatTheKernelReadsAsAnotherType) {
   const App& app = rms_norm_app();
   const auto run = [&](DataType type, Words more = {}) {
-    app.folder.write("x.npy", format_npy(Tensor::zeros(type, {3, 2, true})));
+    EXPECT_FALSE(write_npy(app.folder.path("x.npy"), Tensor::zeros(type, {3, 2, true})));
     more.insert(more.end(), {"--in", "x=x.npy", "gamma=f16[2]={1,2}", "y=f16[3,2]",
                              "tiling=u32:3,2,f32:1e-6", "--werror"});
     return app.run(more);

@@ -48,8 +48,7 @@ TEST(Replay, EveryShippedProgramGivesEqualBits) {
     const std::size_t expectations = result.program.expectations.size();
     const Result checked = cross_checked(result);
     const bool sorts = name == "kernels/top_k.vasm";
-    EXPECT_EQ(complaints(checked),
-              sorts ? "sorted failed its formulas have no sort or cumsum\n" : "")
+    EXPECT_EQ(complaints(checked), sorts ? "sorted failed its formulas have no 'sort'\n" : "")
         << name;
     EXPECT_EQ(
         std::ranges::count(checked.checks, ValueCheck::Against::CudaLibrary, &ValueCheck::against),

@@ -1,13 +1,18 @@
 #include "tools/ascendc/job/messages.h"
 
 #include <sys/socket.h>
+#include <unistd.h>
 
+#define CEREAL_FUTURE_EXPERIMENTAL  // for adapters.hpp
+#include <array>
+#include <cereal/archives/adapters.hpp>
 #include <cereal/types/map.hpp>
+#include <cereal/types/set.hpp>
 #include <cereal/types/utility.hpp>
 #include <cereal/types/variant.hpp>
 #include <cerrno>
+#include <deque>
 
-#include <cereal/types/set.hpp>
 #include "sim/run/packet.h"
 
 namespace vusim {
@@ -42,9 +47,43 @@ VUSIM_PACK_FIELDS(StepValues, op, pieces)
 VUSIM_PACK_FIELDS(LaunchValue, kind, name, column, number, buffer, offset, text, fields)
 VUSIM_PACK_FIELDS(KernelLaunch, function, blocks, arguments, tiling_key, sources_above, site, frame)
 
-template <class Archive>
-void serialize(Archive& archive, Tensor& tensor) {
-  archive(tensor.type, tensor.shape, RawBytes{tensor.bytes});
+// Large tensors go beside the message, as the descriptors of their pages.
+struct Enclosures {
+  static constexpr std::size_t kMost = 64;
+
+  std::deque<int> descriptors;
+  std::vector<TensorBytes> copies;  // of tensors that were not in shared pages
+};
+
+void save(Writer& archive, const Tensor& tensor) {
+  Enclosures& enclosures = cereal::get_user_data<Enclosures>(archive);
+  const TensorBytes* bytes = &tensor.bytes;
+  const bool has_room = enclosures.descriptors.size() < Enclosures::kMost;
+  if (has_room && bytes->shared() == nullptr && bytes->size() >= kBytesWorthSharing) {
+    std::ranges::copy(
+        *bytes, enclosures.copies.emplace_back(TensorBytes::shareable(bytes->size())).begin());
+    bytes = &enclosures.copies.back();
+  }
+  const bool is_enclosed = has_room && bytes->shared() != nullptr;
+  archive(tensor.type, tensor.shape, bytes->size(), is_enclosed);
+  if (is_enclosed) return enclosures.descriptors.push_back(bytes->shared()->descriptor);
+  archive(cereal::binary_data(bytes->data(), bytes->size()));
+}
+
+void load(Reader& archive, Tensor& tensor) {
+  std::size_t size = 0;
+  bool is_enclosed = false;
+  archive(tensor.type, tensor.shape, size, is_enclosed);
+  if (!is_enclosed) {
+    tensor.bytes = std::vector<std::byte>(size);
+    archive(cereal::binary_data(tensor.bytes.data(), size));
+    return;
+  }
+  std::deque<int>& descriptors = cereal::get_user_data<Enclosures>(archive).descriptors;
+  std::unique_ptr<SharedPages> pages = SharedPages::adopt(descriptors.at(0), size);
+  descriptors.pop_front();
+  if (!pages) throw std::bad_alloc();
+  tensor.bytes = TensorBytes(std::move(pages));
 }
 
 template <class Archive>
@@ -201,29 +240,66 @@ bool move_whole(char* data, std::size_t size, const Move& move) {
   return true;
 }
 
-// A message starts with its length, and goes in one piece so that the other side wakes once.
+// What `sendmsg` and `recvmsg` take: a message's length, with room for its enclosures.
+struct Envelope {
+  std::uint64_t size = 0;
+  std::array<iovec, 2> parts{{{&size, sizeof size}}};
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(Enclosures::kMost * sizeof(int))> control{};
+  msghdr header{.msg_iov = parts.data(),
+                .msg_iovlen = 1,
+                .msg_control = control.data(),
+                .msg_controllen = control.size()};
+};
+
+// It goes in one piece if it can, so that the other side wakes once.
 template <class Message>
 bool send_packed(int socket, const Message& message) {
-  std::string bytes = pack(std::pair<std::uint64_t, const Message&>(0, message));
-  const std::uint64_t size = bytes.size() - sizeof size;
-  std::memcpy(bytes.data(), &size, sizeof size);
-  return move_whole(bytes.data(), bytes.size(), [&](char* data, std::size_t left) {
-    return send(socket, data, left, MSG_NOSIGNAL);
-  });
+  Enclosures enclosures;
+  std::ostringstream stream;
+  cereal::UserDataAdapter<Enclosures, Writer>(enclosures, stream)(message);
+  std::string bytes = std::move(stream).str();
+
+  Envelope envelope{bytes.size()};
+  envelope.parts[1] = {bytes.data(), bytes.size()};
+  envelope.header.msg_iovlen = 2;
+  const std::size_t enclosed = enclosures.descriptors.size() * sizeof(int);
+  cmsghdr* rights = CMSG_FIRSTHDR(&envelope.header);
+  *rights = {CMSG_LEN(enclosed), SOL_SOCKET, SCM_RIGHTS};
+  std::ranges::copy(enclosures.descriptors, reinterpret_cast<int*>(CMSG_DATA(rights)));
+  envelope.header.msg_controllen = enclosed == 0 ? 0 : CMSG_SPACE(enclosed);
+  const ssize_t sent = TEMP_FAILURE_RETRY(sendmsg(socket, &envelope.header, MSG_NOSIGNAL)) -
+                       ssize_t{sizeof envelope.size};
+  return sent >= 0 &&
+         move_whole(bytes.data() + sent, bytes.size() - sent, [&](char* data, std::size_t left) {
+           return send(socket, data, left, MSG_NOSIGNAL);
+         });
 }
 
 template <class Message>
 std::optional<Message> receive_packed(int socket) {
-  const auto take = [&](char* data, std::size_t left) { return recv(socket, data, left, 0); };
-  std::uint64_t size = 0;
-  if (!move_whole(reinterpret_cast<char*>(&size), sizeof size, take)) return std::nullopt;
-  try {
-    std::string bytes(size, '\0');
-    if (!move_whole(bytes.data(), size, take)) return std::nullopt;
-    return unpack<Message>(bytes);
-  } catch (const std::exception&) {
-    return std::nullopt;  // a stray write of a kernel has damaged it
+  Envelope envelope;
+  if (TEMP_FAILURE_RETRY(recvmsg(socket, &envelope.header, MSG_WAITALL | MSG_CMSG_CLOEXEC)) !=
+      sizeof envelope.size) {
+    return std::nullopt;
   }
+  Enclosures enclosures;
+  if (const cmsghdr* rights = CMSG_FIRSTHDR(&envelope.header)) {
+    const auto* first = reinterpret_cast<const int*>(CMSG_DATA(rights));
+    enclosures.descriptors.assign(first, first + (rights->cmsg_len - CMSG_LEN(0)) / sizeof(int));
+  }
+  std::optional<Message> message;
+  try {
+    std::string bytes(envelope.size, '\0');
+    const auto take = [&](char* data, std::size_t left) { return recv(socket, data, left, 0); };
+    if (move_whole(bytes.data(), bytes.size(), take)) {
+      std::istringstream stream(std::move(bytes));
+      cereal::UserDataAdapter<Enclosures, Reader>(enclosures, stream)(message.emplace());
+    }
+  } catch (const std::exception&) {
+    message.reset();  // a stray write of a kernel has damaged it
+  }
+  for (const int unclaimed : enclosures.descriptors) close(unclaimed);
+  return message;
 }
 
 }  // namespace

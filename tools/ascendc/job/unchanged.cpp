@@ -1,7 +1,5 @@
 #include "tools/ascendc/job/unchanged.h"
 
-#include <cstring>
-
 namespace vusim::abi {
 namespace {
 
@@ -12,17 +10,11 @@ const Tensor* input_of(const Job& job, BufferId buffer) {
 
 }  // namespace
 
-bool same_bytes(const Tensor& one, const Tensor& other) {
-  return one.bytes.size() == other.bytes.size() &&
-         (one.bytes.empty() ||
-          std::memcmp(one.bytes.data(), other.bytes.data(), one.bytes.size()) == 0);
-}
-
 void drop_unchanged(Recorded& recorded, const Job& job) {
   for (BufferValues& kept : recorded.buffers) {
     const Tensor* input = input_of(job, kept.buffer);
-    if (input != nullptr && same_bytes(kept.values, *input)) {
-      kept.values.bytes = std::vector<std::byte>();
+    if (input != nullptr && kept.values.bytes == input->bytes) {
+      kept.values.bytes = TensorBytes();
     }
   }
 }

@@ -5,8 +5,6 @@
 
 namespace vusim::abi {
 
-bool same_bytes(const Tensor& one, const Tensor& other);
-
 void drop_unchanged(Recorded& recorded, const Job& job);
 void restore_unchanged(Recorded& recorded, const Job& job);
 

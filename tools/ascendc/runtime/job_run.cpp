@@ -33,7 +33,11 @@ class JobRun {
     for (LaunchArguments& launch : launches) {
       if (!recording_.is_cut_short()) launch.run();
     }
-    return recording_.finish(job_.wanted);
+    Recorded recorded = recording_.finish();
+    for (const BufferId id : recorded.finished ? job_.wanted : std::vector<BufferId>()) {
+      recorded.buffers.push_back({id, memory_.take(recorded.trace[id], id)});
+    }
+    return recorded;
   }
 
  private:

@@ -96,7 +96,7 @@ ValueBytes LaunchArguments::struct_bytes(std::size_t parameter, const LaunchValu
   ValueBytes bytes = no_debug_information(value);
   if (value.kind == LaunchValue::Kind::Pointer) {
     const std::shared_ptr<const Tensor>& data = job_.inputs[static_cast<std::size_t>(value.buffer)];
-    bytes = data ? data->bytes : std::vector<std::byte>();
+    bytes = data ? std::vector(data->bytes.begin(), data->bytes.end()) : std::vector<std::byte>();
   } else if (layout || value.kind == LaunchValue::Kind::Packed) {
     bytes = bytes_of(value, layout ? *layout : Layout{}, name, address_finder());
   }

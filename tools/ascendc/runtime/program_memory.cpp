@@ -1,8 +1,25 @@
 #include "tools/ascendc/runtime/program_memory.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <algorithm>
+#include <set>
 
 namespace vusim::abi {
+namespace {
+
+// The padding behind a buffer must not become part of its tensor, so its last page is copied.
+std::size_t in_whole_pages(std::size_t bytes) { return bytes - bytes % getpagesize(); }
+
+void lay_over(const Allocation& allocation, const SharedPages& pages, int sharing) {
+  if (mmap(allocation.data, in_whole_pages(allocation.size), PROT_READ | PROT_WRITE,
+           sharing | MAP_FIXED, pages.descriptor, 0) == MAP_FAILED) {
+    throw std::bad_alloc();
+  }
+}
+
+}  // namespace
 
 ProgramMemory::ProgramMemory(const Job& job, Recording& recording) : recording_(recording) {
   const std::vector<Buffer>& buffers = job.launches.buffers;
@@ -13,6 +30,7 @@ ProgramMemory::ProgramMemory(const Job& job, Recording& recording) : recording_(
   }
   const Trace& trace = recording.trace();
   std::ranges::stable_sort(global, {}, [&](BufferId id) { return trace[id].bytes.begin; });
+  std::set<BufferId> loaded;
   // Buffers that `@` lays over each other share one allocation.
   for (auto first = global.begin(), end = first; first != global.end(); first = end) {
     ByteRange bytes = trace[*first].bytes;
@@ -21,14 +39,42 @@ ProgramMemory::ProgramMemory(const Job& job, Recording& recording) : recording_(
     }
     const Allocation& allocation = allocate(bytes.size());
     recording.attach(allocation, bytes, {first, end});
+    if (end - first == 1 && trace[*first].dense() && share(job, *first, allocation)) {
+      loaded.insert(*first);
+    }
     for (auto id = first; id != end; ++id) {
       starts_[*id] = allocation.data + (trace[*id].bytes.begin - bytes.begin).count();
     }
   }
   for (const auto& [id, start] : starts_) {
     const std::shared_ptr<const Tensor>& data = job.inputs[static_cast<std::size_t>(id)];
-    if (data) recording.machine().load(trace[id], *data);
+    if (data && !loaded.contains(id)) recording.machine().load(trace[id], *data);
   }
+}
+
+bool ProgramMemory::share(const Job& job, BufferId id, const Allocation& allocation) {
+  if (const Tensor* input = job.inputs[static_cast<std::size_t>(id)].get()) {
+    if (input->bytes.shared() == nullptr) return false;
+    lay_over(allocation, *input->bytes.shared(), MAP_PRIVATE);
+    const std::size_t mapped = in_whole_pages(allocation.size);
+    std::copy(input->bytes.begin() + mapped, input->bytes.end(), allocation.data + mapped);
+    return true;
+  }
+  if (allocation.size < kBytesWorthSharing || std::ranges::count(job.wanted, id) == 0) return false;
+  std::unique_ptr<SharedPages> pages = SharedPages::make(allocation.size);
+  if (!pages) return false;
+  lay_over(allocation, *pages, MAP_SHARED);
+  shared_outputs_[id] = TensorBytes(std::move(pages));
+  return true;
+}
+
+Tensor ProgramMemory::take(const Buffer& buffer, BufferId id) {
+  auto shared = shared_outputs_.extract(id);
+  if (!shared) return recording_.machine().fetch(buffer);
+  TensorBytes& bytes = shared.mapped();
+  const std::size_t mapped = in_whole_pages(bytes.size());
+  std::copy(starts_[id] + mapped, starts_[id] + bytes.size(), bytes.begin() + mapped);
+  return {buffer.type, buffer.shape, std::move(bytes)};
 }
 
 const Allocation& ProgramMemory::allocate(Bytes size) {

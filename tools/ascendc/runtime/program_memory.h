@@ -19,6 +19,8 @@ class ProgramMemory {
   Argument add_tiling(const std::string& name, const std::vector<std::byte>& bytes, SiteId site);
   // The shapes and the addresses of the buffers, laid out as a ListTensorDesc reads them.
   Argument add_list(const std::string& name, const std::vector<LaunchValue>& buffers, SiteId site);
+  // A buffer's final values.
+  Tensor take(const Buffer& buffer, BufferId id);
 
  private:
   struct Release {
@@ -28,10 +30,13 @@ class ProgramMemory {
   };
 
   const Allocation& allocate(Bytes size);
+  // Lets the pages of a large input, or of the tensor that an output will be, serve as its memory.
+  bool share(const Job& job, BufferId id, const Allocation& allocation);
 
   Recording& recording_;
   std::vector<std::unique_ptr<Allocation, Release>> allocations_;
   std::map<BufferId, std::byte*> starts_;
+  std::map<BufferId, TensorBytes> shared_outputs_;
 };
 
 }  // namespace vusim::abi

@@ -37,7 +37,7 @@ void Recording::cut_short(Diagnostics errors) {
   append(fatal_, std::move(errors));
 }
 
-Recorded Recording::finish(const std::vector<BufferId>& wanted) {
+Recorded Recording::finish() {
   Recorded recorded{.hung = hung_,
                     .findings = findings_.diagnostics(),
                     .stand_ins = {stand_ins_.begin(), stand_ins_.end()}};
@@ -51,7 +51,6 @@ Recorded Recording::finish(const std::vector<BufferId>& wanted) {
     for (const auto& entry : unwritten_) entry.second->forget();
     return recorded;
   }
-  for (const BufferId id : wanted) recorded.buffers.push_back({id, machine_.fetch(whole[id])});
   recorded.trace = std::move(whole);
   recorded.further_inputs = std::move(further_inputs_);
   recorded.steps = steps_.take_steps();

@@ -48,8 +48,8 @@ class Recording {
   void note_hang() { hung_ = true; }
   [[nodiscard]] bool is_cut_short() const { return cut_short_; }
 
-  // Ends it. Only if it is finished does the result hold the values of the `wanted` buffers.
-  Recorded finish(const std::vector<BufferId>& wanted = {});
+  // Ends it. The result holds no buffer's values.
+  Recorded finish();
 
   // Buffers; see recording_buffers.cpp. Those of a program come first, and keep their addresses.
   // A ub buffer's `data` is loaded as the launch begins, and must live until then.

@@ -47,7 +47,9 @@ void Recording::attach(const Allocation& allocation, ByteRange bytes,
   gm_end_ = std::max(gm_end_, align_up(bytes.end, kAllocationSpacing) + kAllocationSpacing);
   if (allocation.size > 0) machine_.gm().map(bytes.begin, {allocation.data, allocation.size});
   attachments_[allocation.id] = {bytes.begin, std::move(buffers)};
-  if (allocation.unwritten) unwritten_[bytes.begin] = allocation.unwritten;
+  if (!allocation.unwritten) return;
+  allocation.unwritten->note_access();
+  unwritten_[bytes.begin] = allocation.unwritten;
 }
 
 // The checker takes all of gm to be defined, so it is told of each exception just before its read.

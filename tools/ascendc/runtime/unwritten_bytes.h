@@ -17,6 +17,8 @@ class UnwrittenBytes {
   // Of fresh pages, which lie behind one that cannot be touched.
   explicit UnwrittenBytes(std::span<std::byte> memory);
 
+  // Before vusim itself first reads the memory, which puts its pages in use.
+  void note_access();
   // Ranges count from the start of the allocation. Call these before the access itself.
   void write(ByteRange bytes);
   std::vector<ByteRange> among(ByteRange bytes);
@@ -28,8 +30,6 @@ class UnwrittenBytes {
   [[nodiscard]] Bytes size() const { return Bytes{std::ssize(memory_)}; }
 
  private:
-  void note_access();
-
   std::span<std::byte> memory_;
   checking::RangeMap<bool> gaps_;
   bool accessed_ = false;

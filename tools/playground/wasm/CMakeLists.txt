@@ -47,8 +47,8 @@ set(folders isa/asm sim/timing sim/report sim/chip sim/check sim/provenance sim/
             sim/run isa/machine isa/trace isa/table sim/expect sim/analysis tools/grade
             tools/playground isa/io isa/numbers isa/diagnostics)
 # stand_ins.cpp has the little that the rest needs of these.
-set(left_out archives delimited npy npz safetensors scratch_folder text_data huge_pages process_pool
-             waveform marking gradebook tuning tuning_data tuning_text tuning_page heat_map perfetto
+set(left_out archives delimited npy npz safetensors scratch_folder text_data huge_pages shared_pages
+             process_pool waveform marking gradebook tuning tuning_data tuning_text tuning_page heat_map perfetto
              check_runs check_report sweep_check timeline_text fix)
 list(JOIN left_out | left_out)
 

@@ -21,6 +21,9 @@ Diagnostic no_data_files(const std::string& path) {
 void* allocate_pages(std::size_t bytes) { return ::operator new(bytes); }
 void free_pages(void* memory, std::size_t /*bytes*/) { ::operator delete(memory); }
 
+std::unique_ptr<SharedPages> SharedPages::make(std::size_t /*size*/) { return nullptr; }
+SharedPages::~SharedPages() = default;
+
 int host_cores() { return 1; }
 
 std::optional<Diagnostic> run_in_pool(const PoolTasks& tasks, int /*jobs*/) {
@@ -35,6 +38,8 @@ Expected<DataFile> read_npz(const TensorRequest& request) { return no_data_files
 Expected<DataFile> read_safetensors(const TensorRequest& request) {
   return no_data_files(request.file);
 }
+
+std::optional<DataFile> read_plain_npy(const std::string& /*path*/) { return std::nullopt; }
 
 Expected<LoadedData> parse_npy(const std::string& path, std::string_view /*bytes*/,
                                const Buffer& /*buffer*/) {
