@@ -67,6 +67,7 @@ Value Evaluator::value(NodeId id) {
     case NodeKind::Index:
       return indexed(node);
     case NodeKind::Operation:
+      if (std::int64_t result = 0; plain_integer(id, result)) return result;
       return operated(node);
     case NodeKind::SizeOf:
       return size_in_bytes(node.operands[0]);
@@ -76,6 +77,41 @@ Value Evaluator::value(NodeId id) {
   }
   fail(node.column, "a formula's function cannot stand here",
        "combine functions of the inputs only with + - * /, comparisons, && || ! and ?:");
+}
+
+// Most of a loop's arithmetic is indices, which need none of the care that other values do.
+bool Evaluator::plain_integer(NodeId id, std::int64_t& result) {
+  const Node& node = tree_[id];
+  const std::int64_t* leaf = nullptr;
+  if (node.kind == NodeKind::Literal) leaf = std::get_if<std::int64_t>(&node.number);
+  if (node.kind == NodeKind::Name) {
+    const Binding& binding = (*this)[node.name];
+    if (binding.kind == Binding::Kind::Broken || binding.kind == Binding::Kind::Unbound ||
+        binding.is_truncated)
+      return false;
+    leaf = std::get_if<std::int64_t>(&binding.value);
+  }
+  if (leaf != nullptr) result = *leaf;
+  if (node.kind != NodeKind::Operation) return leaf != nullptr;
+  std::int64_t a = 0;
+  std::int64_t b = 0;
+  if (node.operands[1] == NodeId::None || !plain_integer(node.operands[0], a) ||
+      !plain_integer(node.operands[1], b)) {
+    return false;
+  }
+  // clang-format off
+  switch (node.op) {
+    case Operator::Add: return !__builtin_add_overflow(a, b, &result);
+    case Operator::Subtract: return !__builtin_sub_overflow(a, b, &result);
+    case Operator::Multiply: return !__builtin_mul_overflow(a, b, &result);
+    case Operator::Remainder: result = b > 0 ? a % b : 0; return a >= 0 && b > 0;
+    case Operator::Less: result = a < b; return true;
+    case Operator::Greater: result = a > b; return true;
+    case Operator::GreaterEqual: result = a >= b; return true;
+    case Operator::Equal: result = a == b; return true;
+    default: return false;
+  }
+  // clang-format on
 }
 
 Value Evaluator::named(const Node& node) {

@@ -86,6 +86,8 @@ class Evaluator {
  private:
   Value named(const Node& node);
   Value indexed(const Node& node);
+  // False if it takes more than that.
+  bool plain_integer(NodeId id, std::int64_t& result);
   Value operated(const Node& node);
   Value operated_on_both(const Node& node);
   bool decides(NodeId condition);

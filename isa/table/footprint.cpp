@@ -262,6 +262,12 @@ Footprint footprint_of(const Op& op, const ListedOperand& listed) {
                           uniform_repeats(op.repeat, Lanes::first(length / size_of(type))));
 }
 
+bool chooses_lanes(Opcode opcode) {
+  const Family family = family_of(opcode);
+  return family == Family::Select || family == Family::Gather ||
+         (is_vector(opcode) && !works_in_blocks(opcode));
+}
+
 bool reads_destination(const Op& op) {
   if (is_transfer(op.opcode)) return op.mode_as<AtomicMode>() != AtomicMode::None;
   return instruction(op.opcode).traits.reads_dst;

@@ -119,6 +119,8 @@ bool is_scattered(const Op& op, Role role);
 // The bytes of one entry of the operation's `OperandList`.
 Footprint footprint_of(const Op& op, const ListedOperand& listed);
 
+// Whether a lane of the result may come from another place than the same lane of the sources.
+bool chooses_lanes(Opcode opcode);
 // Whether GatherMaskFixed's pattern keeps a lane.
 constexpr bool pattern_keeps(int pattern, std::int64_t lane) {
   if (pattern == kEveryLanePattern) return true;

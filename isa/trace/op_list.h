@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 
 #include "isa/table/op.h"
@@ -17,7 +18,7 @@ class OpList {
     const auto index = static_cast<std::uint32_t>(stored_.size());
     latest_[slot_of(op)] = index;
     issues_.push_back({index, frame});
-    stored_.push_back(op);
+    store(op);
     markers_ += is_marker(op) ? 1 : 0;
   }
 
@@ -31,7 +32,10 @@ class OpList {
   }
 
   // With `stored` and `stored_index`, these two copy a list without looking for repeats again.
-  void store(const Op& op) { stored_.push_back(op); }
+  void store(const Op& op) {
+    stored_.push_back(op);
+    opcodes_.set(static_cast<std::size_t>(op.opcode));
+  }
   void push_stored(std::uint32_t index, FrameId frame) {
     issues_.push_back({index, frame});
     markers_ += is_marker(stored_[index]) ? 1 : 0;
@@ -54,6 +58,9 @@ class OpList {
   [[nodiscard]] std::size_t size() const { return issues_.size(); }
   [[nodiscard]] bool empty() const { return issues_.empty(); }
   [[nodiscard]] std::size_t instruction_count() const { return size() - markers_; }
+  [[nodiscard]] bool uses(Opcode opcode) const {
+    return opcodes_[static_cast<std::size_t>(opcode)];
+  }
   // Every operation at least once, in order of first issue: enough to ask what a program uses.
   [[nodiscard]] const ChunkedVector<Op>& stored() const { return stored_; }
 
@@ -88,6 +95,7 @@ class OpList {
   ChunkedVector<Issue> issues_;
   std::array<std::uint32_t, kSlots> latest_{};  // indices into `stored_`
   std::size_t markers_ = 0;
+  std::bitset<kOpcodeCount> opcodes_;
 };
 
 }  // namespace vusim

@@ -27,13 +27,6 @@ std::uint8_t bits_of_lane(int lane_bits, std::int64_t lane) {
   return static_cast<std::uint8_t>(low_bits(lane_bits) << (lane * lane_bits % kByteBits));
 }
 
-// A lane of the result may be defined though a whole source is not.
-bool chooses_lanes(Opcode opcode) {
-  const Family family = family_of(opcode);
-  return family == Family::Select || family == Family::Gather ||
-         (is_vector(opcode) && !works_in_blocks(opcode));
-}
-
 // Kernels clear memory with x * 0 and x - x, which only of integers are 0 whatever x holds.
 bool is_always_zero(const Op& op) {
   if (is_float(op[Role::Dst].type)) return false;

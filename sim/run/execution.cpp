@@ -62,6 +62,8 @@ class TraceExecutor final : public Executor {
     return machine.diagnostics();
   }
 
+  [[nodiscard]] bool keeps_operations() const override { return true; }
+
   Expected<Tensor> rerun(Program& program, const InitialData& data, BufferId output,
                          const SimOptions& options) const override {
     return replay(program.trace, data, output, options.arithmetic);

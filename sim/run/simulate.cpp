@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <future>
 
+#include "isa/table/footprint.h"
+#include "isa/table/instruction_table.h"
 #include "sim/run/cost_findings.h"
 #include "sim/run/execution.h"
 #include "sim/run/step_recorder.h"
@@ -37,30 +39,53 @@ Result admit(Assembly assembly, const SimOptions& options) {
   return result;
 }
 
-void check_and_time(Result& result, const SimOptions& options) {
+bool is_synced(const Trace& trace, const SimOptions& options) {
+  return options.auto_sync.value_or(trace.front_end == FrontEnd::Cpp);
+}
+
+// The checker needs the lanes that data chose, and the bytes that cores wrote alike.
+bool check_needs_values(const Trace& trace) {
+  return trace.cores.size() > 1 || std::ranges::any_of(instructions(), [&](const Instruction& row) {
+           return is_vector(row.opcode) && trace.cores.front().uses(row.opcode) &&
+                  chooses_lanes(row.opcode);
+         });
+}
+
+// Values, hazards and time do not wait for each other more than they must, so a long run has a host
+// core for each. `values` is valid if they are still being computed. The SystemC kernel stays on
+// this thread.
+CheckReport check_while_timing(Result& result, const SimOptions& options,
+                               const std::shared_future<Diagnostics>& values) {
+  const Trace& trace = result.program.trace;
+  const auto check = [&trace, values] {
+    if (values.valid() && check_needs_values(trace)) values.wait();
+    return check_trace(trace);
+  };
+  std::future<CheckReport> checked;
+  if (options.check && result.instructions >= kInstructionsWorthAThread)
+    checked = std::async(check);
+  result.timing = time_trace(
+      trace, result.chip,
+      {.timeline = options.timeline, .waveform = options.waveform, .warm = options.warm});
+  if (checked.valid()) return checked.get();
+  return options.check ? check() : CheckReport{};
+}
+
+void check_and_time(Result& result, const SimOptions& options,
+                    const std::shared_future<Diagnostics>& values = {}) {
   Trace& trace = result.program.trace;
-  if (options.auto_sync.value_or(trace.front_end == FrontEnd::Cpp)) {
+  if (is_synced(trace, options)) {
     SyncedTrace synced = auto_sync(std::move(trace));
     trace = std::move(synced.trace);
     result.insertions = std::move(synced.insertions);
     follow_insertions(result.steps, trace);
   }
   result.instructions = trace.instruction_count();
-  // Both only read the trace, so a long one is checked on another host core while it is timed.
-  const std::launch when = options.check && result.instructions >= kInstructionsWorthAThread
-                               ? std::launch::async | std::launch::deferred
-                               : std::launch::deferred;
-  std::future<CheckReport> checked = std::async(when, [&] { return check_trace(trace); });
-  result.timing = time_trace(
-      trace, result.chip,
-      {.timeline = options.timeline, .waveform = options.waveform, .warm = options.warm});
-  Diagnostics found;
-  if (options.check) {
-    CheckReport report = checked.get();
-    found = std::move(report.diagnostics);
-    if (!is_allowed(Code::RedundantBarrier, options)) {
-      append(found, price_redundant_barriers(result, report.redundant_barriers));
-    }
+  CheckReport report = check_while_timing(result, options, values);
+  if (values.valid()) values.wait();
+  Diagnostics found = std::move(report.diagnostics);
+  if (options.check && !is_allowed(Code::RedundantBarrier, options)) {
+    append(found, price_redundant_barriers(result, report.redundant_barriers));
   }
   append(found, find_bank_conflicts(result));
   for (const Waste waste : kWastes) {
@@ -85,7 +110,20 @@ Result simulate(Assembly assembly, const SimOptions& options, const Executor& ex
   for (std::size_t id = 0; id < result.inputs.size(); ++id) {
     result.program.trace.buffers[id].initialised = result.inputs[id] != nullptr;
   }
-  Diagnostics from_values = executor.execute(result, options);
+  const auto compute_values = [&] {
+    Diagnostics found = executor.execute(result, options);
+    if (result.ran && !has_final_errors(found)) append(found, check_expectations(result));
+    return found;
+  };
+  const Trace& trace = result.program.trace;
+  if (executor.keeps_operations() && !is_synced(trace, options) &&
+      trace.instruction_count() >= kInstructionsWorthAThread) {
+    const std::shared_future<Diagnostics> values = std::async(compute_values);
+    check_and_time(result, options, values);
+    add_diagnostics(result, values.get(), options);
+    return result;
+  }
+  Diagnostics from_values = compute_values();
   if (!result.ran) {
     // No waiver applies to what kept it from finishing.
     const auto warnings = std::stable_partition(
@@ -95,7 +133,6 @@ Result simulate(Assembly assembly, const SimOptions& options, const Executor& ex
     result.diagnostics.insert(result.diagnostics.end(), from_values.begin(), warnings);
     return result;
   }
-  if (!has_final_errors(from_values)) append(from_values, check_expectations(result));
   // A hazard is the likelier cause of a wrong value than its effect, so it is listed first.
   check_and_time(result, options);
   add_diagnostics(result, std::move(from_values), options);

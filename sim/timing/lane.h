@@ -45,7 +45,7 @@ class Lane {
 
   void work(const Job& job, Charge charge) {
     const Cycles length = charge.cycles;
-    ledger_.held[charge.parameter] += length;
+    ledger_.held.add(charge.parameter, length);
     totals_.split.working += length;
     cost_of(job).split.working += length;
     if (intervals_ != nullptr) intervals_->push_back({now_, now_ + length, job.ref});
@@ -55,7 +55,7 @@ class Lane {
   // A stall whose length a parameter decides. Each of these gives false if it takes no time.
   bool hold(Charge charge, StallReason reason, const Job& job) {
     if (charge.cycles <= Cycles{0}) return false;
-    ledger_.held[charge.parameter] += charge.cycles;
+    ledger_.held.add(charge.parameter, charge.cycles);
     stall(now_ + charge.cycles, reason, job, kNoOp);
     return true;
   }
@@ -71,7 +71,7 @@ class Lane {
 
   // Until a dispatched instruction arrives.
   void await(Cycles arrival, ParameterIndex head, const Job& job) {
-    ledger_.exposed[head] += std::max(arrival - std::max(now_, busy_until_), Cycles{0});
+    ledger_.exposed.add(head, std::max(arrival - std::max(now_, busy_until_), Cycles{0}));
     stall_until(arrival, StallReason::Issue, job);
   }
 
@@ -83,7 +83,7 @@ class Lane {
   void hold_for(const Moment& moment, ParameterIndex parameter, StallReason reason,
                 const Job& job) {
     if (moment.time <= now_) return;
-    ledger_.held[parameter] += moment.time - now_;
+    ledger_.held.add(parameter, moment.time - now_);
     stall(moment.time, reason, job, moment.cause);
     follow(moment, job);
   }
@@ -114,8 +114,8 @@ class Lane {
     advance_to(time);
   }
 
-  void note_latency(std::array<Cycles, kMaxChipParameters>& column, Cycles until) const {
-    if (busy_until_ > now_) column[last_latency_] += std::min(until, busy_until_) - now_;
+  void note_latency(CyclesByParameter& column, Cycles until) const {
+    if (busy_until_ > now_) column.add(last_latency_, std::min(until, busy_until_) - now_);
   }
 
   void follow(const Moment& moment, const Job& job) {

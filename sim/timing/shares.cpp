@@ -7,13 +7,10 @@
 namespace vusim::timing {
 namespace {
 
-double sum_of(const std::array<Cycles, kMaxChipParameters>& column) {
-  return static_cast<double>(std::accumulate(column.begin(), column.end(), Cycles{}).count());
-}
-
 double load_of(const CoreLedgers& core) {
   double load = 0;
-  for (const Ledger& pipe : core) load += sum_of(pipe.held) + sum_of(pipe.exposed);
+  for (const Ledger& pipe : core)
+    load += static_cast<double>((pipe.held.total() + pipe.exposed.total()).count());
   return load;
 }
 
@@ -28,7 +25,9 @@ void apportion(Timing& timing, const std::vector<CoreLedgers>& cores) {
                    (*busiest * static_cast<double>(loads.size()));
 
   const CoreLedgers& core = cores[static_cast<std::size_t>(busiest - loads.begin())];
-  const auto held_in = [&](Pipe pipe) { return sum_of(core[index_of(pipe)].held); };
+  const auto held_in = [&](Pipe pipe) {
+    return static_cast<double>(core[index_of(pipe)].held.total().count());
+  };
   const Pipe leader = std::ranges::max(kPipes, {}, held_in);
   const auto run = static_cast<double>(timing.cycles.count());
   // A core that waits for others has too little time of its own, and then all of it is stretched.
@@ -37,7 +36,9 @@ void apportion(Timing& timing, const std::vector<CoreLedgers>& cores) {
       run >= *busiest ? leading : (run - held_in(leader)) / (*busiest - held_in(leader));
   for (const Pipe pipe : kPipes) {
     const Ledger& ledger = core[index_of(pipe)];
+    if (ledger.held.total() + ledger.exposed.total() == Cycles{0}) continue;
     for (std::size_t parameter = 0; parameter < kMaxChipParameters; ++parameter) {
+      if (ledger.held[parameter] + ledger.exposed[parameter] == Cycles{0}) continue;
       const double cycles =
           static_cast<double>(ledger.held[parameter].count()) * (pipe == leader ? leading : other) +
           static_cast<double>(ledger.exposed[parameter].count()) * other;

@@ -11,12 +11,26 @@
 
 namespace vusim::timing {
 
-// One pipe's time, by parameter.
+class CyclesByParameter {
+ public:
+  void add(std::size_t parameter, Cycles cycles) {
+    parts_[parameter] += cycles;
+    total_ += cycles;
+  }
+  Cycles operator[](std::size_t parameter) const { return parts_[parameter]; }
+  [[nodiscard]] Cycles total() const { return total_; }
+
+ private:
+  std::array<Cycles, kMaxChipParameters> parts_{};
+  Cycles total_;
+};
+
+// One pipe's time.
 struct Ledger {
   // In which it could do nothing else: its work, and its waits for memory and at barriers.
-  std::array<Cycles, kMaxChipParameters> held{};
+  CyclesByParameter held;
   // With nothing to start while an instruction or a result was on its way.
-  std::array<Cycles, kMaxChipParameters> exposed{};
+  CyclesByParameter exposed;
 };
 
 using CoreLedgers = std::array<Ledger, kPipeCount>;

@@ -1,4 +1,5 @@
-// Whole simulations in this process: assembly, values, hazards and timing, from a parsed source.
+// Whole simulations in this process: assembly, values, hazards and timing, from a parsed source. A
+// long one has several threads, so its time is the clock's.
 #include "sim/run/execution.h"
 #include "sim/run/simulate.h"
 #include "tools/bench/baselines.h"
@@ -32,7 +33,7 @@ void row_sums(benchmark::State& state, DataType type) {
 
 void row_sum_sizes(benchmark::internal::Benchmark* family) {
   family->ArgNames({"MiB", "expect"})->Args({64, 0})->Args({64, 1})->Args({6, 0})->Args({60, 0});
-  family->Unit(benchmark::kMillisecond);
+  family->UseRealTime()->Unit(benchmark::kMillisecond);
 }
 BENCHMARK_CAPTURE(row_sums, f32, DataType::F32)->Apply(row_sum_sizes);
 BENCHMARK_CAPTURE(row_sums, f16, DataType::F16)->Apply(row_sum_sizes);
@@ -53,6 +54,7 @@ BENCHMARK(small_instructions)
     ->Args({2'000'000, 1, 750})
     ->Args({50'000, 4, 64})
     ->Args({50'000, 40, 64})
+    ->UseRealTime()
     ->Unit(benchmark::kMillisecond);
 
 void small_program(benchmark::State& state) {

@@ -64,6 +64,10 @@ bool ProgramMemory::share(const Job& job, BufferId id, const Allocation& allocat
   std::unique_ptr<SharedPages> pages = SharedPages::make(allocation.size);
   if (!pages) return false;
   lay_over(allocation, *pages, MAP_SHARED);
+  // Getting fresh pages takes as long as the kernel's arithmetic, so another host core does it.
+  prefaults_.push_back(std::async(std::launch::async | std::launch::deferred, madvise,
+                                  allocation.data, in_whole_pages(allocation.size),
+                                  MADV_POPULATE_WRITE));
   shared_outputs_[id] = TensorBytes(std::move(pages));
   return true;
 }

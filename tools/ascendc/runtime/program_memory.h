@@ -1,6 +1,7 @@
 // A program's buffers as device memory, which kernels reach through real pointers.
 #pragma once
 
+#include <future>
 #include <map>
 #include <string>
 #include <vector>
@@ -37,6 +38,7 @@ class ProgramMemory {
   std::vector<std::unique_ptr<Allocation, Release>> allocations_;
   std::map<BufferId, std::byte*> starts_;
   std::map<BufferId, TensorBytes> shared_outputs_;
+  std::vector<std::future<int>> prefaults_;  // last, so that they end before the memory goes
 };
 
 }  // namespace vusim::abi

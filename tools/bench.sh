@@ -3,7 +3,7 @@
 # Benchmark's, such as --benchmark_filter=row_sums.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
-source "$(dirname "$0")/setup.sh"
+source "$(dirname "$0")/../scripts/setup.sh"
 
 install_packages "${build_packages[@]}" libbenchmark-dev time
 configure_release -DVUSIM_BUILD_BENCHMARKS=ON
