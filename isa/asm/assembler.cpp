@@ -4,9 +4,9 @@
 
 #include <limits>
 
-#include "isa/asm/expander.h"
-#include "isa/asm/lexer.h"
-#include "isa/asm/parser.h"
+#include "isa/asm/expand/expander.h"
+#include "isa/asm/parse/lexer.h"
+#include "isa/asm/parse/parser.h"
 #include "isa/io/files.h"
 
 namespace vusim {

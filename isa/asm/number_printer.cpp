@@ -5,7 +5,7 @@
 #include <cmath>
 #include <limits>
 
-#include "isa/asm/expression_parser.h"
+#include "isa/asm/parse/expression_parser.h"
 #include "isa/asm/program.h"
 
 namespace vusim::vasm {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <set>
 
-#include "isa/asm/instruction_parser.h"
-#include "isa/asm/name_table.h"
 #include "isa/asm/number_printer.h"
+#include "isa/asm/parse/instruction_parser.h"
+#include "isa/asm/parse/name_table.h"
 #include "isa/trace/data_cache.h"
 #include "isa/trace/describe.h"
 

@@ -1,7 +1,6 @@
 vusim_library(vusim_machine vusim_trace)
+vusim_add_rooms(vusim_machine kernels)
 
-file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cpp)
-target_sources(vusim_machine PRIVATE ${kernels})
 # Lets the loops over lanes vectorise; none of these changes a result.
 target_compile_options(vusim_machine PRIVATE -ftree-vectorize -fno-trapping-math -fno-math-errno)
 # A test links a deliberately wrong version of this in its place.

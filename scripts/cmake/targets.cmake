@@ -25,6 +25,13 @@ function(vusim_library target)
   vusim_configure(${target} ${ARGN})
 endfunction()
 
+# vusim_add_rooms(TARGET FOLDER...): subfolders that sort a target's many files by subject.
+function(vusim_add_rooms target)
+  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  target_sources(${target} PRIVATE ${sources})
+endfunction()
+
 # For a folder that is off the simulator's hot path: it compiles in half the time, which a newcomer's
 # first build feels.
 function(vusim_optimise_lightly target)

@@ -6,8 +6,8 @@
 
 #include "isa/machine/global_memory.h"
 #include "sim/api/internals.h"
-#include "sim/timing/bus_bridge.h"
 #include "sim/timing/core.h"
+#include "sim/timing/memory/bus_bridge.h"
 
 namespace vusim {
 namespace {

@@ -7,7 +7,7 @@
 #include <memory>
 #include <tuple>
 
-#include "sim/check/access_history.h"
+#include "sim/check/ordering/access_history.h"
 
 namespace vusim {
 namespace checking {

@@ -5,14 +5,14 @@
 
 #include "isa/table/op_memo.h"
 #include "isa/trace/data_cache.h"
-#include "sim/check/core_ordering.h"
-#include "sim/check/core_races.h"
 #include "sim/check/initialisation.h"
 #include "sim/check/mask_use.h"
 #include "sim/check/misread_types.h"
+#include "sim/check/ordering/core_ordering.h"
+#include "sim/check/ordering/core_races.h"
+#include "sim/check/ordering/stale_cache.h"
 #include "sim/check/overlap.h"
 #include "sim/check/reserved_ub.h"
-#include "sim/check/stale_cache.h"
 
 namespace vusim {
 namespace checking {

@@ -6,7 +6,7 @@
 #include <map>
 #include <tuple>
 
-#include "sim/check/sync_advice.h"
+#include "sim/check/ordering/sync_advice.h"
 
 namespace vusim {
 namespace {

@@ -6,8 +6,8 @@
 #include <optional>
 
 #include "sim/chip/cost.h"
+#include "sim/timing/memory/sockets.h"
 #include "sim/timing/queued_pipe.h"
-#include "sim/timing/sockets.h"
 
 namespace vusim::timing {
 

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "sim/timing/core.h"
-#include "sim/timing/hbm.h"
-#include "sim/timing/interconnect.h"
 #include "sim/timing/kernel.h"
+#include "sim/timing/memory/hbm.h"
+#include "sim/timing/memory/interconnect.h"
 
 // libsystemc has a main() that calls this. A program that ends up in it has lost its own main(),
 // and must not seem to succeed. It is weak so that a SystemC program can link vusim.

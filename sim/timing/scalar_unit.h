@@ -12,10 +12,10 @@
 #include <cmath>
 #include <utility>
 #include "sim/chip/cost.h"
-#include "sim/timing/data_cache.h"
 #include "sim/timing/event_flags.h"
 #include "sim/timing/instruction_queue.h"
 #include "sim/timing/launcher.h"
+#include "sim/timing/memory/data_cache.h"
 
 namespace vusim::timing {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "isa/asm/instruction_parser.h"
+#include "isa/asm/parse/instruction_parser.h"
 #include "isa/trace/describe.h"
 
 namespace vusim::explain {

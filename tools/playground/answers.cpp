@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "isa/asm/directive_parser.h"
+#include "isa/asm/parse/directive_parser.h"
 #include "isa/io/files.h"
 #include "isa/table/instruction_table.h"
 #include "sim/report/html/pages.h"

@@ -5,8 +5,8 @@
 #include <random>
 #include <set>
 
-#include "sim/timing/cache_contents.h"
-#include "sim/timing/line_turns.h"
+#include "sim/timing/memory/cache_contents.h"
+#include "sim/timing/memory/line_turns.h"
 #include "tests/sim/timing/timing_support.h"
 
 namespace vusim {

@@ -9,8 +9,8 @@
 #include <regex>
 #include <set>
 
-#include "isa/asm/lexer.h"
-#include "isa/asm/name_table.h"
+#include "isa/asm/parse/lexer.h"
+#include "isa/asm/parse/name_table.h"
 #include "isa/diagnostics/spelling.h"
 #include "isa/diagnostics/wording.h"
 #include "isa/io/data_file.h"

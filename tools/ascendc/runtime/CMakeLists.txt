@@ -2,6 +2,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(vusim_ascendc SHARED ${sources})
 vusim_configure(vusim_ascendc vusim_job)
+vusim_add_rooms(vusim_ascendc arguments calls memory)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(DW REQUIRED IMPORTED_TARGET libdw)

@@ -2,8 +2,8 @@
 // handlers the linker's --wrap turns into these; the structs are that sanitizer's.
 #include <cmath>
 
+#include "tools/ascendc/runtime/arguments/struct_layout.h"
 #include "tools/ascendc/runtime/launch.h"
-#include "tools/ascendc/runtime/struct_layout.h"
 
 namespace vusim::abi {
 namespace {

@@ -6,8 +6,8 @@
 #include <cstdio>
 #include <deque>
 
-#include "tools/ascendc/runtime/launch_arguments.h"
-#include "tools/ascendc/runtime/unset_memory.h"
+#include "tools/ascendc/runtime/arguments/launch_arguments.h"
+#include "tools/ascendc/runtime/memory/unset_memory.h"
 
 namespace vusim::abi {
 namespace {

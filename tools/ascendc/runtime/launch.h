@@ -6,7 +6,7 @@
 #include <string>
 
 #include "tools/ascendc/runtime/block_state.h"
-#include "tools/ascendc/runtime/polling.h"
+#include "tools/ascendc/runtime/memory/polling.h"
 #include "tools/ascendc/runtime/recording.h"
 #include "tools/ascendc/runtime/scheduler.h"
 #include "tools/ascendc/runtime/session.h"

@@ -12,7 +12,7 @@
 #include "isa/trace/trace_builder.h"
 #include "sim/run/step_recorder.h"
 #include "tools/ascendc/job/job.h"
-#include "tools/ascendc/runtime/device_memory.h"
+#include "tools/ascendc/runtime/memory/device_memory.h"
 #include "tools/ascendc/runtime/sites.h"
 
 namespace vusim::abi {

@@ -6,9 +6,9 @@
 #include <map>
 #include <string>
 
-#include "tools/ascendc/runtime/debug_info.h"
+#include "tools/ascendc/runtime/arguments/debug_info.h"
+#include "tools/ascendc/runtime/arguments/struct_layout.h"
 #include "tools/ascendc/runtime/scheduler.h"
-#include "tools/ascendc/runtime/struct_layout.h"
 #include "vusim_ascendc/abi.h"
 
 namespace vusim::abi::meter {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "isa/asm/comments.h"
+#include "isa/asm/parse/comments.h"
 
 namespace vusim::abi {
 namespace {

@@ -18,8 +18,8 @@
 #include <map>
 #include "tools/ascendc/job/messages.h"
 #include "tools/ascendc/job/unchanged.h"
+#include "tools/ascendc/runtime/arguments/operator_host.h"
 #include "tools/ascendc/runtime/job_run.h"
-#include "tools/ascendc/runtime/operator_host.h"
 #include "tools/ascendc/runtime/scalar_meter.h"
 #include "tools/ascendc/runtime/scheduler.h"
 #include "tools/ascendc/runtime/session.h"

@@ -6,7 +6,7 @@
 #include <filesystem>
 
 #include <set>
-#include "isa/asm/lexer.h"
+#include "isa/asm/parse/lexer.h"
 #include "isa/diagnostics/spelling.h"
 #include "tools/ascendc/driver/options.h"
 #include "tools/ascendc/workload/kernel_executor.h"

@@ -1,1 +1,2 @@
 vusim_library(vusim_plan_search vusim_plan_formula)
+vusim_add_rooms(vusim_plan_search schedules stages)

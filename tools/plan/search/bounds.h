@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "tools/plan/search/stage.h"
+#include "tools/plan/search/stages/stage.h"
 
 namespace vusim::plan {
 

@@ -7,7 +7,7 @@
 #include "tools/plan/search/bounds.h"
 #include "tools/plan/search/candidates.h"
 #include "tools/plan/search/pipeline.h"
-#include "tools/plan/search/search.h"
+#include "tools/plan/search/stages/search.h"
 #include "tools/plan/search/vendor_rule.h"
 
 namespace vusim::plan {

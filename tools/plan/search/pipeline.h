@@ -5,8 +5,8 @@
 #include <functional>
 #include <optional>
 
-#include "tools/plan/search/kernel.h"
 #include "tools/plan/search/partition.h"
+#include "tools/plan/search/stages/kernel.h"
 
 namespace vusim::plan {
 

@@ -3,9 +3,9 @@
 #include "tools/plan/search/bounds.h"
 #include "tools/plan/search/candidates.h"
 #include "tools/plan/search/effort.h"
-#include "tools/plan/search/formula_answer.h"
 #include "tools/plan/search/misfit.h"
 #include "tools/plan/search/proof.h"
+#include "tools/plan/search/schedules/formula_answer.h"
 #include "tools/plan/search/sensitivity.h"
 
 namespace vusim {

@@ -4,7 +4,7 @@
 
 #include "sim/report/text.h"
 #include "tools/plan/search/candidates.h"
-#include "tools/plan/search/search.h"
+#include "tools/plan/search/stages/search.h"
 #include "tools/plan/search/timer.h"
 #include "tools/plan/search/vendor_rule.h"
 

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "tools/plan/search/kernel.h"
+#include "tools/plan/search/stages/kernel.h"
 
 namespace vusim::plan {
 

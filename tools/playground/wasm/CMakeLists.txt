@@ -54,7 +54,9 @@ list(JOIN left_out | left_out)
 
 add_executable(vusim stand_ins.cpp)
 foreach(folder IN LISTS folders)
-  file(GLOB sources CONFIGURE_DEPENDS ${root}/${folder}/*.cpp ${root}/${folder}/kernels/*.cpp)
+  set(patterns . expand kernels memory ordering parse)  # the folder and its rooms
+  list(TRANSFORM patterns REPLACE ".+" ${root}/${folder}/\\0/*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
   list(FILTER sources EXCLUDE REGEX "/(${left_out})\\.cpp$")
   string(MAKE_C_IDENTIFIER ${folder} group)
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
