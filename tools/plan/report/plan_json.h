@@ -1,4 +1,4 @@
-// The planner's answers as JSON. docs/planner.md describes the fields.
+// The planner's answers as JSON. docs/json.md describes the fields.
 #pragma once
 
 #include "sim/report/json.h"
