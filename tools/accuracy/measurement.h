@@ -1,4 +1,4 @@
-// Timings of whole programs, and the table that lists them. docs/accuracy.md has its columns.
+// Timings of whole programs, and the table that lists them. docs/calibration.md has its columns.
 #pragma once
 
 #include <cstdint>
