@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/sendfile.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -190,16 +189,6 @@ Expected<FilePart> read_file_part(const std::string& path, std::int64_t offset,
   }
   bytes.resize(done);
   return FilePart{std::move(bytes), status.st_size};
-}
-
-bool copy_file_part(const std::string& path, std::size_t offset, std::size_t count, int into) {
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  for (auto at = static_cast<off_t>(offset); count > 0;) {
-    const ssize_t copied = sendfile(into, file.get(), &at, count);
-    if (copied <= 0) return false;
-    count -= copied;
-  }
-  return true;
 }
 
 Expected<std::string> read_text_file(const std::string& path, Bytes limit) {

@@ -23,9 +23,6 @@ struct FilePart {
 // Of a regular file; a pipe has no places to read from.
 Expected<FilePart> read_file_part(const std::string& path, std::int64_t offset, std::int64_t count);
 
-// Into an open file, without passing through this process. False if it could not give all.
-bool copy_file_part(const std::string& path, std::size_t offset, std::size_t count, int into);
-
 // Through `decode_text`.
 Expected<std::string> read_text_file(const std::string& path, Bytes limit = kMaxTextFileBytes);
 

@@ -1,5 +1,7 @@
 // NumPy's .npy format, versions 1 to 3: a signature, a Python dict literal, then the elements.
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/sendfile.h>
 
 #include <algorithm>
 #include <bit>
@@ -7,6 +9,7 @@
 #include <filesystem>
 
 #include "isa/io/conversion.h"
+#include "isa/io/descriptor.h"
 #include "isa/io/files.h"
 
 namespace vusim {
@@ -225,6 +228,17 @@ Expected<LoadedData> convert_npy(const std::string& path, const NpyArray& array,
     conversion.set(index, value);
   }
   return conversion.finish(path);
+}
+
+// Into an open file, without passing through this process. False if it could not give all.
+bool copy_file_part(const std::string& path, std::size_t offset, std::size_t count, int into) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  for (auto at = static_cast<off_t>(offset); count > 0;) {
+    const ssize_t copied = sendfile(into, file.get(), &at, count);
+    if (copied <= 0) return false;
+    count -= copied;
+  }
+  return true;
 }
 
 Tensor widened_to_f32(const Tensor& values) {

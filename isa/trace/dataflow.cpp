@@ -293,12 +293,15 @@ std::vector<ByteRange> scattered_runs(const Trace& trace, OpRef ref, Role role) 
 }
 
 void for_each_flow(const Trace& trace, OpRef ref,
-                   const std::function<void(std::span<const Flow>)>& visit) {
+                   const std::function<void(std::span<const Flow>)>& visit,
+                   const std::function<bool(std::int64_t)>& is_done) {
   const Opcode opcode = trace[ref].opcode;
   if (!is_vector(opcode) && !is_transfer(opcode)) return;
   FlowWalker walker(trace, ref);
   for (std::int64_t repeat = 0; repeat < walker.repeat_count(); ++repeat) {
-    visit(walker.flows_of(repeat));
+    {
+      if (!is_done || !is_done(repeat)) visit(walker.flows_of(repeat));
+    }
   }
 }
 

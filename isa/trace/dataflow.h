@@ -53,7 +53,9 @@ struct Flow {
 // For a vector instruction or a transfer: calls `visit` once per repeat (or burst), with all its
 // flows, because a repeat reads everything before it writes anything; a GatherMask counts as one
 // repeat. Element by element, so slow: use the footprints where they are enough.
+// It leaves out the repeats for which `is_done` says so, which it asks when their turn comes.
 void for_each_flow(const Trace& trace, OpRef ref,
-                   const std::function<void(std::span<const Flow>)>& visit);
+                   const std::function<void(std::span<const Flow>)>& visit,
+                   const std::function<bool(std::int64_t repeat)>& is_done = {});
 
 }  // namespace vusim

@@ -71,7 +71,10 @@ class Propagation {
   void fill(Origin origin) {
     if (step_.extent(Role::Dst).empty()) return;
     if (origin == Origin::Defined && written_.find(step_.extent(Role::Dst)) == nullptr) return;
-    if (dst_.lane_bits < kByteBits) return define_bits();
+    if (dst_.lane_bits < kByteBits) {
+      for (std::int64_t repeat = 0; repeat < dst_.repeats.count; ++repeat) define(repeat);
+      return;
+    }
     step_.for_each_run({.role = Role::Dst},
                        [&](ByteRange run) { set_state(written_, run, {origin}); });
   }
@@ -93,6 +96,22 @@ class Propagation {
     dst_.for_each_run(burst, [&](ByteRange run) { set_state(written_, run, {around}); });
     written_.erase({to, to + length});
     for (const auto& piece : pieces_) written_.assign(piece.bytes, piece.value);
+  }
+
+  // Garbage is mostly in a tail, and the repeats before it need not be followed lane by lane.
+  bool pass_if_defined(std::int64_t repeat) {
+    if (!works_in_blocks(op_.opcode) || is_scattered(op_, Role::Src0) || dst_.empty() ||
+        inputs_.scalar != Origin::Defined)
+      return false;
+    bool is_defined = true;
+    for (const Role role : kRoles) {
+      const Footprint& source = step_[role];
+      if (source.empty() || (role == Role::Dst && !reads_destination(op_))) continue;
+      source.for_each_run(repeat,
+                          [&](ByteRange run) { is_defined &= state_.ub.find(run) == nullptr; });
+    }
+    if (is_defined) define(repeat);
+    return is_defined;
   }
 
   // A repeat reads all its sources before it writes any result.
@@ -182,18 +201,16 @@ class Propagation {
     set_state(written_, byte, state);
   }
 
-  void define_bits() {
-    for (std::int64_t repeat = 0; repeat < dst_.repeats.count; ++repeat) {
-      const Lanes& lanes = dst_.repeats.lanes(repeat);
-      if (lanes.continuous() && lanes.span() * dst_.lane_bits % kByteBits == 0) {
-        dst_.for_each_run(repeat, [&](ByteRange run) { written_.erase(run); });
-        continue;
-      }
-      lanes.for_each([&](std::int64_t lane) {
-        const Bytes byte = dst_.address(repeat, lane);
-        write_bits({byte, byte + kOneByte}, {Origin::Defined, bits_of_lane(dst_.lane_bits, lane)});
-      });
+  void define(std::int64_t repeat) {
+    const Lanes& lanes = dst_.repeats.lanes(repeat);
+    if (dst_.lane_bits >= kByteBits ||
+        (lanes.continuous() && lanes.span() * dst_.lane_bits % kByteBits == 0)) {
+      return dst_.for_each_run(repeat, [&](ByteRange run) { written_.erase(run); });
     }
+    lanes.for_each([&](std::int64_t lane) {
+      const Bytes byte = dst_.address(repeat, lane);
+      write_bits({byte, byte + kOneByte}, {Origin::Defined, bits_of_lane(dst_.lane_bits, lane)});
+    });
   }
 
   const Step& step_;
@@ -219,9 +236,12 @@ Origin propagate(const Trace& trace, const Step& step, const UndefinedInputs& in
     const std::int64_t bursts = step[Role::Dst].repeats.count;
     for (std::int64_t burst = 0; burst < bursts; ++burst) propagation.copy_burst(burst);
   } else {
-    for_each_flow(trace, step.ref(), [&](std::span<const Flow> flows) {
-      overall = earliest(overall, propagation.run_repeat(flows));
-    });
+    for_each_flow(
+        trace, step.ref(),
+        [&](std::span<const Flow> flows) {
+          overall = earliest(overall, propagation.run_repeat(flows));
+        },
+        [&](std::int64_t repeat) { return propagation.pass_if_defined(repeat); });
   }
   return overall;
 }

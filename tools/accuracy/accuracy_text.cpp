@@ -150,7 +150,8 @@ std::vector<std::string> published_caveats() {
                   "expect {0:.0f}% "
                   "on a new sequence of them. Each run gives its own range.",
                   100 * kBlindTestError),
-      "The trio's absolute times are not reproduced, only its order and ratios. Its source names "
+      "The trio's absolute times are not reproduced. Its order is, and its ratios are a tenth too "
+      "low. Its source names "
       "no chip, clock or method, and is two to three times slower than all the others imply.",
       "The programs of scalar-issue, row-divide and warm-set-up lack the C++ of the kernels "
       "that were timed, so they fall short. They are judged by order only."};

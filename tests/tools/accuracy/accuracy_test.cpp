@@ -23,8 +23,8 @@ const Accuracy& published_accuracy() {
   return kAccuracy;
 }
 
-// The figures of docs/accuracy.md. Lower them when the model gets better.
-TEST(Published, NoGroupIsWorseThanTheManualSays) {
+// Lower these when the model gets better.
+TEST(Published, NoGroupGetsWorse) {
   const std::map<std::string, ErrorStats> limits{
       {"bank", {0.0, 0.0}},
       {"add-vector-busy", {0.1, 0.2}},

@@ -20,7 +20,8 @@ struct Schedule {
   std::int64_t chunk = 1;
   int load_slots = 2;
   int store_slots = 2;
-  bool bypass = false;  // what is read only once goes past the L2 cache
+  bool bypass = false;        // what is read only once goes past the L2 cache
+  bool aligned_rows = false;  // all rows of a tile start in the same bank group
 
   auto operator<=>(const Schedule&) const = default;
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sim/chip/banks.h"
 #include "sim/report/text.h"
 #include "tools/plan/code/layout.h"
 #include "tools/plan/formula/evaluator.h"
@@ -13,6 +14,7 @@ namespace {
 
 // A team's partial results take whole lines, so that its cores need not take turns at one.
 constexpr std::int64_t kLineFloats = 128;
+constexpr std::int64_t kBankCycleFloats = kBankGroups * kFloatBlock;
 
 // The first of `count` things that is this one's, if `sharers` take them in order.
 Expr share_start(const Expr& sharer, const Expr& count, std::int64_t sharers) {
@@ -32,7 +34,7 @@ class KernelWriter {
         meets_(schedule.parts > 1 && graph_.levels() > 0),
         tiling_{frame_,
                 align_up(frame_.along_rows ? schedule.chunk : schedule.results,
-                         row_grain(task.formula())),
+                         schedule.aligned_rows ? kBankCycleFloats : row_grain(task.formula())),
                 0,
                 {0, {1, schedule.results}},
                 {0, {1, schedule.chunk}}},

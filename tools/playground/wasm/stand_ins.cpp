@@ -46,6 +46,10 @@ Expected<LoadedData> parse_npy(const std::string& path, std::string_view /*bytes
   return no_data_files(path);
 }
 
+std::optional<Diagnostic> write_npy(const std::string& path, const Tensor& /*values*/) {
+  return no_data_files(path);
+}
+
 Expected<LoadedData> parse_text_data(const std::string& path, std::string_view /*bytes*/,
                                      const Buffer& /*buffer*/) {
   return no_data_files(path);

@@ -266,8 +266,18 @@ class ScheduleSearch {
     std::ranges::stable_sort(plans, {}, [](const ScheduledPlan& next) { return next.plan.cycles; });
   }
 
+  // Wider rows cost room and work, but spare the conflicts with an operand that all rows share.
+  void try_aligned_rows(std::vector<ScheduledPlan>& timed) {
+    Schedule schedule = timed.front().schedule;
+    schedule.aligned_rows = true;
+    std::optional<Plan> plan = tiled_plan(task_, schedule);
+    if (plan && time(*plan)) timed.push_back({schedule, std::move(*plan)});
+    sort_by_cycles(timed);
+  }
+
   // Only the best few get a search for their addresses.
   std::vector<ScheduledPlan> finalists(std::vector<ScheduledPlan> timed) {
+    if (!timed.empty() && task_.request.from == Space::Gm) try_aligned_rows(timed);
     for (ScheduledPlan& next :
          std::span(timed).first(std::min<std::size_t>(timed.size(), kFinalists))) {
       Plan spread = next.plan;
