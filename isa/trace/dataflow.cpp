@@ -299,9 +299,7 @@ void for_each_flow(const Trace& trace, OpRef ref,
   if (!is_vector(opcode) && !is_transfer(opcode)) return;
   FlowWalker walker(trace, ref);
   for (std::int64_t repeat = 0; repeat < walker.repeat_count(); ++repeat) {
-    {
-      if (!is_done || !is_done(repeat)) visit(walker.flows_of(repeat));
-    }
+    if (!is_done || !is_done(repeat)) visit(walker.flows_of(repeat));
   }
 }
 

@@ -19,7 +19,7 @@ struct VasmListing {
   std::vector<int> call_lines;  // of the plan's calls, in the order in which they are written
 };
 
-// Without data, every buffer is scratch and nothing is expected.
+// Without data, the outputs are scratch and nothing is expected.
 enum class WithData : std::uint8_t { No, Yes };
 
 VasmListing list_vasm(const Plan& plan, const PlanRequest& request, WithData data);

@@ -195,7 +195,8 @@ VasmListing list_vasm(const Plan& plan, const PlanRequest& request, WithData dat
   VasmWriter writer(plan);
   writer.write(heading(plan, request));
   for (Buffer buffer : plan.buffers) {
-    if (data == WithData::No) buffer.kind = BufferKind::Scratch;
+    if (data == WithData::No && buffer.kind == BufferKind::Output)
+      buffer.kind = BufferKind::Scratch;
     writer.write(vasm_declaration(buffer, request));
   }
   if (data == WithData::Yes) writer.write(expectation(request));
