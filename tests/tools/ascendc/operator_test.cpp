@@ -68,7 +68,12 @@ OP_ADD(Index);
 constexpr const char* kProbeKernel = R"(#include "kernel_operator.h"
 constexpr int64_t INT_MAX = 4;
 struct Told { float values[INT_MAX]; };
-extern "C" __global__ void index(GM_ADDR, GM_ADDR y, GM_ADDR, GM_ADDR tiling) {
+#ifdef __CCE_KT_TEST__
+template <int kMode>
+#else
+extern "C"
+#endif
+__global__ void index(GM_ADDR, GM_ADDR y, GM_ADDR, GM_ADDR tiling) {
   GET_TILING_DATA_WITH_STRUCT(Told, told, tiling);
   if (TILING_KEY_IS(5)) memcpy(y, &told, sizeof told);
 })";
@@ -85,11 +90,15 @@ TEST(Operator, ATilingClassSeesFormatsDataAndTheLibrarysSizes) {
   const ProcessOptions options{.environment = {"CXX=" VUSIM_CXX, "XDG_CACHE_HOME=" + work.path()}};
   const nlohmann::json run =
       nlohmann::json::parse(run_vusim({"run", program, "--json"}, options).out);
-  // NHWC, a padded row of floats and 7, the data, the cores, and what the output starts with.
-  EXPECT_EQ(run.at("outputs").at("y"), nlohmann::json({1, 128 * 4 + 7, 1.5, 48, 9}))
+  // NHWC, the scratch of a row of 65 floats and 7, the data, the cores, and what the output starts
+  // with.
+  EXPECT_EQ(run.at("outputs").at("y"), nlohmann::json({1, (8 + 65) * 4 + 256 + 7, 1.5, 48, 9}))
       << run.at("diagnostics");
   EXPECT_THAT(run_vusim({"run", program, "-DN=25"}, options).err,
               testing::HasSubstr("refuses this shape"));
+  work.write("index/op_kernel/index.cpp", "template <int kMode> __global__ void index() {}");
+  EXPECT_THAT(run_vusim({"run", program}, options).err,
+              testing::HasSubstr("no instance of index has the tiling key 5"));
 }
 
 }  // namespace

@@ -86,6 +86,16 @@ Paths siblings_named_by_build(const fs::path& folder) {
   return siblings;
 }
 
+// Whether a kernel is defined twice, or a directive stands between `template` and a kernel.
+bool has_conditional_head(std::string_view text) {
+  const std::size_t kernel = text.find(kKernelMarker);
+  const std::size_t head = text.rfind("template", text.rfind(kKernelMarker));
+  if (head == std::string_view::npos || text.find("#if") == std::string_view::npos) return false;
+  if (kernel != text.rfind(kKernelMarker)) return true;
+  const std::string_view between = text.substr(head, kernel - head);
+  return between.find('#') != std::string_view::npos && between.find(';') == std::string_view::npos;
+}
+
 // The nearest folder above with the headers that a repository's operators share.
 std::optional<fs::path> repository_of(const fs::path& folder) {
   std::error_code ignored;
@@ -182,7 +192,8 @@ Expected<OperatorFolder::Kernel> OperatorFolder::kernel(const std::string& stem)
       return name.substr(0, name.find('<')) == file.stem();
     });
     const std::string& name = own != names.end() ? *own : names.front();
-    return Kernel{file, name.substr(0, name.find('<')), name.ends_with('>')};
+    return Kernel{file, name.substr(0, name.find('<')), name.ends_with('>'),
+                  has_conditional_head(text)};
   }
   return diagnose(Code::Input, Place{.file = path_ / "op_kernel"},
                   "no source here defines a __global__ function",

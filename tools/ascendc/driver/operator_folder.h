@@ -22,6 +22,7 @@ class OperatorFolder {
     std::string file;
     std::string function;
     bool is_template = false;
+    bool is_conditional = false;  // an `#if` may choose among several heads of it
   };
   // `stem` is the file's name without its extension, if the definition gives one.
   [[nodiscard]] Expected<Kernel> kernel(const std::string& stem) const;

@@ -33,7 +33,7 @@ struct TilingAnswer {
   // How to compile its kernel.
   std::string kernel_file;  // without its extension; empty unless the definition names it
   std::vector<std::string> macros;
-  std::string template_arguments;
+  std::optional<std::string> template_arguments;  // none if the key stands for none
   std::string tiling_struct;
 };
 

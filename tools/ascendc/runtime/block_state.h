@@ -49,7 +49,8 @@ using CompareWords = std::array<std::uint64_t, 2>;
 struct BlockState {
   void* pipe = nullptr;
   SiteId pipe_site = SiteId::None;
-  bool has_cubes = false;  // by its kernel's declaration; they do nothing
+  SiteId earlier_pipe_site = SiteId::None;  // of one that was live when `pipe` was made
+  bool has_cubes = false;                   // by its kernel's declaration; they do nothing
   std::vector<PoolState> pools;
   std::vector<Queue> queues;
   std::vector<Slot> slots;

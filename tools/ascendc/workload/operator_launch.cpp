@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstring>
 #include <map>
 
@@ -64,6 +65,26 @@ Expected<TilingAnswer> ask_for_tiling(const Result& result, const SimOptions& si
   WorkReply reply = ask_worker({.job = {.options = sim}, .tiling = std::move(request)}, place);
   if (!reply.tiling) return std::move(reply.recorded.findings);
   return std::move(*reply.tiling);
+}
+
+// The function to launch. Where macros may decide whether it is a template, the compiler tells.
+Expected<std::string> instance_of(const cc::OperatorFolder::Kernel& kernel,
+                                  const TilingAnswer& answer, const KernelSource& source,
+                                  const Words& options) {
+  bool is_template = kernel.is_template;
+  if (kernel.is_conditional) {
+    const Expected<cc::CachedLibrary>& library = library_of(source, options, {});
+    if (!library) return library.errors();
+    is_template = std::ranges::count(library->contents.kernels, kernel.function + "<...>") > 0;
+  }
+  if (!is_template) return kernel.function;
+  if (answer.template_arguments) {
+    return fmt::format("{}<{}>", kernel.function, *answer.template_arguments);
+  }
+  return diagnose(
+      Code::Range, Place{},
+      fmt::format("no instance of {} has the tiling key {}", kernel.function, answer.key),
+      "make the key with GET_TPL_TILING_KEY, of values that ASCENDC_TPL_ARGS_DECL lists");
 }
 
 LaunchValue add_workspace(Result& result, Bytes size, SiteId site) {
@@ -153,9 +174,9 @@ Diagnostics resolve_operator(Result& result, const SimOptions& sim, const Words&
     source.options.insert(source.options.end(), {"--tiling-struct", answer->tiling_struct});
   }
   KernelLaunch& launch = launches.calls.front();
-  launch.function = kernel->is_template
-                        ? fmt::format("{}<{}>", kernel->function, answer->template_arguments)
-                        : kernel->function;
+  const Expected<std::string> function = instance_of(*kernel, *answer, source, options);
+  if (!function) return named_at(function.errors(), site);
+  launch.function = *function;
   launch.blocks = answer->blocks;
   launch.tiling_key = answer->key;
   bind_operands(result, launch, *answer);

@@ -216,6 +216,7 @@ struct QueueStatus {
 };
 
 void open_pipe(void* pipe, Caller at);
+void overwrite_pipe(void* pipe, Caller at);  // with a copy of another
 void close_pipe(void* pipe, bool drain, Caller at);
 void* current_pipe();
 void reset_pool(std::int32_t pool, Caller at);
@@ -260,6 +261,19 @@ struct MatrixCall {
   bool reuse_source = false;
   bool rows_padded = true;
 };
+
+// Equal shapes are one row that is copied once; a single element fills one row.
+inline MatrixCall broadcast_call(const Local& dst, const Local& src, const Local& work,
+                                 int dimensions, int axis, const std::uint32_t* dst_shape,
+                                 const std::uint32_t* src_shape) {
+  const std::int64_t rows = dimensions == 2 ? dst_shape[0] : 1;
+  const std::int64_t columns = dst_shape[dimensions - 1];
+  const std::int64_t given =
+      std::int64_t{dimensions == 2 ? src_shape[0] : 1} * src_shape[dimensions - 1];
+  if (given == rows * columns) return {dst, src, work, 1, given, false};
+  if (given == 1) return {dst, src, work, 1, rows * columns, true};
+  return {dst, src, work, rows, columns, axis == 1};
+}
 
 // clang-format off
 enum class Function : std::uint8_t {

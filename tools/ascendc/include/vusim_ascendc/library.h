@@ -41,23 +41,6 @@
     Name<T, kDimensions, kAxis>(dst, src, dstShape, srcShape, none, at);                       \
   }
 
-namespace vusim::abi {
-
-// Equal shapes are one row that is copied once; a single element fills one row.
-inline MatrixCall broadcast_call(const Local& dst, const Local& src, const Local& work,
-                                 int dimensions, int axis, const uint32_t* dst_shape,
-                                 const uint32_t* src_shape) {
-  const std::int64_t rows = dimensions == 2 ? dst_shape[0] : 1;
-  const std::int64_t columns = dst_shape[dimensions - 1];
-  const std::int64_t given =
-      std::int64_t{dimensions == 2 ? src_shape[0] : 1} * src_shape[dimensions - 1];
-  if (given == rows * columns) return {dst, src, work, 1, given, false};
-  if (given == 1) return {dst, src, work, 1, rows * columns, true};
-  return {dst, src, work, rows, columns, axis == 1};
-}
-
-}  // namespace vusim::abi
-
 namespace AscendC {
 
 namespace Pattern::Reduce {

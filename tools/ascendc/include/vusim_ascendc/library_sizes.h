@@ -1,11 +1,13 @@
-// The host's side of vusim's own library: the scratch and the tiling of each call.
+// The host's side of vusim's own library: the scratch and the tiling of each call. It brings none
+// of a kernel's names, which an operator's host code may have for itself. Whoever includes it has
+// declared ge::DataType and the platform.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
 
-#include "kernel_operator.h"
-#include "vusim_ascendc/host_types.h"
+#include "vusim_ascendc/library_shape.h"
+#include "vusim_ascendc/library_tiling.h"
 #include "vusim_ascendc/scratch_sizes.h"
 
 namespace vusim::abi::scratch {
@@ -36,6 +38,16 @@ inline std::int64_t pitch_of(const ge::Shape& shape, std::int64_t size) {
         most, least);                                                                          \
   }
 
+// The factor is how many arrays of the source's size the scratch holds.
+#define VUSIM_MATHS_SIZE_AND_FACTOR(Name)                                                    \
+  VUSIM_MATHS_SIZE(Get##Name##MaxMinTmpSize, Name)                                           \
+  inline void Get##Name##TmpBufferFactorSize(uint32_t typeSize, uint32_t& arrays,            \
+                                             uint32_t& extra) {                              \
+    using namespace vusim::abi;                                                              \
+    arrays = scratch::of_maths(Function::Name, 1, typeSize, false).least / scratch::kRepeat; \
+    extra = 0;                                                                               \
+  }
+
 #define VUSIM_REDUCTION_SIZE(kKind)                                                             \
   inline void GetReduce##kKind##MaxMinTmpSize(                                                  \
       const ge::Shape& shape, ge::DataType type, ReducePattern pattern, bool /*isSrcInnerPad*/, \
@@ -56,30 +68,30 @@ namespace AscendC {
 
 using TensorShape = ge::Shape;
 
-VUSIM_MATHS_SIZE(GetTanhMaxMinTmpSize, Tanh)
-VUSIM_MATHS_SIZE(GetErfMaxMinTmpSize, Erf)
-VUSIM_MATHS_SIZE(GetSinMaxMinTmpSize, Sin)
-VUSIM_MATHS_SIZE(GetCosMaxMinTmpSize, Cos)
-VUSIM_MATHS_SIZE(GetTanMaxMinTmpSize, Tan)
-VUSIM_MATHS_SIZE(GetAsinMaxMinTmpSize, Asin)
-VUSIM_MATHS_SIZE(GetAcosMaxMinTmpSize, Acos)
-VUSIM_MATHS_SIZE(GetAtanMaxMinTmpSize, Atan)
-VUSIM_MATHS_SIZE(GetSinhMaxMinTmpSize, Sinh)
-VUSIM_MATHS_SIZE(GetCoshMaxMinTmpSize, Cosh)
-VUSIM_MATHS_SIZE(GetAsinhMaxMinTmpSize, Asinh)
-VUSIM_MATHS_SIZE(GetAcoshMaxMinTmpSize, Acosh)
-VUSIM_MATHS_SIZE(GetAtanhMaxMinTmpSize, Atanh)
-VUSIM_MATHS_SIZE(GetSignMaxMinTmpSize, Sign)
-VUSIM_MATHS_SIZE(GetLogMaxMinTmpSize, Log)
+VUSIM_MATHS_SIZE_AND_FACTOR(Tanh)
+VUSIM_MATHS_SIZE_AND_FACTOR(Erf)
+VUSIM_MATHS_SIZE_AND_FACTOR(Sin)
+VUSIM_MATHS_SIZE_AND_FACTOR(Cos)
+VUSIM_MATHS_SIZE_AND_FACTOR(Tan)
+VUSIM_MATHS_SIZE_AND_FACTOR(Asin)
+VUSIM_MATHS_SIZE_AND_FACTOR(Acos)
+VUSIM_MATHS_SIZE_AND_FACTOR(Atan)
+VUSIM_MATHS_SIZE_AND_FACTOR(Sinh)
+VUSIM_MATHS_SIZE_AND_FACTOR(Cosh)
+VUSIM_MATHS_SIZE_AND_FACTOR(Asinh)
+VUSIM_MATHS_SIZE_AND_FACTOR(Acosh)
+VUSIM_MATHS_SIZE_AND_FACTOR(Atanh)
+VUSIM_MATHS_SIZE_AND_FACTOR(Sign)
+VUSIM_MATHS_SIZE_AND_FACTOR(Log)
 VUSIM_MATHS_SIZE(GetLog2MaxMinTmpSize, Log2)
-VUSIM_MATHS_SIZE(GetLog10MaxMinTmpSize, Log10)
-VUSIM_MATHS_SIZE(GetFloorMaxMinTmpSize, Floor)
-VUSIM_MATHS_SIZE(GetCeilMaxMinTmpSize, Ceil)
-VUSIM_MATHS_SIZE(GetTruncMaxMinTmpSize, Trunc)
-VUSIM_MATHS_SIZE(GetFracMaxMinTmpSize, Frac)
-VUSIM_MATHS_SIZE(GetXorMaxMinTmpSize, Xor)
-VUSIM_MATHS_SIZE(GetAxpyMaxMinTmpSize, Axpy)
-VUSIM_MATHS_SIZE(GetGeGLUMaxMinTmpSize, GeGLU)
+VUSIM_MATHS_SIZE_AND_FACTOR(Log10)
+VUSIM_MATHS_SIZE_AND_FACTOR(Floor)
+VUSIM_MATHS_SIZE_AND_FACTOR(Ceil)
+VUSIM_MATHS_SIZE_AND_FACTOR(Trunc)
+VUSIM_MATHS_SIZE_AND_FACTOR(Frac)
+VUSIM_MATHS_SIZE_AND_FACTOR(Xor)
+VUSIM_MATHS_SIZE_AND_FACTOR(Axpy)
+VUSIM_MATHS_SIZE_AND_FACTOR(GeGLU)
 VUSIM_MATHS_SIZE(GetSigmoidMaxMinTmpSize, Sigmoid)
 VUSIM_MATHS_SIZE(GetClampMaxMinTmpSize, ClampMin)
 VUSIM_MATHS_SIZE(GetSiluTmpSize, Silu)
@@ -169,7 +181,7 @@ inline void SoftMaxTilingFunc(const ge::Shape& shape, uint32_t /*typeSize*/, uin
                               SoftMaxTiling& tiling) {
   tiling.srcSize = shape.GetShapeSize();
   tiling.srcK = shape.GetDim(shape.GetDimNum() - 1);
-  tiling.srcM = DivCeil(tiling.srcSize, tiling.srcK);
+  tiling.srcM = vusim::abi::scratch::rows_of(shape);
 }
 
 inline bool GetRmsNormMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize, uint32_t& most,
@@ -216,4 +228,5 @@ inline bool GetRmsNormTilingInfo(const ge::Shape& shape, const ge::Shape& origin
 }  // namespace AscendC
 
 #undef VUSIM_MATHS_SIZE
+#undef VUSIM_MATHS_SIZE_AND_FACTOR
 #undef VUSIM_REDUCTION_SIZE

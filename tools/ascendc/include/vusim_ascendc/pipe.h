@@ -216,6 +216,10 @@ class TPipe : public vusim::abi::Pool {
  public:
   TPipe(VUSIM_CALLER) : Pool(vusim::abi::kPipePool), declared_(at) { Init(at); }
   TPipe(const TPipe&) = default;
+  TPipe& operator=(const TPipe& /*other*/) {
+    vusim::abi::overwrite_pipe(this, declared_);
+    return *this;
+  }
   ~TPipe() { Destroy(declared_); }
 
   void Init(VUSIM_CALLER) { vusim::abi::open_pipe(this, at); }

@@ -68,6 +68,7 @@ std::optional<std::string> template_arguments(const host::KeyFields& fields, std
     }
     if (arguments.back().empty()) return std::nullopt;
   }
+  if (key != 0) return std::nullopt;
   return join(arguments, ", ");
 }
 
@@ -147,15 +148,12 @@ Expected<TilingAnswer> run_tiling(const TilingRequest& request) {
   const auto file = definition->vusim_core.vusim_config.vusim_settings.find("opFile.value");
   if (file != definition->vusim_core.vusim_config.vusim_settings.end())
     answer.kernel_file = file->second;
-  const std::optional<std::string> arguments = template_arguments(library.key_fields, node.key);
-  if (!arguments || node.blocks < 1 || node.blocks > kMaxBlocks) {
+  if (node.blocks < 1 || node.blocks > kMaxBlocks) {
     return diagnose(Code::Range, request.place,
-                    arguments
-                        ? fmt::format("the tiling function asks for {} blocks", node.blocks)
-                        : fmt::format("no instance of the kernel has the tiling key {}", node.key),
+                    fmt::format("the tiling function asks for {} blocks", node.blocks),
                     "mend the tiling function, or have it refuse this shape");
   }
-  answer.template_arguments = *arguments;
+  answer.template_arguments = template_arguments(library.key_fields, node.key);
   return answer;
 }
 

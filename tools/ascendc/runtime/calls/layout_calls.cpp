@@ -45,7 +45,23 @@ void reset_buffer_pool(Call& call, std::int32_t pool) {
   checked_pool(call, pool).was_reset = true;
 }
 
+// Not when it is made, since it may yet become a copy of the first.
+void refuse_second_pipe(Call& call) {
+  const SiteId first = std::exchange(call.block().earlier_pipe_site, SiteId::None);
+  if (first == SiteId::None) return;
+  const SiteId second = call.block().pipe_site;
+  call.recording().note(Code::QueueMisuse, second, [&] {
+    Diagnostic error = call.launch().diagnose_at(
+        Code::QueueMisuse, second,
+        "a kernel may have one TPipe at a time, and a second can hang the device",
+        "pass the first one on by reference, or call its Destroy first");
+    relate(error, call.launch().sites()[first], "the first is made here");
+    return error;
+  });
+}
+
 void count_buffer(Call& call, std::int32_t pool) {
+  refuse_second_pipe(call);
   PoolState& state = checked_pool(call, pool);
   const bool too_many = ++state.buffers > state.most_buffers;
   if (pool == kPipePool) {
@@ -113,19 +129,22 @@ void open_pipe(void* pipe, Caller at) {
   meter::note_set_up();
   enter(at, [&](Call& call) {
     BlockState& block = call.block();
-    if (block.pipe != nullptr && block.pipe != pipe) {
-      call.recording().note(Code::QueueMisuse, call.site(), [&] {
-        Diagnostic error =
-            call.finding(Code::QueueMisuse,
-                         "a kernel may have one TPipe at a time, and a second can hang the device",
-                         "pass the first one on by reference, or call its Destroy first");
-        relate(error, call.launch().sites()[block.pipe_site], "the first is made here");
-        return error;
-      });
-    }
+    refuse_second_pipe(call);
+    if (block.pipe != nullptr && block.pipe != pipe) block.earlier_pipe_site = block.pipe_site;
     block.pipe = pipe;
     block.pipe_site = call.site();
     restart_pipe(call);
+  });
+}
+
+// Shipped operators keep the kernel's pipe in a member this way.
+void overwrite_pipe(void* pipe, Caller at) {
+  if (current_pipe() != pipe) return;
+  enter(at, [&](Call& call) {
+    if (std::exchange(call.block().earlier_pipe_site, SiteId::None) == SiteId::None) return;
+    call.note(Code::Unportable,
+              "this TPipe becomes a copy of another, and the vendor's documents allow only one",
+              "keep a pointer or a reference to the first");
   });
 }
 
@@ -133,6 +152,7 @@ void close_pipe(void* pipe, bool drain, Caller at) {
   // The destructor also runs after Destroy, and for a copy.
   if (current_pipe() != pipe) return;
   enter(at, [&](Call& call) {
+    refuse_second_pipe(call);
     call.block().pipe = nullptr;
     for (std::int32_t pool = 0; pool < std::ssize(call.block().pools); ++pool) {
       retire_queues(call, pool);

@@ -15,23 +15,30 @@ namespace {
 constexpr std::int64_t kCompareRepeats = 252;
 constexpr int kBitsPerByte = 8;
 
-bool is_wide_logic(Opcode opcode, const Local& dst) {
+bool is_logic_of(Opcode opcode, const Local& dst, Bytes size) {
   return (opcode == Opcode::And || opcode == Opcode::Or) &&
-         size_of(static_cast<DataType>(dst.type)) == Bytes{4};
+         size_of(static_cast<DataType>(dst.type)) == size;
 }
 
-// The vendor's And and Or take wider integers as 16-bit lanes, with the same count.
-void narrow_logic(Call& call, Op& op, const Extent& extent) {
-  if (extent.counted) {
-    call.note(Code::Lossy,
-              fmt::format("{} works on 16-bit lanes, so it covers half of these 32-bit elements",
-                          name_of(op.opcode)),
-              "reinterpret the tensors as uint16_t and double the count");
-  } else {
+// The vendor's And and Or take other integers as 16-bit lanes, with the same count.
+void as_16_bit_logic(Call& call, Op& op, const Extent& extent) {
+  const int bits = bits_of(op[Role::Dst].type);
+  if (!extent.counted) {
     call.note(Code::Unportable,
               fmt::format("the vendor's compiler refuses {} with a mask on 32-bit elements",
                           name_of(op.opcode)),
               "reinterpret the tensors as uint16_t and double the mask");
+  } else if (bits == kBitsPerByte) {
+    call.note(Code::Unportable,
+              fmt::format("{} works on 16-bit lanes, so it covers twice these bytes, and the "
+                          "vendor's debug build refuses it",
+                          name_of(op.opcode)),
+              "reinterpret the tensors as uint16_t and halve the count");
+  } else {
+    call.note(Code::Lossy,
+              fmt::format("{} works on 16-bit lanes, so it covers half of these 32-bit elements",
+                          name_of(op.opcode)),
+              "reinterpret the tensors as uint16_t and double the count");
   }
   for (Operand& operand : op.operands) operand.type = DataType::U16;
 }
@@ -42,7 +49,10 @@ Op build_op(Call& call, const VectorCall& request) {
   if (has_operand(op.opcode, Role::Src0)) op[Role::Src0] = call.operand(request.src0);
   if (has_operand(op.opcode, Role::Src1)) op[Role::Src1] = call.operand(request.src1);
   if (has_operand(op.opcode, Role::Bits)) op[Role::Bits] = call.operand(request.bits);
-  if (is_wide_logic(op.opcode, request.dst.tensor)) narrow_logic(call, op, request.extent);
+  if (is_logic_of(op.opcode, request.dst.tensor, Bytes{4}) ||
+      (is_logic_of(op.opcode, request.dst.tensor, Bytes{1}) && request.extent.counted)) {
+    as_16_bit_logic(call, op, request.extent);
+  }
   op.scalar = request.scalar;
   op.mode = static_cast<std::uint8_t>(request.mode);
   return op;
@@ -177,10 +187,10 @@ void issue_vector(const VectorCall& request, Caller at) {
   });
 }
 
-// Unlike the calls, `&` and `|` cover all of a tensor of 32-bit elements.
+// Unlike the calls, `&` and `|` cover all of a tensor of 8- or 32-bit elements.
 void assign(Opcode opcode, const Local& dst, const Local& src0, const Local& src1, Caller at) {
   VectorCall request{opcode, {}, {dst}, {src0}, {src1}};
-  if (is_wide_logic(opcode, dst)) {
+  if (is_logic_of(opcode, dst, Bytes{4}) || is_logic_of(opcode, dst, Bytes{1})) {
     request.dst.tensor.type = request.src0.tensor.type = request.src1.tensor.type = Type::U16;
   }
   request.extent =
