@@ -119,7 +119,8 @@ vusim_host_aliases(later_chips.h
   atvoss/elewise/elewise_base_struct.h
   atvoss/elewise/elewise_tiling.h
   op_common/atvoss/broadcast/broadcast_tiling.h
-  op_common/atvoss/elewise/elewise_tiling.h)
+  op_common/atvoss/elewise/elewise_tiling.h
+  op_common/atvoss/reduce/reduce_tiling.h)
 vusim_host_aliases(library.h tiling/tiling_api.h tiling/broadcast/broadcast_tiling.h)
 foreach(call IN LISTS library_calls)
   vusim_host_aliases(library.h lib/${call}_tiling.h tiling/${call}_tiling.h)

@@ -180,6 +180,8 @@ BufferId Launch::ub_buffer(const std::string& name, ByteRange bytes, SiteId site
 Operand Launch::gm_operand(const Global& view, SiteId site) {
   Allocation* allocation = DeviceMemory::instance().find(view.base);
   if (allocation != nullptr) return recording_.gm_operand(*allocation, view, launch_site_);
+  if (const std::optional<Operand> table = recording_.table_operand(view, launch_site_))
+    return *table;
   fail(diagnose_at(
       Code::OutOfBounds, site,
       view.base == nullptr ? "this GlobalTensor points at no memory"
@@ -199,8 +201,9 @@ void launch(const LaunchCall& call, Caller at) {
           fmt::format("launch 1..{} blocks", kMaxBlocks))});
     }
     const std::vector<std::string> names = names_in_list(call.argument_names);
-    for (std::size_t i = 0; i < call.argument_count && names.size() == call.argument_count; ++i) {
-      recording.name_allocation(call.pointers[i], names[i]);
+    for (std::size_t i = 0; i < call.argument_count; ++i) {
+      recording.name_allocation(call.pointers[i],
+                                names.size() == call.argument_count ? names[i] : "");
     }
     Launch(recording, static_cast<CoreIndex>(call.blocks), recording.sites().find(at)).run([&] {
       call.run(call.closure);

@@ -13,6 +13,7 @@
 #include "sim/run/step_recorder.h"
 #include "tools/ascendc/job/job.h"
 #include "tools/ascendc/runtime/memory/device_memory.h"
+#include "tools/ascendc/runtime/memory/static_tables.h"
 #include "tools/ascendc/runtime/sites.h"
 
 namespace vusim::abi {
@@ -61,6 +62,8 @@ class Recording {
   // What a kernel's argument is called, should the kernel use it.
   void name_allocation(const void* pointer, const std::string& name);
   Operand gm_operand(Allocation& allocation, const Global& view, SiteId launch_site);
+  // Nothing unless the view is of one of the kernel's static arrays.
+  std::optional<Operand> table_operand(Global view, SiteId launch_site);
   // All blocks share the Buffer that one line makes at one place.
   BufferId ub_buffer(const std::string& name, ByteRange bytes, SiteId site);
   // A buffer's elements get the type of the first tensor that is made of it.
@@ -81,6 +84,7 @@ class Recording {
   bool is_of_program_;  // an app has no use for a copy of its inputs
   Sites sites_;
   TraceBuilder builder_;
+  StaticTables tables_;  // outlives the machine, which maps them
   Machine machine_;
   StepRecorder steps_;
   Findings findings_;

@@ -30,6 +30,7 @@ BufferId Recording::add_buffer(Buffer buffer) {
 
 void Recording::name_allocation(const void* pointer, const std::string& name) {
   const Allocation* allocation = DeviceMemory::instance().find(pointer);
+  if (allocation == nullptr) tables_.note_host_pointer(pointer);
   if (allocation != nullptr && !name.empty()) allocation_names_.try_emplace(allocation->id, name);
 }
 
@@ -109,6 +110,14 @@ Operand Recording::gm_operand(Allocation& allocation, const Global& view, SiteId
     return std::pair(bytes.begin <= base, bytes.end);
   });
   return {.address = base + Bytes{view.offset}, .buffer = id, .space = Space::Gm, .type = type};
+}
+
+std::optional<Operand> Recording::table_operand(Global view, SiteId launch_site) {
+  StaticTables::Table* table = tables_.find(view.base);
+  if (table == nullptr) return std::nullopt;
+  allocation_names_.try_emplace(table->allocation.id, table->name);
+  view.base = table->allocation.data + (static_cast<std::byte*>(view.base) - table->start);
+  return gm_operand(table->allocation, view, launch_site);
 }
 
 BufferId Recording::ub_buffer(const std::string& name, ByteRange bytes, SiteId site) {
