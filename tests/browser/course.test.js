@@ -21,7 +21,7 @@ for (const lesson of course.lessons) {
     visit(
       join(folder, lesson.page),
       async (page) => {
-        const answer = page.locator(".answer .callout").first();
+        const answer = page.locator(".answer blockquote").first();
         assert.equal(await answer.isVisible(), false);
         assert.equal(await page.locator(".feedback:visible").count(), 0);
 

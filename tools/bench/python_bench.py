@@ -3,56 +3,19 @@
 Run it as `PYTHONPATH=build/python python3 tools/bench/python_bench.py`.
 """
 
-import contextlib
-import os
 import statistics
 import subprocess
 import tempfile
-import threading
-import time
 from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+from measuring import peak_mebibytes, seconds
 
 import vusim
 
 ELEMENTS = 64 << 20
 EXECUTABLE = Path(vusim.__file__).with_name("bin") / "vusim"
-
-
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
-
-
-def mebibytes_below(process: int) -> float:
-    """The memory of its descendants."""
-    total = 0.0
-    with contextlib.suppress(OSError, IndexError):
-        for listing in Path(f"/proc/{process}/task").glob("*/children"):
-            for child in listing.read_text().split():
-                status = Path(f"/proc/{child}/status").read_text()
-                total += int(status.split("VmRSS:")[1].split()[0]) / 1024
-                total += mebibytes_below(int(child))
-    return total
-
-
-def peak_mebibytes(work: Callable[[], object]) -> float:
-    """Beyond what is in use before, here and in the processes that do the work."""
-
-    def in_use() -> float:
-        pages = int(Path("/proc/self/statm").read_text().split()[1])
-        return pages * os.sysconf("SC_PAGE_SIZE") / 2**20 + mebibytes_below(os.getpid())
-
-    before = peak = in_use()
-    thread = threading.Thread(target=work)
-    thread.start()
-    while thread.is_alive():
-        peak = max(peak, in_use())
-        time.sleep(0.002)
-    return peak - before
 
 
 def report_small(name: str, work: Callable[[], vusim.Run]) -> None:

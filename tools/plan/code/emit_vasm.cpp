@@ -9,6 +9,8 @@
 namespace vusim::plan {
 namespace {
 
+constexpr Bytes kLargestDefinedInput{std::int64_t{512} << 20};
+
 // A formula's own tensors have their dimensions, and perhaps their data, from the request.
 std::string vasm_declaration(const Buffer& buffer, const PlanRequest& request) {
   constexpr std::array<std::string_view, 3> kDirectives{".in ", ".out", ".buf"};
@@ -195,8 +197,10 @@ VasmListing list_vasm(const Plan& plan, const PlanRequest& request, WithData dat
   VasmWriter writer(plan);
   writer.write(heading(plan, request));
   for (Buffer buffer : plan.buffers) {
-    if (data == WithData::No && buffer.kind == BufferKind::Output)
-      buffer.kind = BufferKind::Scratch;
+    // A program may have only so much data; undefined data is merely slower to check.
+    const bool stays_input =
+        buffer.kind == BufferKind::Input && buffer.bytes.size() <= kLargestDefinedInput;
+    if (data == WithData::No && !stays_input) buffer.kind = BufferKind::Scratch;
     writer.write(vasm_declaration(buffer, request));
   }
   if (data == WithData::Yes) writer.write(expectation(request));
