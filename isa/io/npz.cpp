@@ -1,6 +1,6 @@
 // NumPy's .npz: a zip archive, stored or deflated, with a .npy file for each array.
 #include <fmt/core.h>
-#include <zip.h>
+#include <minizip/unzip.h>
 
 #include <array>
 #include <memory>
@@ -14,8 +14,9 @@ namespace {
 
 constexpr std::string_view kMemberSuffix = ".npy";
 constexpr std::size_t kInflateChunk = std::size_t{1} << 16;
+constexpr std::size_t kLongestMemberName = 4096;
 
-using ZipArchive = std::unique_ptr<zip_t, decltype(&zip_discard)>;
+using ZipArchive = std::unique_ptr<void, decltype(&unzClose)>;
 
 Diagnostic broken_npz(const std::string& path, std::string_view problem) {
   return data_error(path, fmt::format("this is not a readable .npz file: {}", problem),
@@ -25,31 +26,26 @@ Diagnostic broken_npz(const std::string& path, std::string_view problem) {
 Expected<ZipArchive> open_zip(const std::string& path) {
   // This words a missing or unreadable file as for any other.
   if (const Expected<FilePart> part = read_file_part(path, 0, 0); !part) return part.errors();
-  int code = 0;
-  ZipArchive archive(zip_open(path.c_str(), ZIP_RDONLY, &code), zip_discard);
+  ZipArchive archive(unzOpen64(path.c_str()), unzClose);
   if (archive) return archive;
-  zip_error_t error;
-  zip_error_init_with_code(&error, code);
-  Diagnostic refusal = broken_npz(path, zip_error_strerror(&error));
-  zip_error_fini(&error);
-  return refusal;
+  return broken_npz(path, "it is no zip archive, or has lost its end");
 }
 
-// It reads to the end, where the checksum is compared, and takes no size on trust.
-Expected<std::string> inflate_member(zip_t* archive, zip_uint64_t index,
-                                     const TensorRequest& request, const std::string& name) {
-  const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> member(
-      zip_fopen_index(archive, index, 0), zip_fclose);
-  if (!member) return broken_npz(request.file, fmt::format("{}: {}", name, zip_strerror(archive)));
+// Of the archive's current member. It reads to the end, where the checksum is compared, and takes
+// no size on trust.
+Expected<std::string> inflate_member(unzFile archive, const TensorRequest& request,
+                                     const std::string& name) {
+  const Diagnostic damaged =
+      broken_npz(request.file, fmt::format("{} is damaged, or neither stored nor deflated", name));
+  if (unzOpenCurrentFile(archive) != UNZ_OK) return damaged;
   std::string bytes;
   std::array<char, kInflateChunk> chunk;
-  while (const zip_int64_t count = zip_fread(member.get(), chunk.data(), chunk.size())) {
-    if (count < 0) {
-      return broken_npz(request.file, fmt::format("{}: {}", name, zip_file_strerror(member.get())));
-    }
+  while (const int count = unzReadCurrentFile(archive, chunk.data(), chunk.size())) {
+    if (count < 0) return damaged;
     if (std::ssize(bytes) + count > kMaxDataFileBytes.count()) return request.too_large(name);
     bytes.append(chunk.data(), count);
   }
+  if (unzCloseCurrentFile(archive) != UNZ_OK) return damaged;
   if (bytes.starts_with(kNpySignature)) return bytes;
   return broken_npz(request.file, fmt::format("{} lacks NumPy's signature", name));
 }
@@ -60,18 +56,24 @@ Expected<DataFile> read_npz(const TensorRequest& request) {
   const Expected<ZipArchive> archive = open_zip(request.file);
   if (!archive) return archive.errors();
   std::vector<std::string> names;
-  std::vector<zip_uint64_t> members;
-  for (zip_int64_t index = 0; index < zip_get_num_entries(archive->get(), 0); ++index) {
-    const char* text = zip_get_name(archive->get(), index, 0);
-    const std::string_view name = text != nullptr ? text : "";
+  std::vector<ZPOS64_T> members;
+  int status = unzGoToFirstFile(archive->get());
+  for (; status == UNZ_OK; status = unzGoToNextFile(archive->get())) {
+    std::array<char, kLongestMemberName + 1> text{};
+    unzGetCurrentFileInfo64(archive->get(), nullptr, text.data(), kLongestMemberName, nullptr, 0,
+                            nullptr, 0);
+    const std::string_view name = text.data();
     if (!name.ends_with(kMemberSuffix) || name.starts_with("__MACOSX/")) continue;
     names.emplace_back(name.substr(0, name.size() - kMemberSuffix.size()));
-    members.push_back(index);
+    members.push_back(unzGetOffset64(archive->get()));
   }
+  if (status != UNZ_END_OF_LIST_OF_FILE)
+    return broken_npz(request.file, "its list of arrays is empty or damaged");
   const Expected<std::size_t> chosen = request.choose(names);
   if (!chosen) return chosen.errors();
   const std::string& name = names[*chosen];
-  Expected<std::string> bytes = inflate_member(archive->get(), members[*chosen], request, name);
+  unzSetOffset64(archive->get(), members[*chosen]);
+  Expected<std::string> bytes = inflate_member(archive->get(), request, name);
   if (!bytes) return bytes.errors();
   return DataFile{fmt::format("{}:{}", request.file, name), std::move(*bytes)};
 }

@@ -85,9 +85,13 @@ class OpList {
     constexpr std::uint64_t kGoldenRatio = 0x9E37'79B9'7F4A'7C15;
     const Bytes places =
         op[Role::Dst].address + op[Role::Src0].address * 3 + op[Role::Src1].address * 5;
-    const std::uint64_t key = static_cast<std::uint64_t>(places.count() >> 5) +
-                              static_cast<std::uint64_t>(op.site) * 8191 +
-                              static_cast<std::uint64_t>(op.opcode) * 127 + op.flag.id;
+    const std::uint64_t key =
+        static_cast<std::uint64_t>(places.count() >> 5) +
+        static_cast<std::uint64_t>(op.site) * 8191 + static_cast<std::uint64_t>(op.opcode) * 127 +
+        op.flag.id +
+        (index_of(op.flag.from) + op.mask.low * 7 + static_cast<std::uint64_t>(op.mask_mode) * 5 +
+         op.lead_in.steps * 11) *
+            524'287;
     return key * kGoldenRatio >> (64 - kSlotBits);
   }
 

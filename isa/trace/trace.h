@@ -49,6 +49,9 @@ enum class FrontEnd : std::uint8_t { Assembly, Cpp };
 // no operation follows it.
 inline constexpr std::uint8_t kCppRegister = kScalarRegisters - 1;
 
+// A pass over a shorter trace is over before another thread would be of help.
+inline constexpr std::int64_t kInstructionsWorthAThread = 10'000;
+
 struct Trace {
   std::shared_ptr<const SiteTable> sites;
   std::vector<Buffer> buffers;

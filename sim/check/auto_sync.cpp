@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <future>
 #include <map>
 #include <memory>
 #include <tuple>
 
+#include "isa/table/op_memo.h"
 #include "sim/check/ordering/access_history.h"
 
 namespace vusim {
@@ -18,6 +20,7 @@ struct Sync {
   std::uint32_t before = 0;  // the index of the dependent operation
   Pipe from = Pipe::V;
   Pipe to = Pipe::V;
+  SiteId site = SiteId::None;
 };
 
 bool compiler_orders(Pipe from, Pipe to) {
@@ -30,12 +33,13 @@ class SyncFinder {
   SyncFinder(const Trace& trace, CoreIndex core, std::vector<Sync>& syncs)
       : trace_(trace), core_(core), syncs_(syncs) {}
 
-  void visit(std::uint32_t index, Step& step) {
+  void visit(std::uint32_t index) {
     const OpRef ref{core_, index};
     const Op& op = trace_[ref];
     const Stamp stamp = stamp_of(index);
     if (touches_data(op.opcode)) {
-      step.load(trace_, ref);
+      Step& step = steps_.of(op, [&](Step& fresh) { fresh.load(trace_, ref); });
+      step.reissue(trace_, ref);
       order_after_dependences(step);
       history_.record(step);
     } else if (op.opcode == Opcode::SetFlag) {
@@ -73,7 +77,7 @@ class SyncFinder {
       } else {
         clocks_.flag_pair_before(from, to, stamp);
       }
-      syncs_.push_back({index, from, to});
+      syncs_.push_back({index, from, to, step.op().site});
     }
   }
 
@@ -88,41 +92,33 @@ class SyncFinder {
   const Trace& trace_;
   CoreIndex core_;
   std::vector<Sync>& syncs_;
+  OpMemo<Step> steps_;
   PipeClocks clocks_;
   AccessHistory history_;
   std::array<std::uint32_t, kPipeCount> next_to_run_{};  // no earlier index has yet to run
 };
 
-// By core, in program order.
-std::vector<std::vector<Sync>> find_syncs(const Trace& trace) {
-  std::vector<std::vector<Sync>> syncs(trace.cores.size());
-  std::vector<Stretch> stretches = trace.order;
-  std::stable_sort(stretches.begin(), stretches.end(),
-                   [](const Stretch& a, const Stretch& b) { return a.core < b.core; });
-  Step step;
-  for (auto stretch = stretches.begin(); stretch != stretches.end();) {
-    const CoreIndex core = stretch->core;
-    SyncFinder finder(trace, core, syncs[core]);
-    for (; stretch != stretches.end() && stretch->core == core; ++stretch) {
-      for (std::uint32_t index = stretch->begin; index < stretch->end; ++index) {
-        finder.visit(index, step);
-      }
-    }
-    std::stable_sort(syncs[core].begin(), syncs[core].end(),
-                     [](const Sync& a, const Sync& b) { return a.before < b.before; });
+// In program order.
+std::vector<Sync> find_syncs(const Trace& trace, CoreIndex core,
+                             const std::vector<Stretch>& stretches) {
+  std::vector<Sync> syncs;
+  SyncFinder finder(trace, core, syncs);
+  for (const Stretch& stretch : stretches) {
+    for (std::uint32_t index = stretch.begin; index < stretch.end; ++index) finder.visit(index);
   }
+  std::ranges::stable_sort(syncs, {}, &Sync::before);
   return syncs;
 }
 
 class InsertionList {
  public:
-  void count(const Sync& sync, SiteId site) {
-    const auto [entry, is_new] = index_.try_emplace({site, sync.from, sync.to}, list_.size());
+  void count(const Sync& sync) {
+    const auto [entry, is_new] = index_.try_emplace({sync.site, sync.from, sync.to}, list_.size());
     if (is_new) {
-      list_.push_back({site, sync.from == sync.to
-                                 ? fmt::format("PipeBarrier {}", name_of(sync.to))
-                                 : fmt::format("SetFlag {0}_{1}; WaitFlag {0}_{1}",
-                                               name_of(sync.from), name_of(sync.to))});
+      list_.push_back({sync.site, sync.from == sync.to
+                                      ? fmt::format("PipeBarrier {}", name_of(sync.to))
+                                      : fmt::format("SetFlag {0}_{1}; WaitFlag {0}_{1}",
+                                                    name_of(sync.from), name_of(sync.to))});
     }
     ++list_[entry->second].count;
   }
@@ -147,8 +143,7 @@ void append_sync(OpList& ops, const Sync& sync, const Op& dependent, FrameId fra
 
 // Gives, for each old index and one more, the new index of the operation or of what was inserted
 // before it.
-std::vector<std::uint32_t> insert_syncs(OpList& ops, const std::vector<Sync>& syncs,
-                                        InsertionList& insertions) {
+std::vector<std::uint32_t> insert_syncs(OpList& ops, const std::vector<Sync>& syncs) {
   OpList synced;
   std::vector<std::uint32_t> starts;
   starts.reserve(ops.size() + 1);
@@ -157,7 +152,6 @@ std::vector<std::uint32_t> insert_syncs(OpList& ops, const std::vector<Sync>& sy
     starts.push_back(static_cast<std::uint32_t>(synced.size()));
     for (; sync != syncs.end() && sync->before == index; ++sync) {
       append_sync(synced, *sync, ops[index], ops.frame(index));
-      insertions.count(*sync, ops[index].site);
     }
     synced.push_back(ops[index], ops.frame(index));
   }
@@ -195,12 +189,28 @@ void renumber(Trace& trace, const Starts& starts) {
 }  // namespace checking
 
 SyncedTrace auto_sync(Trace trace) {
-  const auto syncs = checking::find_syncs(trace);
-  checking::InsertionList insertions;
+  std::vector<std::vector<Stretch>> stretches(trace.cores.size());
+  for (const Stretch& stretch : trace.order) stretches[stretch.core].push_back(stretch);
+  std::vector<std::vector<checking::Sync>> syncs(trace.cores.size());
   checking::Starts starts(trace.cores.size());
-  for (CoreIndex core = 0; core < trace.cores.size(); ++core) {
-    if (syncs[core].empty()) continue;
-    starts[core] = checking::insert_syncs(trace.cores[core], syncs[core], insertions);
+  const auto synchronise = [&](std::size_t first, std::size_t end) {
+    for (auto core = static_cast<CoreIndex>(first); core < end; ++core) {
+      syncs[core] = checking::find_syncs(trace, core, stretches[core]);
+      if (!syncs[core].empty())
+        starts[core] = checking::insert_syncs(trace.cores[core], syncs[core]);
+    }
+  };
+  // The cores have nothing to do with each other here.
+  const std::size_t half =
+      trace.instruction_count() < kInstructionsWorthAThread ? 0 : trace.cores.size() / 2;
+  std::future<void> first_half;
+  if (half > 0) first_half = std::async(synchronise, 0, half);
+  synchronise(half, trace.cores.size());
+  if (half > 0) first_half.get();
+
+  checking::InsertionList insertions;
+  for (const std::vector<checking::Sync>& of_core : syncs) {
+    for (const checking::Sync& sync : of_core) insertions.count(sync);
   }
   checking::renumber(trace, starts);
   return {std::move(trace), insertions.take()};

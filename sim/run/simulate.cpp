@@ -14,8 +14,6 @@
 namespace vusim {
 namespace {
 
-constexpr std::int64_t kInstructionsWorthAThread = 10'000;
-
 bool is_allowed(Code code, const SimOptions& options) {
   return std::ranges::find(options.allowed, code) != options.allowed.end();
 }

@@ -16,7 +16,8 @@ using Kernel = void (*)(Step&);
 struct FloatLanes {
   DataType type = DataType::F32;  // of the result
   bool saturate = false;
-  int count = 0;  // each array goes on to the end of a whole `kUnitWidth`
+  bool is_wide = false;  // as `FloatUnits`
+  int count = 0;         // each array goes on to the end of a whole `kUnitWidth`
   const float* a = nullptr;
   const float* b = nullptr;    // the second source, or the scalar in every lane
   const float* old = nullptr;  // dst, if the instruction reads it
@@ -54,17 +55,26 @@ inline std::int64_t smaller_of(std::int64_t a, std::int64_t b) { return std::min
 
 // A rule is a lambda without captures, so its type is all that these need of it.
 template <class Rule>
-void each_float(FloatLanes& lanes) {
+[[gnu::always_inline]] inline void apply_to_lanes(FloatLanes& lanes) {
   const float* a = lanes.a;
   const float* b = lanes.b;
   float* result = lanes.result;
   // Groups of a fixed size, with results that alias nothing, become the host's vector instructions.
   for (int first = 0, count = lanes.count; first < count; first += kUnitWidth) {
     std::array<float, kUnitWidth> group;
-#pragma GCC unroll 8
     for (int i = 0; i < kUnitWidth; ++i) group[i] = Rule{}(a[first + i], b[first + i]);
     std::memcpy(result + first, group.data(), sizeof group);
   }
+}
+
+template <class Rule>
+VUSIM_WIDE void apply_widely(FloatLanes& lanes) {
+  apply_to_lanes<Rule>(lanes);
+}
+
+template <class Rule>
+void each_float(FloatLanes& lanes) {
+  lanes.is_wide ? apply_widely<Rule>(lanes) : apply_to_lanes<Rule>(lanes);
 }
 
 template <class Rule>

@@ -1,4 +1,5 @@
-// Only these functions are compiled for AVX2 and F16C, so the program runs on any x86-64.
+// Only functions that are marked VUSIM_WIDE are compiled for AVX2 and F16C, so the program runs on
+// any x86-64.
 #include "isa/machine/kernels/float_units.h"
 
 #if defined(__x86_64__)
@@ -6,44 +7,42 @@
 #include <cpuid.h>
 #include <immintrin.h>
 
-#include "isa/numbers/half.h"
+#include "isa/machine/kernels/finite_lanes.h"
 
 namespace vusim {
 namespace {
 
-#define VUSIM_F16C __attribute__((target("avx2,f16c")))
-
 constexpr int kNearestEven = _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC;
 
-VUSIM_F16C __m256 load_halves(const std::byte* halves) {
+VUSIM_WIDE __m256 load_halves(const std::byte* halves) {
   return _mm256_cvtph_ps(_mm_loadu_si128(reinterpret_cast<const __m128i*>(halves)));
 }
 
-VUSIM_F16C void store_halves(std::byte* halves, __m256 floats) {
+VUSIM_WIDE void store_halves(std::byte* halves, __m256 floats) {
   _mm_storeu_si128(reinterpret_cast<__m128i*>(halves), _mm256_cvtps_ph(floats, kNearestEven));
 }
 
 // The eight sums of neighbours among sixteen lanes.
-VUSIM_F16C __m256 add_neighbours(__m256 low, __m256 high) {
+VUSIM_WIDE __m256 add_neighbours(__m256 low, __m256 high) {
   const __m256 sums = _mm256_add_ps(_mm256_shuffle_ps(low, high, _MM_SHUFFLE(2, 0, 2, 0)),
                                     _mm256_shuffle_ps(low, high, _MM_SHUFFLE(3, 1, 3, 1)));
   // The shuffles work within 128-bit halves, which leaves the middle quarters swapped.
   return _mm256_castpd_ps(_mm256_permute4x64_pd(_mm256_castps_pd(sums), _MM_SHUFFLE(3, 1, 2, 0)));
 }
 
-VUSIM_F16C void widen_f16c(const std::byte* halves, float* floats, int count) {
+VUSIM_WIDE void widen_f16c(const std::byte* halves, float* floats, int count) {
   for (int i = 0; i < count; i += kUnitWidth) {
     _mm256_storeu_ps(floats + i, load_halves(halves + i * sizeof(HalfBits)));
   }
 }
 
-VUSIM_F16C void narrow_f16c(const float* floats, std::byte* halves, int count) {
+VUSIM_WIDE void narrow_f16c(const float* floats, std::byte* halves, int count) {
   for (int i = 0; i < count; i += kUnitWidth) {
     store_halves(halves + i * sizeof(HalfBits), _mm256_loadu_ps(floats + i));
   }
 }
 
-VUSIM_F16C void add_f16_pairs_f16c(const std::byte* lanes, std::byte* sums, int count) {
+VUSIM_WIDE void add_f16_pairs_f16c(const std::byte* lanes, std::byte* sums, int count) {
   for (int i = 0; i < count; i += kUnitWidth) {
     const std::byte* in = lanes + 2 * i * sizeof(HalfBits);
     store_halves(sums + i * sizeof(HalfBits),
@@ -51,7 +50,7 @@ VUSIM_F16C void add_f16_pairs_f16c(const std::byte* lanes, std::byte* sums, int 
   }
 }
 
-VUSIM_F16C void add_f32_pairs_avx2(const std::byte* lanes, std::byte* sums, int count) {
+VUSIM_WIDE void add_f32_pairs_avx2(const std::byte* lanes, std::byte* sums, int count) {
   const auto* in = reinterpret_cast<const float*>(lanes);
   auto* out = reinterpret_cast<float*>(sums);
   for (int i = 0; i < count; i += kUnitWidth, in += 2 * kUnitWidth) {
@@ -60,9 +59,12 @@ VUSIM_F16C void add_f32_pairs_avx2(const std::byte* lanes, std::byte* sums, int 
   }
 }
 
-#undef VUSIM_F16C
+VUSIM_WIDE bool all_finite_avx2(DataType type, const std::byte* lanes, std::int64_t count) {
+  return lanes_are_finite(type, lanes, count);
+}
 
-constexpr FloatUnits kF16cUnits{widen_f16c, narrow_f16c, add_f16_pairs_f16c, add_f32_pairs_avx2};
+constexpr FloatUnits kF16cUnits{
+    true, widen_f16c, narrow_f16c, add_f16_pairs_f16c, add_f32_pairs_avx2, all_finite_avx2};
 
 bool has_f16c() {
   unsigned eax = 0;

@@ -54,6 +54,7 @@ class FloatRun {
         reads_dst_(reads_destination(step.op)) {
     lanes_.type = step.op[Role::Dst].type;
     lanes_.saturate = step.op.saturate && lanes_.type == DataType::F16;
+    lanes_.is_wide = step.units.is_wide;
     lanes_.b = b_.data();
     lanes_.result = result_.data();
   }
@@ -110,7 +111,7 @@ class FloatRun {
     compute_(lanes_);
     auto* results = reinterpret_cast<std::byte*>(result_.data());
     if (lanes_.type == DataType::F16) step_.units.narrow(result_.data(), results, lanes_.count);
-    if (!all_finite(lanes_.type, results, count)) return false;
+    if (!step_.units.all_finite(lanes_.type, results, count)) return false;
     std::memcpy(step_.core.at(step_[Role::Dst].address(repeat, 0)), results,
                 (size_of(lanes_.type) * count).count());
     return true;
@@ -134,7 +135,7 @@ class FloatRun {
     } else {
       std::memcpy(results.bytes.data(), lanes_.result, lanes_.count * sizeof(float));
     }
-    if (!all_finite(lanes_.type, results.bytes.data(), lanes_.count))
+    if (!step_.units.all_finite(lanes_.type, results.bytes.data(), lanes_.count))
       settle_lanes(step_, repeat, lanes_, results);
     step_.store(repeat, results);
   }

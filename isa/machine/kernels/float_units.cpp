@@ -3,7 +3,7 @@
 #include <array>
 #include <cstring>
 
-#include "isa/numbers/half.h"
+#include "isa/machine/kernels/finite_lanes.h"
 
 namespace vusim {
 namespace {
@@ -41,8 +41,12 @@ void add_pairs_portably(const std::byte* lanes, std::byte* sums, int count) {
   }
 }
 
-constexpr FloatUnits kPortableUnits{widen_portably, narrow_portably, add_pairs_portably<HalfBits>,
-                                    add_pairs_portably<float>};
+constexpr FloatUnits kPortableUnits{false,
+                                    widen_portably,
+                                    narrow_portably,
+                                    add_pairs_portably<HalfBits>,
+                                    add_pairs_portably<float>,
+                                    lanes_are_finite};
 
 }  // namespace
 

@@ -11,12 +11,21 @@ namespace vusim {
 // Each works in whole groups, so arrays need room for `count` rounded up to this many results.
 inline constexpr int kUnitWidth = 8;
 
+#if defined(__x86_64__)
+#define VUSIM_WIDE __attribute__((target("avx2,f16c")))
+#else
+#define VUSIM_WIDE
+#endif
+
 struct FloatUnits {
+  bool is_wide;  // functions that are marked VUSIM_WIDE may run
   void (*widen)(const std::byte* halves, float* floats, int count);
   void (*narrow)(const float* floats, std::byte* halves, int count);  // which may be in place
   // sums[k] = lanes[2k] + lanes[2k + 1], for `count` sums. The arrays may be the same.
   void (*add_f16_pairs)(const std::byte* lanes, std::byte* sums, int count);
   void (*add_f32_pairs)(const std::byte* lanes, std::byte* sums, int count);
+  // Whether exactly `count` f16 or f32 lanes are free of infinities and NaNs.
+  bool (*all_finite)(DataType type, const std::byte* lanes, std::int64_t count);
 };
 
 const FloatUnits& float_units(Arithmetic arithmetic);

@@ -98,7 +98,4 @@ class Step {
   Footprints footprints_;
 };
 
-// Whether `count` f16 or f32 lanes are free of infinities and NaNs.
-bool all_finite(DataType type, const std::byte* lanes, std::int64_t count);
-
 }  // namespace vusim

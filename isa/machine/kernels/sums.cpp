@@ -1,6 +1,7 @@
 // The three sums. Each is a balanced tree over adjacent lanes, rounded at every node; they differ
 // only in how many levels of it they climb. Inactive lanes enter as +0.
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "isa/machine/kernels/kernels.h"
@@ -9,7 +10,7 @@ namespace vusim {
 namespace {
 
 // Repeats summed side by side, which keeps the host's vectors full near the root of the tree.
-constexpr std::int64_t kBatch = 16;
+constexpr std::int64_t kBatch = 32;
 
 class TreeSummer {
  public:
@@ -33,7 +34,7 @@ class TreeSummer {
       const std::int64_t repeats = std::min(batch, count - first);
       sum_quickly(first, repeats);
       // An infinity or NaN anywhere in a tree reaches its root, so finite roots need no more care.
-      if (!all_finite(type_, sums_.data(), repeats * results_)) {
+      if (!step_.units.all_finite(type_, sums_.data(), repeats * results_)) {
         for (std::int64_t i = 0; i < repeats; ++i) sum_carefully(first + i, results_of(i));
       }
       deliver(first, repeats);
@@ -107,6 +108,14 @@ class TreeSummer {
     ElementBits sum = 0;
     std::memcpy(&sum, result, size_of(type_).count());
     ElementBits& total = step_.core[Latch::Accumulator].value;
+    if (type_ == DataType::F32) {
+      const float rounded = std::bit_cast<float>(static_cast<std::uint32_t>(total)) +
+                            std::bit_cast<float>(static_cast<std::uint32_t>(sum));
+      if (std::isfinite(rounded)) {
+        total = std::bit_cast<std::uint32_t>(rounded);
+        return;
+      }
+    }
     total = add(total, sum, {.repeat = repeat, .in_accumulator = true});
   }
 

@@ -22,7 +22,7 @@ function(add_mutated_copy source)
 endfunction()
 
 add_mutated_copy(isa/machine/kernels/sums.cpp
-  "!all_finite(" "mutation == Mutation::TreeOrder || !all_finite("
+  "!step_.units.all_finite(" "mutation == Mutation::TreeOrder || !step_.units.all_finite("
   "get(bits, 2 * node)" "get(bits, mutation == Mutation::TreeOrder ? node : 2 * node)"
   "get(bits, 2 * node + 1)" "get(bits, mutation == Mutation::TreeOrder ? node + nodes : 2 * node + 1)")
 add_mutated_copy(isa/table/footprint.cpp

@@ -12,11 +12,14 @@ namespace {
 // The padding behind a buffer must not become part of its tensor, so its last page is copied.
 std::size_t in_whole_pages(std::size_t bytes) { return bytes - bytes % getpagesize(); }
 
-void lay_over(const Allocation& allocation, const SharedPages& pages, int sharing) {
+// Touching the pages first takes as long as a kernel's arithmetic, so another host core does that.
+std::future<int> lay_over(const Allocation& allocation, const SharedPages& pages, int sharing) {
   if (mmap(allocation.data, in_whole_pages(allocation.size), PROT_READ | PROT_WRITE,
            sharing | MAP_FIXED, pages.descriptor, 0) == MAP_FAILED) {
     throw std::bad_alloc();
   }
+  return std::async(madvise, allocation.data, in_whole_pages(allocation.size),
+                    sharing == MAP_SHARED ? MADV_POPULATE_WRITE : MADV_POPULATE_READ);
 }
 
 }  // namespace
@@ -55,7 +58,7 @@ ProgramMemory::ProgramMemory(const Job& job, Recording& recording) : recording_(
 bool ProgramMemory::share(const Job& job, BufferId id, const Allocation& allocation) {
   if (const Tensor* input = job.inputs[static_cast<std::size_t>(id)].get()) {
     if (input->bytes.shared() == nullptr) return false;
-    lay_over(allocation, *input->bytes.shared(), MAP_PRIVATE);
+    prefaults_.push_back(lay_over(allocation, *input->bytes.shared(), MAP_PRIVATE));
     const std::size_t mapped = in_whole_pages(allocation.size);
     std::copy(input->bytes.begin() + mapped, input->bytes.end(), allocation.data + mapped);
     return true;
@@ -63,11 +66,7 @@ bool ProgramMemory::share(const Job& job, BufferId id, const Allocation& allocat
   if (allocation.size < kBytesWorthSharing || std::ranges::count(job.wanted, id) == 0) return false;
   std::unique_ptr<SharedPages> pages = SharedPages::make(allocation.size);
   if (!pages) return false;
-  lay_over(allocation, *pages, MAP_SHARED);
-  // Getting fresh pages takes as long as the kernel's arithmetic, so another host core does it.
-  prefaults_.push_back(std::async(std::launch::async | std::launch::deferred, madvise,
-                                  allocation.data, in_whole_pages(allocation.size),
-                                  MADV_POPULATE_WRITE));
+  prefaults_.push_back(lay_over(allocation, *pages, MAP_SHARED));
   shared_outputs_[id] = TensorBytes(std::move(pages));
   return true;
 }
