@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace vusim {
 namespace {
@@ -41,6 +42,13 @@ void GlobalMemory::read(Bytes address, std::span<std::byte> into) const {
     into = into.subspan(size);
     address += Bytes{static_cast<std::int64_t>(size)};
   }
+}
+
+void GlobalMemory::note_tile(ByteRange bytes) {
+  const Bytes next = bytes.begin * 2 - std::exchange(last_tile_, bytes.begin);
+  coming_ = next > bytes.begin ? find(next) : Piece{};
+  coming_.size =
+      coming_.data == nullptr ? 0 : std::min<std::size_t>(coming_.size, bytes.size().count());
 }
 
 void GlobalMemory::write(Bytes address, std::span<const std::byte> from) {

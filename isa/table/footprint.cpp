@@ -8,6 +8,11 @@ namespace {
 constexpr int kTransposeLanes = kTileSide * kTileSide;
 constexpr int kOffsetBits = 32;
 
+bool is_plainly_elementwise(Opcode opcode) {
+  const Family family = family_of(opcode);
+  return family == Family::Binary || family == Family::Unary || family == Family::WithScalar;
+}
+
 Repeats uniform_repeats(std::int64_t count, Lanes lanes) {
   return {lanes.empty() ? 0 : count, lanes, lanes};
 }
@@ -196,6 +201,8 @@ ByteRange Footprint::scattered_extent() const {
 
 // Every pass calls this for every operand, so it is worth compiling as one piece.
 [[gnu::flatten]] Footprint footprint_of(const Op& op, Role role) {
+  if (is_plainly_elementwise(op.opcode) && has_operand(op.opcode, role))
+    return strided_footprint(op[role], repeats_of(op));
   if (op.opcode == Opcode::Discard && role == Role::Dst) {
     const Lanes bytes = Lanes::first(static_cast<std::int64_t>(op.scalar));
     return packed_footprint(op[role], 8, Bytes{0}, uniform_repeats(1, bytes));
@@ -212,7 +219,7 @@ ByteRange Footprint::scattered_extent() const {
 
 Footprints footprints_of(const Op& op) {
   const Family family = family_of(op.opcode);
-  if (family != Family::Binary && family != Family::Unary && family != Family::WithScalar) {
+  if (!is_plainly_elementwise(op.opcode)) {
     return {footprint_of(op, Role::Dst), footprint_of(op, Role::Src0), footprint_of(op, Role::Src1),
             footprint_of(op, Role::Bits)};
   }

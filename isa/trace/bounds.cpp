@@ -106,10 +106,11 @@ void check_placement(const Trace& trace, Findings& findings) {
 
 bool BoundsChecker::check(const Trace& trace, const IssuedOp& issued, Findings& findings) {
   const Op& op = issued.op;
+  const Footprints footprints = footprints_of(op);
   for (const Argument argument : instruction(op.opcode).arguments) {
     if (argument > Argument::Bits) continue;
     const auto role = static_cast<Role>(argument);
-    const Footprint footprint = footprint_of(op, role);
+    const Footprint& footprint = footprints[static_cast<std::size_t>(role)];
     if (footprint.empty() && !is_scattered(op, role)) continue;
     if (!check_operand(trace, issued, role, footprint, findings)) return false;
   }

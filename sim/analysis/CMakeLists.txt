@@ -1,2 +1,1 @@
 vusim_library(vusim_analysis vusim_run)
-vusim_optimise_lightly(vusim_analysis)

@@ -80,7 +80,6 @@ void check_and_time(Result& result, const SimOptions& options,
   }
   result.instructions = trace.instruction_count();
   CheckReport report = check_while_timing(result, options, values);
-  if (values.valid()) values.wait();
   Diagnostics found = std::move(report.diagnostics);
   if (options.check && !is_allowed(Code::RedundantBarrier, options)) {
     append(found, price_redundant_barriers(result, report.redundant_barriers));

@@ -1,2 +1,1 @@
 vusim_library(vusim_sweep vusim_process vusim_analysis)
-vusim_optimise_lightly(vusim_sweep)

@@ -24,6 +24,8 @@ class UnifiedBuffer final : public sc_core::sc_module, public sc_core::sc_interf
   const ChipFigures& figures_;
 };
 
+// It shares nothing with other pipes but flags, which carry their times, so it may run ahead of the
+// SystemC kernel's clock.
 class VectorPipe final : public QueuedPipe {
  public:
   sc_core::sc_port<UnifiedBuffer> buffer{"buffer"};
@@ -41,7 +43,6 @@ class VectorPipe final : public QueuedPipe {
     }
     lane().take_up(job.ref);
     lane().hold({next_start_ - lane().now(), interval_parameter_}, StallReason::Issue, job);
-    if (!recorder().clock().reached(lane().now())) return false;
 
     const Cycles in_flight_since = lane().now();
     pay_for_mask_writes(job);

@@ -104,6 +104,7 @@ class FloatRun {
 
   // False, with nothing written, if a result is not finite.
   bool run_stretch(std::int64_t repeat, std::int64_t count) {
+    step_.gm.prefetch(Bytes{count});
     lanes_.count = static_cast<int>(count);
     lanes_.a = floats_at(Role::Src0, repeat, a_);
     if (two_sources_) lanes_.b = floats_at(Role::Src1, repeat, b_);

@@ -10,7 +10,7 @@ namespace vusim {
 namespace {
 
 // Repeats summed side by side, which keeps the host's vectors full near the root of the tree.
-constexpr std::int64_t kBatch = 32;
+constexpr std::int64_t kBatch = 8;
 
 class TreeSummer {
  public:
@@ -32,6 +32,7 @@ class TreeSummer {
     const std::int64_t batch = in_place ? 1 : kBatch;
     for (std::int64_t first = 0; first < count; first += batch) {
       const std::int64_t repeats = std::min(batch, count - first);
+      step_.gm.prefetch(kRepeatBytes * repeats);
       sum_quickly(first, repeats);
       // An infinity or NaN anywhere in a tree reaches its root, so finite roots need no more care.
       if (!step_.units.all_finite(type_, sums_.data(), repeats * results_)) {

@@ -69,6 +69,7 @@ void run_transfer(Step& step) {
   GlobalMemory& gm = step.gm;
   const Pipe pipe = pipe_of(step.op);
   if (pipe == Pipe::V) return run_copy(step);
+  if (pipe == Pipe::Mte2 && step[Role::Src0].dense()) gm.note_tile(step[Role::Src0].extent());
   for (std::int64_t burst = 0; burst < step[Role::Dst].repeats.count; ++burst) {
     if (pipe == Pipe::Mte2) {
       copy_in(step, gm, burst);

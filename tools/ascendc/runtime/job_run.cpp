@@ -91,15 +91,17 @@ Diagnostics check_unset_memory(const Job& job, std::span<const Library> librarie
 
 }  // namespace
 
-Recorded run_job(const Job& job, std::span<const Library> libraries) {
+Recorded run_job(const Job& job, std::span<const Library> libraries,
+                 std::shared_ptr<void>* remains) {
   try {
-    JobRun run(job, libraries);
-    Recorded recorded = run.run();
+    const auto run = std::make_shared<JobRun>(job, libraries);
+    if (remains != nullptr) *remains = run;
+    Recorded recorded = run->run();
     if (job.values_only) {
       recorded.trace = {};
     } else if (recorded.finished) {
       append(recorded.findings,
-             check_unset_memory(job, libraries, recorded.trace, run.recording().machine().gm()));
+             check_unset_memory(job, libraries, recorded.trace, run->recording().machine().gm()));
     }
     return recorded;
   } catch (const std::bad_alloc&) {

@@ -9,6 +9,8 @@
 namespace vusim::abi {
 
 // `libraries` are the job's sources, and have all its functions.
-Recorded run_job(const Job& job, std::span<const Library> libraries);
+// `remains` keeps its memory, for a caller who has something to do before that is given back.
+Recorded run_job(const Job& job, std::span<const Library> libraries,
+                 std::shared_ptr<void>* remains = nullptr);
 
 }  // namespace vusim::abi

@@ -40,6 +40,7 @@ class WorkerSession final : public Session {
   bool answer(WorkRequest request) {
     request_ = std::move(request);
     WorkReply reply;
+    std::shared_ptr<void> remains;
     load_libraries();
     const std::vector<KernelLaunch>& calls = request_.job.launches.calls;
     if (request_.tiling) {
@@ -51,7 +52,7 @@ class WorkerSession final : public Session {
     } else if (calls.front().function == kHostFunction) {
       run_host(libraries_[calls.front().sources_above - 1]);
     } else {
-      reply.recorded = run_job(request_.job, libraries_);
+      reply.recorded = run_job(request_.job, libraries_, &remains);
       drop_unchanged(reply.recorded, request_.job);
     }
     append(reply.recorded.findings, std::exchange(findings_, {}));
