@@ -59,12 +59,12 @@ template <class Rule>
   const float* a = lanes.a;
   const float* b = lanes.b;
   float* result = lanes.result;
-  // Groups of a fixed size, with results that alias nothing, become the host's vector instructions.
-  for (int first = 0, count = lanes.count; first < count; first += kUnitWidth) {
-    std::array<float, kUnitWidth> group;
-    for (int i = 0; i < kUnitWidth; ++i) group[i] = Rule{}(a[first + i], b[first + i]);
-    std::memcpy(result + first, group.data(), sizeof group);
-  }
+  // Whole groups, with results that alias nothing, become the host's vector instructions.
+  const int count = (lanes.count + kUnitWidth - 1) / kUnitWidth * kUnitWidth;
+#ifndef __clang__
+#pragma GCC ivdep
+#endif
+  for (int i = 0; i < count; ++i) result[i] = Rule{}(a[i], b[i]);
 }
 
 template <class Rule>
