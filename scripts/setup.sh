@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(g++ cmake ninja-build pkg-config libsystemc-dev libfmt-dev libcli11-dev
   nlohmann-json3-dev libtomlplusplus-dev libthrust-dev libcereal-dev libdw-dev libminizip-dev
   libcsv-dev libutf8proc-dev libboost-context-dev libeigen3-dev libcmark-gfm-dev
-  libcmark-gfm-extensions-dev libmimalloc-dev)
+  libcmark-gfm-extensions-dev)
 # shellcheck disable=SC2034  # used by the scripts that source this file
 test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev librapidcheck-dev clang
   python3-dev pybind11-dev libdlpack-dev python3-numpy python3-pytest)

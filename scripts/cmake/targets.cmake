@@ -38,15 +38,6 @@ function(vusim_optimise_lightly target)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Og>)
 endfunction()
 
-# For a program that simulates: a sixth of a small run's time goes to the C library's allocator. The
-# sanitizers bring their own.
-function(vusim_allocate_quickly target)
-  if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
-    find_package(mimalloc CONFIG REQUIRED)
-    target_link_libraries(${target} PRIVATE mimalloc)
-  endif()
-endfunction()
-
 # vusim_test(TARGET [LIBRARY...]): a GoogleTest program.
 function(vusim_test target)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)

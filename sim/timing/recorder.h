@@ -99,7 +99,7 @@ class Recorder {
   };
 
   // Cores may each run another part of a long program, so their lines get room as they come.
-  static constexpr std::size_t kSitesPerPage = 32;
+  static constexpr std::size_t kSitesPerPage = 16;
   using SitePage = std::array<SiteCost, kSitesPerPage>;
 
   OpTimes& times(OpRef op) { return timing_.timeline->ops[op.core][op.index]; }

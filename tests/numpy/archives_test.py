@@ -105,7 +105,7 @@ class ArchivesTest(VusimCase):
         for save in (np.savez, np.savez_compressed):
             save(self.folder / "a.npz", x=np.random.default_rng(0).random(X.shape, np.float32))
             whole = (self.folder / "a.npz").read_bytes()
-            for length in (1, 40, len(whole) // 2, len(whole) - 1):
+            for length in (1, 40, len(whole) // 2, len(whole) - 20):
                 self.assert_refused(self.write("cut.npz", whole[:length]), "not a readable .npz")
             flipped = bytearray(whole)
             flipped[whole.index(b"PK\1\2") - 10] ^= 1

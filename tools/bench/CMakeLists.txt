@@ -10,4 +10,3 @@ vusim_configure(vusim-bench vusim_options vusim_plan vusim_process benchmark::be
 target_compile_definitions(vusim-bench PRIVATE VUSIM_PROGRAMS="${vusim_SOURCE_DIR}/programs"
                            VUSIM_BINARY="$<TARGET_FILE:vusim>")
 add_dependencies(vusim-bench vusim)
-vusim_allocate_quickly(vusim-bench)

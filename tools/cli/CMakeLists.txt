@@ -18,4 +18,3 @@ set_source_files_properties(main.cpp PROPERTIES
 set_source_files_properties(shipped.cpp PROPERTIES
   COMPILE_DEFINITIONS VUSIM_SOURCE_PROGRAMS="${vusim_SOURCE_DIR}/programs")
 vusim_optimise_lightly(vusim)
-vusim_allocate_quickly(vusim)
