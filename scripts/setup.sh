@@ -18,6 +18,21 @@ is_installed() {
     sed -n 's/^installed//p' | grep -F -e " $1," -e " $1 (" >/dev/null
 }
 
+# A machine that has just started is often busy with its own updates. apt-get can wait for only one
+# of its three locks by itself.
+when_apt_is_free() {
+  local errors waited=
+  until errors=$("$@" 3>&2 2>&1 >&3 </dev/null); do
+    if [[ $errors != *'Could not get lock'* ]]; then
+      echo "$errors" >&2
+      return 1
+    fi
+    [[ -n $waited ]] || echo "Waiting for another program to finish with apt: ${errors%%$'\n'*}" >&2
+    waited=yes
+    sleep 2
+  done
+}
+
 # Installs those of the named Debian packages that are missing. Where it cannot, it says what to
 # install and lets the build try anyway, since the libraries may have come some other way.
 install_packages() {
@@ -41,9 +56,9 @@ install_packages() {
   fi
   echo "Installing ${missing[*]}" >&2
   # One unreachable source should not stop an install from the others.
-  "${as_root[@]}" apt-get update -qq >&2 </dev/null || true
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2 </dev/null
+  when_apt_is_free "${as_root[@]}" env LC_ALL=C apt-get update -qq || true
+  when_apt_is_free "${as_root[@]}" env LC_ALL=C DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq -y --no-install-recommends "${missing[@]}"
 }
 
 # Builds in build/. Any arguments are CMake's, such as -DVUSIM_BUILD_TESTS=ON.

@@ -144,6 +144,7 @@ test("findings stand at their lines, and colliding banks are marked", () =>
   visit(makePage(["run", fixture("faulty")], 1).path, async (page) => {
     const finding = page.locator('.line[data-line="8"] .finding.error');
     assert.match(await finding.innerText(), /missing-barrier/);
+    await page.locator('.line[data-line="7"]').click();
     assert.equal(await page.locator(".bank-table .collides").count(), 8);
   }));
 

@@ -132,7 +132,8 @@ class StaleCache {
 
   void examine_line(Event event, Bytes line, std::uint64_t bytes, const Holders& holders) {
     const Op& op = trace_[event.ref];
-    for (const auto& [core, tenancies] : holders) {
+    for (const auto& [holder, tenancies] : holders) {
+      const CoreIndex core = holder;
       if (core == event.ref.core && uses_data_cache(op)) continue;
       auto tenancy = std::ranges::partition_point(tenancies, [&](const Tenancy& each) {
         // A poll waits for the cleaning, so it needs no other order.
