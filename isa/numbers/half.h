@@ -11,7 +11,6 @@ using HalfBits = std::uint16_t;
 inline constexpr HalfBits kHalfSign = 0x8000;
 inline constexpr HalfBits kHalfInfinity = 0x7C00;
 inline constexpr HalfBits kHalfNan = 0x7E00;
-inline constexpr float kHalfLargest = 65504.0F;
 
 inline float half_to_float(HalfBits half) {
   const std::uint32_t sign = (half & kHalfSign) * 0x10000U;

@@ -134,13 +134,4 @@ ParameterSet parameters_of(const Op& op, const ChipFigures& figures) {
   return used;
 }
 
-std::vector<std::string> parameter_keys(const Op& op, const Chip& chip) {
-  const ParameterSet used = parameters_of(op, chip.figures());
-  std::vector<std::string> keys;
-  for (std::size_t index = 0; index < chip.parameters().size(); ++index) {
-    if (used[index]) keys.push_back(chip.parameters()[index].key);
-  }
-  return keys;
-}
-
 }  // namespace vusim

@@ -41,7 +41,5 @@ inline bool is_scalar_gm_access(const Op& op) {
 
 // Every parameter that the time of an operation like this can depend on.
 ParameterSet parameters_of(const Op& op, const ChipFigures& figures);
-// Their keys, in the profile's order.
-std::vector<std::string> parameter_keys(const Op& op, const Chip& chip);
 
 }  // namespace vusim

@@ -146,12 +146,6 @@ ComparisonPoint rank_standings(Params params, std::vector<Standing> runs) {
   return {std::move(params), std::move(runs), std::move(ranking)};
 }
 
-ComparisonPoint rank_results(Params params, const std::vector<Result>& results) {
-  std::vector<Standing> runs;
-  for (const Result& result : results) runs.push_back(standing_of(result));
-  return rank_standings(std::move(params), std::move(runs));
-}
-
 void complete(Comparison& comparison) {
   comparison.labels = labels_of(comparison.programs);
   comparison.main_axis = main_axis_of(comparison.axes);

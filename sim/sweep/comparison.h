@@ -84,9 +84,8 @@ std::string instruction_combination(const Trace& trace);
 std::string checker_name(const ValueCheck& check);
 Standing standing_of(const Result& result);
 
-// Each takes one run for each program.
+// Takes one run for each program.
 ComparisonPoint rank_standings(Params params, std::vector<Standing> runs);
-ComparisonPoint rank_results(Params params, const std::vector<Result>& results);
 // Fills in `labels`, `main_axis`, `series` and `crossovers`, once the points are there.
 void complete(Comparison& comparison);
 

@@ -8,6 +8,7 @@
 #include "isa/trace/dataflow.h"
 #include "tests/isa/naive_core.h"
 #include "tests/isa/test_core.h"
+#include "tests/support/accesses.h"
 
 namespace vusim {
 namespace {

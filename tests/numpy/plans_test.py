@@ -33,7 +33,9 @@ MAPS += ["({} / sqrt(1 + abs({})))", "(tanh({}) * {})", "(exp(-abs({})) - {})"]
 
 
 class Plans(VusimCase):
-    def expect_numpy(self, formula: str, shapes: dict[str, tuple[int, ...]], type_name: str) -> None:
+    def expect_numpy(
+        self, formula: str, shapes: dict[str, tuple[int, ...]], type_name: str
+    ) -> None:
         # Every type holds these exactly, and there are many ties.
         generator = np.random.default_rng(len(formula))
         data = {name: generator.integers(-32, 33, shape) / 16 for name, shape in shapes.items()}
@@ -55,9 +57,13 @@ class Plans(VusimCase):
 
     def test_known_formulas_in_each_type(self) -> None:
         for formula in KNOWN:
-            for type_name, shape in zip(TYPES, [(5, 300), (3, 1000), (37, 70)]):
+            for type_name, shape in zip(TYPES, [(5, 300), (3, 1000), (37, 70)], strict=True):
                 shapes = {"x": shape, "w": shape, "g": shape[1:], "b": shape[1:]}
-                used = {name: shapes[name] for name in compile(formula, "", "eval").co_names if name in shapes}
+                used = {
+                    name: shapes[name]
+                    for name in compile(formula, "", "eval").co_names
+                    if name in shapes
+                }
                 with self.subTest(formula=formula, type=type_name):
                     self.expect_numpy(formula, used, type_name)
 

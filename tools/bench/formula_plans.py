@@ -65,7 +65,9 @@ def main() -> None:
     for group in [*FORMULAS, *TYPES, "all"]:
         ratios = [plan.ratio for plan in plans if group in (plan.formula, plan.type, "all")]
         if ratios:
-            print(f"{group:21}{statistics.geometric_mean(ratios):5.2f}x, at most {max(ratios):.2f}x")
+            print(
+                f"{group:21}{statistics.geometric_mean(ratios):5.2f}x, at most {max(ratios):.2f}x"
+            )
     seconds = [plan.seconds for plan in plans]
     print(f"processor seconds: {statistics.median(seconds):.1f} median, {max(seconds):.1f} at most")
 

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <regex>
 
+#include "isa/asm/parse/lexer.h"
 #include "tools/ascendc/workload/short_form.h"
 #include "tools/cli/plan_options.h"
 #include "tools/cli/served_call.h"
@@ -38,11 +38,9 @@ Expected<Source> plan_source(const std::string& name, const std::string& line, c
 
 // The best plan at each point. `{NAME}` in its words stands for a parameter.
 Workload plan_workload(const std::string& word, const Chip& chip) {
-  static const std::regex kPlaceholder(R"(\{(\w+)\})");
   Workload workload{.name = word};
-  for (std::sregex_iterator match(word.begin(), word.end(), kPlaceholder), end; match != end;
-       ++match) {
-    workload.param_names.push_back(match->str(1));
+  for (const std::string_view name : vasm::placeholders_in(word)) {
+    workload.param_names.emplace_back(name);
   }
   workload.declare = [word, chip](const Params& params, AssemblyLimits limits) {
     std::string line = word.substr(kPlanPrefix.size());

@@ -129,6 +129,18 @@ std::optional<Number> parse_literal(std::string_view text) {
   return parse_whole<double>(text);
 }
 
+std::vector<std::string_view> placeholders_in(std::string_view text) {
+  std::vector<std::string_view> found;
+  for (std::size_t open = text.find('{'); open != std::string_view::npos;) {
+    const std::size_t next = text.find_first_of("{}", open + 1);
+    if (next != std::string_view::npos && text[next] == '}') {
+      found.push_back(text.substr(open + 1, next - open - 1));
+    }
+    open = text.find('{', next);
+  }
+  return found;
+}
+
 LexedLine lex(std::string_view line) {
   LexedLine lexed;
   std::size_t position = 0;

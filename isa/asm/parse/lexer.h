@@ -37,6 +37,9 @@ std::optional<Number> parse_literal(std::string_view text);
 
 bool is_name_character(char c);
 
+// What stands between each `{` and its `}`, of the innermost pairs.
+std::vector<std::string_view> placeholders_in(std::string_view text);
+
 class Tokens {
  public:
   explicit Tokens(const LexedLine& line) : line_(line) {}

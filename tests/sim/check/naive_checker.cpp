@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "isa/trace/dataflow.h"
+#include "tests/support/accesses.h"
 
 namespace vusim {
 namespace {

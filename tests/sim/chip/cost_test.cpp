@@ -27,6 +27,15 @@ Op last_op_of(const std::string& text) {
   return ops[ops.size() - 1];
 }
 
+std::vector<std::string> parameter_keys(const Op& op, const Chip& chip) {
+  const ParameterSet used = parameters_of(op, chip.figures());
+  std::vector<std::string> keys;
+  for (std::size_t index = 0; index < chip.parameters().size(); ++index) {
+    if (used[index]) keys.push_back(chip.parameters()[index].key);
+  }
+  return keys;
+}
+
 TEST(Cost, FollowsThePublishedRates) {
   const struct {
     const char* text;

@@ -128,6 +128,7 @@ TEST(KernelCommandLine, RefusesWhatDoesNotFitTheKernel) {
       {{"tiling=i8:128"}, "'128' is no value of its type"},
       {{"tiling=1,2"}, "has no known type"},
       {{"tiling=f33[2]"}, "tiling=f33[2]: "},
+      {{"tiling=" + std::string(90'000, 'f') + "[2]"}, "tiling=fff"},
       {{"--in", "tiling=absent.bin"}, "absent.bin"},
       {{"tiling=null", "--out", "z=z.bin"}, "no parameter 'z'"},
       {{"tiling=null", "--cores", "0"}, "--cores cannot be '0'"},

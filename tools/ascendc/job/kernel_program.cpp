@@ -6,7 +6,6 @@
 #include <charconv>
 #include <climits>
 #include <map>
-#include <regex>
 #include <set>
 
 #include "isa/asm/parse/lexer.h"
@@ -34,6 +33,24 @@ std::set<std::string> names_used_in(std::string_view text) {
     }
   }
   return names;
+}
+
+bool starts_with_name_and(std::string_view text, std::string_view symbol) {
+  const auto is_in_name = [](char c) { return c == ' ' || vasm::is_name_character(c); };
+  const std::string_view rest(std::ranges::find_if_not(text, is_in_name), text.end());
+  return rest.size() < text.size() && rest.starts_with(symbol);
+}
+
+// Any other `=` is that of a key, as in `pitch=8`.
+bool has_data(std::string_view declaration) {
+  const vasm::LexedLine line = vasm::lex(declaration);
+  for (vasm::Tokens tokens(line); !tokens.at_end();) {
+    if (!tokens.take().is("=")) continue;
+    const std::string name = lower_case(tokens.peek().text);
+    const bool generates = name == "random" || name == "fill" || name == "iota";
+    if (tokens.peek().is("{") || (generates && tokens.peek(1).is("("))) return true;
+  }
+  return false;
 }
 
 // A program writes integers from 2^63 up in hexadecimal.
@@ -109,13 +126,11 @@ class ProgramWriter {
   }
 
   [[nodiscard]] std::string param_lines() const {
-    static const std::regex kPlaceholder(R"(\{([^{}]*)\})");
     std::set<std::string> used;
     for (const std::string& line : lines_) used.merge(names_used_in(line));
     const std::string quoted = source_line() + kernel_.name;
-    for (std::sregex_iterator match(quoted.begin(), quoted.end(), kPlaceholder), end; match != end;
-         ++match) {
-      used.merge(names_used_in(match->str(1)));
+    for (const std::string_view placeholder : vasm::placeholders_in(quoted)) {
+      used.merge(names_used_in(placeholder));
     }
     std::string text;
     for (const Param& param : call_.params) {
@@ -134,17 +149,13 @@ class ProgramWriter {
   }
 
   std::string argument(std::size_t index) {
-    static const std::regex kDeclaration(R"( *\w+ *\[)");
-    static const std::regex kTypedValue(R"(\w+:)");
     const std::string& name = kernel_.parameter_names[index];
     const Parameter& parameter = kernel_.parameters[index];
     const std::optional<std::string> value = value_of(name);
-    const auto starts_with = [&](const std::regex& pattern) {
-      return value && std::regex_search(*value, pattern, std::regex_constants::match_continuous);
-    };
-    if (takes_buffer(parameter) && starts_with(kDeclaration)) return declare(index, *value);
+    const bool is_declaration = value && starts_with_name_and(*value, "[");
+    if (takes_buffer(parameter) && is_declaration) return declare(index, *value);
     if (files_.has(name)) return declare_from_file(index);
-    if (starts_with(kDeclaration) && find_data_type(value->substr(0, value->find('[')))) {
+    if (is_declaration && find_data_type(value->substr(0, value->find('[')))) {
       errors_.push_back(usage_error(fmt::format("the kernel's parameter {} takes no buffer", name),
                                     fmt::format("give {} {}", name, expected_value(parameter))));
       return {};
@@ -155,7 +166,7 @@ class ProgramWriter {
                       fmt::format("add {}=VALUE: {}", name, expected_value(parameter))));
       return {};
     }
-    if (!starts_with(kTypedValue)) {
+    if (!starts_with_name_and(*value, ":")) {
       if (value->find(',') < value->find_first_of("({[")) {
         errors_.push_back(usage_error(
             fmt::format("{}={}: the first value has no known type before it", name, *value),
@@ -184,11 +195,10 @@ class ProgramWriter {
     const std::string& own = kernel_.parameter_names[index];
     std::string name = vasm::is_reserved(own) || own == "null" ? own + "_" : own;
     true_names[name] = own;
-    const bool is_input = files_.has(own) || read_by_formulas_.contains(own);
-    static const std::regex kData(R"(= *(\{|(random|fill|iota) *\())", std::regex::icase);
-    const bool has_data = std::regex_search(declaration, kData);
+    const bool is_input =
+        files_.has(own) || read_by_formulas_.contains(own) || has_data(declaration);
     const bool is_local = kernel_.parameters[index].kind == ParameterKind::Local;
-    lines_.push_back(fmt::format(".{} {} {} {}", is_input || has_data ? "in" : "out", name,
+    lines_.push_back(fmt::format(".{} {} {} {}", is_input ? "in" : "out", name,
                                  is_local ? "ub" : "gm", declaration));
     declared_by[lines_.back()] = fmt::format("{}={}", own, declaration);
     return name;

@@ -10,7 +10,6 @@ namespace vusim::plan {
 
 // The ids of the flags. A channel has one for each slot.
 inline constexpr int kTileFlags = 0;
-inline constexpr int kMostSlots = 3;
 inline constexpr int kGroupFlag = 3;
 inline constexpr int kSharedFlag = 4;
 inline constexpr int kMeetingFlag = 5;
