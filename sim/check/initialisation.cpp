@@ -83,6 +83,7 @@ void Initialisation::access(Core& core, const Step& step) {
 }
 
 bool Initialisation::left_garbage(const Step& step) const {
+  if (step.accesses().empty()) return false;
   bool found = false;
   step.for_each_in(gm_, step.accesses().back(), [&](ByteRange, Undefined) { found = true; });
   return found;

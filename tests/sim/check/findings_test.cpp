@@ -214,6 +214,7 @@ TEST(Operands, Overlap) {
     {"Brcb", "Brcb a, a", {"overlap@1"}},
     {"Transpose in place", "Transpose h, h", {}},
     {"a copy onto itself", "DataCopy a[8], a, bytes=64", {"overlap@1"}},
+    {"a copy of nothing", "DataCopyPad gm+0, a, bytes=0", {}},
     {"the last repeat wins", "WholeReduceSum b, a, repeat=2, dst_rep=0", {"self-overwrite@1?"}},
     {"interleaved repeats", "Abs b, a, repeat=2, dst_blk=2, dst_rep=1", {}},
     {"one repeat too many", "Abs b, a, repeat=3, dst_blk=2, dst_rep=1", {"self-overwrite@1?"}},

@@ -76,6 +76,11 @@ class CallWriter {
   [[nodiscard]] std::string comparison() const {
     constexpr std::array<std::string_view, 6> kModes{"LT", "GT", "EQ", "LE", "GE", "NE"};
     const bool renamed = op_.opcode == Opcode::CompareScalar && api_ == Api::New;
+    if (op_.opcode == Opcode::Compare && op_[Role::Src1].repeat_stride == 0) {
+      return fmt::format("Compare({}, CMPMODE::{}, uint64_t{{{}}}, {}, {{{}}})", operands(),
+                         kModes[op_.mode], repeat_lanes(element_type(op_)),
+                         narrowed("uint8_t", call_.field(Field::Repeat)), strides());
+    }
     const Expr count = call_.field(Field::Repeat) * repeat_lanes(element_type(op_));
     return fmt::format("{}({}, CMPMODE::{}, {})", renamed ? "Compares" : name_, operands(),
                        kModes[op_.mode], count.text(Language::Cpp));

@@ -80,7 +80,8 @@ void Evaluator::open(const Setting& setting) {
   loads_.emplace_back(
       writer_, Pipe::Mte2, Pipe::V, kTileFlags,
       copies && !inputs_among(graph_.live, Scope::Chunk).empty() ? setting.load_slots : 0);
-  const bool stores_again = !setting.one_turn || scope_of(graph_.root()) == Scope::Chunk;
+  const bool stores_again =
+      (!setting.one_turn && setting.held_groups == 0) || scope_of(graph_.root()) == Scope::Chunk;
   stores_.emplace(writer_, Pipe::V, Pipe::Mte3, kTileFlags,
                   copies && stores_again ? setting.store_slots : 0);
   for (Channel& next : loads_) next.open();
@@ -362,17 +363,31 @@ void Evaluator::store(const Expr& step) {
   if (request_.from == Space::Ub)
     return compute(root, [&] { return tiling_.tensor_view(node, tensor); });
   Channel& way = stores_.value();
+  const bool holds = setting_.held_groups > 0;
   compute(root, [&] {
     const std::int64_t elements = tiling_.elements_of(node);
-    way.acquire("out_slot", step);
-    const BufferId slots =
-        scratch_.add(request_.formula->output().name + "_out", node.type, way.slots() * elements);
-    return tiling_.view_of(node, slots, way.slot() * elements);
+    if (!holds) way.acquire("out_slot", step);
+    const BufferId slots = scratch_.add(request_.formula->output().name + "_out", node.type,
+                                        (holds ? setting_.held_groups : way.slots()) * elements);
+    return tiling_.view_of(node, slots, (holds ? step : way.slot()) * elements);
   });
+  if (holds) return;
   way.send();
   way.receive();
   writer_.add(statement(tiling_.transfer(Pipe::Mte3, node, tensor, view(root))));
   way.release();
+}
+
+void Evaluator::store_held(const Expr& groups) {
+  const Node& node = at(graph_.root());
+  const Expr& results = tiling_.kept.extent.count;
+  Channel& way = stores_.value();
+  way.send();
+  way.receive();
+  writer_.add(statement(
+      transfer_call(Pipe::Mte3, tiling_.tensor_view(node, request_.formula->tensors.size() - 1),
+                    {view(graph_.root()).buffer, node.type, 0, tiling_.elements_of(node)}, groups,
+                    results, results)));
 }
 
 }  // namespace vusim::plan

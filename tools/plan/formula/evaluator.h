@@ -19,6 +19,7 @@ class Evaluator {
     bool one_turn = false;  // a core has at most one group
     int load_slots = 1;
     int store_slots = 1;
+    std::int64_t held_groups = 0;  // whose results stay in the UB until `store_held`
     bool bypass = false;
   };
 
@@ -45,6 +46,8 @@ class Evaluator {
   // Whether every group reads the same data in this pass.
   [[nodiscard]] bool shares_loads(const std::vector<NodeId>& goals) const;
   void store(const Expr& step);
+  // The results of this many groups, from the tiling's on.
+  void store_held(const Expr& groups);
 
   // Ahead of a branch that only some cores take.
   void await_loads();

@@ -233,7 +233,12 @@ class GraphBuilder {
       if (is_number(second)) node.literal = at(second).literal;
       return node;
     };
-    Node comparison = either(Opcode::Compare, a, b);
+    // A single row can be compared with one block again and again.
+    const bool spreads = one_row_ && shape.by_column && !is_number(b) && !at(b).by_column;
+    Node comparison = spreads
+                          ? Node{.opcode = Opcode::Compare,
+                                 .operands = {packed(a, shape), readable(b, shape.by_row, true)}}
+                          : either(Opcode::Compare, a, b);
     comparison.mode = static_cast<std::uint8_t>(mode);
     comparison.type = DataType::U8;
     const NodeId bits = add(comparison);

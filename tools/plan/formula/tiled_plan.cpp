@@ -22,6 +22,22 @@ Expr share_start(const Expr& sharer, const Expr& count, std::int64_t sharers) {
   return divide_up(sharer * count, sharers);
 }
 
+// Whole rows that follow each other in memory are one burst, if the tile has them likewise. Only a
+// Cast sees them in a narrow type, and it runs straight through, so they need only start on blocks
+// of f32.
+std::int64_t tile_pitch(const Task& task, const Schedule& schedule) {
+  const Frame& frame = task.frame;
+  const std::int64_t width = frame.along_rows ? schedule.chunk : schedule.results;
+  if (schedule.aligned_rows) return align_up(width, kBankCycleFloats);
+  bool dense =
+      task.request.from == Space::Gm && frame.columns.size.is(width) && width % kFloatBlock == 0;
+  for (std::size_t tensor = 0; tensor < task.formula().tensors.size(); ++tensor) {
+    if (frame.rows.varies(tensor) && frame.columns.varies(tensor))
+      dense &= frame.rows.strides[tensor].is(width);
+  }
+  return dense ? width : align_up(width, row_grain(task.formula()));
+}
+
 class KernelWriter {
  public:
   KernelWriter(const Task& task, const Schedule& schedule)
@@ -33,8 +49,7 @@ class KernelWriter {
         streams_(schedule.chunk < part_),
         meets_(schedule.parts > 1 && graph_.levels() > 0),
         tiling_{frame_,
-                align_up(frame_.along_rows ? schedule.chunk : schedule.results,
-                         schedule.aligned_rows ? kBankCycleFloats : row_grain(task.formula())),
+                tile_pitch(task, schedule),
                 0,
                 {0, {1, schedule.results}},
                 {0, {1, schedule.chunk}}},
@@ -127,6 +142,15 @@ class KernelWriter {
     length_ = writer_.let("part_length", smaller(end, size) - begin_);
   }
 
+  // Cores whose results share a line take turns at it, so each had better write only once.
+  [[nodiscard]] std::int64_t held_groups() const {
+    const std::int64_t turns = ceil_div(most_groups(frame_, schedule_.results), schedule_.teams);
+    const bool holds = task_.request.from == Space::Gm && !stores_chunks() &&
+                       frame_.batches.empty() && (frame_.kept().size % schedule_.results).is(0) &&
+                       turns * schedule_.results <= kLineFloats && schedule_.teams > 1;
+    return holds ? turns : 0;
+  }
+
   void write_core(const Expr& core, const Expr& all_groups) {
     find_part(core);
     Expr first = team_;
@@ -144,11 +168,16 @@ class KernelWriter {
                   .one_turn = one_turn,
                   .load_slots = schedule_.load_slots,
                   .store_slots = schedule_.store_slots,
+                  .held_groups = one_turn ? 0 : held_groups(),
                   .bypass = schedule_.bypass});
     if (one_turn) {
       writer_.when(less(0, turns), [&] { write_group(first, 0); });
     } else {
       writer_.loop("turn", turns, [&](const Expr& turn) { write_group(first + turn, turn); });
+    }
+    if (!one_turn && held_groups() > 0) {
+      tiling_.kept.first = first * schedule_.results;
+      writer_.when(less(0, turns), [&] { values_.store_held(turns); });
     }
     values_.close();
     writer_.restore_mask();
