@@ -194,6 +194,12 @@ class Auditor {
     if (expectation.rtol || expectation.atol) leeway = Leeway::Usual;
     if (leeway == Leeway::None) std::ranges::fill(reference.bounds, 0);
     if (leeway == Leeway::OneTerm) narrow_to_one_term(reference, trace_, expectation.buffer);
+    // A result that our own data drives out of the output's range says nothing of the program.
+    for (std::int64_t index = 0; is_float(actual->type) && index < actual->size(); ++index) {
+      double& exact = reference.values[index];
+      if (std::isinf(actual->value(index)) && std::isfinite(exact))
+        exact = decode(actual->type, encode(actual->type, exact));
+    }
     const Agreement agreement = compare(*actual, reference);
     return agreement.ok ? std::nullopt : std::optional(agreement);
   }

@@ -191,6 +191,11 @@ std::vector<Case> others() {
        ".in x ub f32[64] = random(0, 1)\n.out z ub f32[1]\n.expect z = max(x)\nMaxs x, x, 0\n"
        "WholeReduceMax z, x, order=value\n",
        {{"random(0, 1)", "random(-1, 1)", "on data that is all negative"}}},
+      {"a maximum whose result would not fit on negative data",
+       ".in x ub f32[64]\n.buf t ub f32[1]\n.out z ub f16[1]\n.expect z = (max(x) - 1) * 70000\n"
+       "WholeReduceMax t, x, order=value\nSetVectorMask 1\nAdds t, t, -1\nMuls t, t, 70000\n"
+       "Cast z, t\n",
+       {{"Whole", "SetVectorMask 63\nWhole", "x[63] never reaches z"}}},
       {"integers",
        ".in x ub i32[2, 64]\n.out z ub i32[64]\n.expect z = sum(x * x, axis=0)\n"
        "Mul x, x, x, repeat=2\nAdd z, x, x[1, 0]\n",

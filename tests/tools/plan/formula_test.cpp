@@ -38,9 +38,10 @@ class RandomFormulas {
 
   PlanRequest request() {
     const bool in_ub = up_to(4) == 1;
-    std::vector<std::int64_t> shape{up_to(40), up_to(in_ub || up_to(2) == 1 ? 140 : 1400)};
+    const bool short_rows = in_ub || up_to(2) == 1;
+    std::vector<std::int64_t> shape{up_to(short_rows ? 40 : 6), up_to(short_rows ? 140 : 1400)};
     // Round sizes allow dense tiles, and groups that are all alike.
-    if (up_to(2) == 1) shape = {align_up(shape[0], 12), align_up(shape[1], 8)};
+    if (up_to(2) == 1) shape = {align_up(shape[0], 6), align_up(shape[1], 8)};
     if (!in_ub && up_to(3) == 1) shape.insert(shape.begin(), up_to(3));
     axis_ = up_to(std::ssize(shape)) - 1;
     const std::string equation = fmt::format("y = {}", term(3));
