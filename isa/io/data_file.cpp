@@ -56,8 +56,8 @@ Expected<DataFormat> data_format_of(const std::string& path) {
                       "save each buffer as .npy");
   }
   return data_error(path, "the file's name does not tell its format",
-                    "end the name in .npy, .bin, .txt, .csv or .tsv; an input may also be .npz or "
-                    ".safetensors");
+                    "use a .npy, .bin, .txt, .csv or .tsv file, or as an input also .npz or "
+                    ".safetensors; from another format, such as .pt, export it with numpy.save");
 }
 
 Expected<DataFile> read_data_file(const std::string& path, const std::string& buffer) {

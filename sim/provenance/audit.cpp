@@ -213,7 +213,7 @@ class Auditor {
     if (!exact) {
       if (intent_.adds())
         note_gap("no exact data applies, so constants were checked within rounding");
-      return;
+      return try_another_draw();
     }
     const std::int64_t wanted = routes_evident_ ? 1 : exact->rounds();
     const std::int64_t rounds =
@@ -230,6 +230,23 @@ class Auditor {
     }
     if (rounds < wanted) note_gap("exact data could cover only a sample of its inputs");
     if (exact->divides()) try_one_term(*exact);
+  }
+
+  // Without this, answers that were written into the program would pass.
+  void try_another_draw() {
+    std::optional<InitialData> data;
+    for (const DataSpec& spec : subject_.program.data) {
+      if (!subject_.is_free(spec.buffer) || std::ranges::count(intent_.inputs(), spec.buffer) == 0)
+        continue;
+      if (!data) data = subject_.data;
+      (*data)[static_cast<std::size_t>(spec.buffer)] =
+          std::make_shared<Tensor>(generate(spec, trace_[spec.buffer], ~subject_.seed));
+    }
+    if (const auto wrong = data ? disagreement_on(*data, Leeway::Usual) : std::nullopt) {
+      report(*wrong, "on other random data",
+             "compute every result from the inputs; if rounding alone explains the error, compute "
+             "in f32 or state an rtol= or atol=");
+    }
   }
 
   // The rounding bound of a long sum would hide a divisor that counts the padding too.

@@ -10,7 +10,8 @@
 
 namespace vusim::timing {
 
-// Building a module costs as much as timing many instructions, so unused ones are left out.
+// Building a module costs as much as timing many instructions, so unused ones are left out. Events
+// have names since SystemC is slow to make one up.
 struct PartsNeeded {
   std::array<bool, kPipeCount> pipes{};
   bool flags = false;
@@ -35,7 +36,7 @@ class Core final : public sc_core::sc_module {
     }
     if (parts.has(Pipe::V)) {
       vector_.emplace("vector", recorder, number);
-      vector_->buffer.bind(buffer_.emplace("unified_buffer", recorder.figures()));
+      vector_->buffer.bind(buffer_.emplace(recorder.figures()));
       connect(*vector_, Pipe::V, recorder);
     }
     if (parts.has(Pipe::Mte2)) {

@@ -51,7 +51,7 @@ class EventFlags final : public sc_core::sc_module, public sc_core::sc_interface
 
  private:
   std::array<std::unique_ptr<std::deque<Moment>>, kFlagSlots> pending_;
-  sc_core::sc_event raised_;
+  sc_core::sc_event raised_{"raised"};
 };
 
 // A core is built without the parts that its trace never uses.

@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <optional>
+#include <string>
 #include <systemc>
 
 #include "sim/timing/event_flags.h"
@@ -31,7 +32,10 @@ class InstructionQueue final : public sc_core::sc_interface {
  public:
   // A `depth` of 0 is no limit. `scalar_wake` tells the scalar unit that something came back.
   InstructionQueue(Pipe pipe, std::int64_t depth, sc_core::sc_event& scalar_wake)
-      : pipe_(pipe), depth_(depth), scalar_wake_(scalar_wake) {}
+      : pipe_(pipe),
+        depth_(depth),
+        scalar_wake_(scalar_wake),
+        filled_(std::string(name_of(pipe)).c_str()) {}
 
   [[nodiscard]] Pipe pipe() const { return pipe_; }
 

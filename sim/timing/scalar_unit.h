@@ -274,7 +274,7 @@ class ScalarUnit final : public sc_core::sc_module {
   const ChipFigures& figures_;
   std::size_t chip_core_;
   Lane lane_;
-  sc_core::sc_event wake_;
+  sc_core::sc_event wake_{"wake"};
   std::array<InstructionQueue*, kPipeCount> queue_for_{};
 
   std::uint32_t launch_ = 0;

@@ -12,10 +12,9 @@
 namespace vusim::timing {
 
 // Only V contends for the banks: conflicts with the copy engines are not modelled.
-class UnifiedBuffer final : public sc_core::sc_module, public sc_core::sc_interface {
+class UnifiedBuffer final : public sc_core::sc_interface {
  public:
-  UnifiedBuffer(const sc_core::sc_module_name& name, const ChipFigures& figures)
-      : sc_module(name), figures_(figures) {}
+  explicit UnifiedBuffer(const ChipFigures& figures) : figures_(figures) {}
 
   // How much longer than at the peak rate the banks take to serve an instruction.
   [[nodiscard]] Cycles serve(const Op& op) const { return bank_conflict_cycles(op, figures_); }

@@ -61,6 +61,8 @@ def test_one_array_for_two_parameters_is_one_buffer(kernels: vusim.Source) -> No
         ((np.ones(16, "f2"), ones(8), 8, 1), "x is given as f16, but the kernel reads .* f32"),
         ((np.ones(8, "i4"), ones(8), 8, 1), "x is given as i32, but the kernel reads .* f32"),
         ((ones(8), np.ones(8, "i4"), 8, 1), "y is given as i32, but the kernel writes .* f32"),
+        ((np.ones(32, "i1"), ones(8), 8, 1), "x is given as i8, but the kernel reads .* f32"),
+        ((ones(8), bytearray(32), 8, 1), "y is a bytearray"),
         ((ones(8), np.frombuffer(bytes(32), "f4"), 8, 1), "writes y, which is read-only"),
     ],
 )
@@ -114,6 +116,11 @@ def test_check_names_the_smallest_shape_that_the_reference_refuses(jobs: int) ->
     assert "but plus_one() is" in checked.diagnostics[0].message
     assert sorted(sizes) == list(range(1, 61))
     assert "no .expect" not in checked.report
+
+
+def test_a_reference_is_for_the_one_array_that_is_written(kernels: vusim.Source) -> None:
+    assert kernels.shift(ones(8), ones(8), 8, 2, reference=lambda x: x + 2).ok
+    assert not kernels.shift(ones(8), ones(8), 8, 2, reference=lambda x: x + 1).ok
 
 
 def test_tolerances(kernels: vusim.Source) -> None:

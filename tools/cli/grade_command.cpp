@@ -64,17 +64,14 @@ Diagnostics add_lessons_terms(const std::string& lesson, const Arguments& argume
 }
 
 // A name that is no path may be a shipped program's, such as that of a lesson's solution.
-std::vector<std::string> find_submissions(const Arguments& arguments) {
-  std::vector<std::string> files;
+grade::Submissions find_submissions(const Arguments& arguments) {
+  grade::Submissions submissions;
   for (const std::string& argument : arguments.values(kSubmissionsOption)) {
     const Expected<std::vector<ProgramFile>> found = find_programs(argument);
     const bool is_one_program = found && found->front().name == argument;
-    for (std::string& file :
-         grade::submissions_in(is_one_program ? found->front().path : argument)) {
-      files.push_back(std::move(file));
-    }
+    submissions.add(is_one_program ? found->front().path : argument);
   }
-  return files;
+  return submissions;
 }
 
 Expected<grade::Assignment> read_assignment(const Arguments& arguments, const std::string& path,
@@ -101,11 +98,13 @@ Expected<Outcome> execute_grade(const Arguments& arguments) {
       read_assignment(arguments, exercise->path, *settings);
   if (!assignment) return assignment.errors();
 
+  const grade::Submissions submissions = find_submissions(arguments);
   Expected<std::vector<grade::Mark>> marks =
-      grade::mark_all(*assignment, find_submissions(arguments), std::chrono::seconds(*seconds),
+      grade::mark_all(*assignment, submissions.files, std::chrono::seconds(*seconds),
                       settings->jobs, progress_bar("Grading"));
   if (!marks) return marks.errors();
   grade::Gradebook book = grade::make_gradebook(exercise->name, *assignment, std::move(*marks));
+  append(book.diagnostics, submissions.warnings());
   if (const std::optional<std::string> path = arguments.value(kCsvOption)) {
     if (auto error = write_file(*path, gradebook_csv(book))) book.diagnostics.push_back(*error);
   }

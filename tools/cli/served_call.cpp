@@ -31,19 +31,6 @@ bool suits(const Tensor& given, const Buffer& buffer) {
                                        lengths == squeezed({buffer.shape.elements()}));
 }
 
-std::set<BufferId> written_buffers(const Trace& trace) {
-  std::set<BufferId> written;
-  for (const OpList& ops : trace.cores) {
-    for (const Op& op : ops.stored()) {
-      const Operand& place = op[Role::Dst];
-      if (place.space != Space::Gm) continue;
-      written.insert(place.buffer != BufferId::Raw ? place.buffer
-                                                   : trace.buffer_at(Space::Gm, place.address));
-    }
-  }
-  return written;
-}
-
 // Of a file's type a doubt is a warning. An array that is refused is easily viewed as another type.
 void refuse_mistyped_arrays(Result& result, const std::vector<std::string>& names) {
   const Trace& trace = result.program.trace;
@@ -52,12 +39,12 @@ void refuse_mistyped_arrays(Result& result, const std::vector<std::string>& name
   Diagnostics errors = abi::find_misread_inputs(trace, arrays);
   if (errors.empty()) errors = abi::find_misread_inputs(trace, arrays, Role::Dst);
   for (Diagnostic& error : errors) {
-    std::erase_if(result.diagnostics,
-                  [&](const Diagnostic& found) { return found.message == error.message; });
     error = diagnose(Code::Input, error.place, error.message,
                      "convert the array; if its bytes are meant, give a view of them as that type");
   }
-  result.diagnostics.insert(result.diagnostics.begin(), errors.begin(), errors.end());
+  if (errors.empty()) return;
+  result.diagnostics = std::move(errors);
+  result.ran = false;
 }
 
 }  // namespace

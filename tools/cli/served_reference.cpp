@@ -38,11 +38,16 @@ Expected<BufferId> referenced_buffer(const Program& program, const std::string& 
   for (const Buffer& buffer : trace.buffers) {
     if (buffer.kind == BufferKind::Output) outputs.push_back(buffer.name);
   }
+  if (outputs.empty()) {
+    for (const BufferId id : written_buffers(trace)) {
+      if (id != BufferId::Raw) outputs.push_back(trace[id].name);
+    }
+  }
   if (outputs.size() == 1) return trace.find_buffer(outputs.front());
   return usage_error(
-      outputs.empty() ? "the reference names no buffer, and none is declared as an output"
+      outputs.empty() ? "the reference names no buffer, and none is an output"
                       : "the reference names no buffer, and the outputs are " + join(outputs, ", "),
-      "give it under the name of its buffer");
+      "give it under the name of its buffer, as in {\"y\": function}");
 }
 
 api::Case case_of(const Result& result, const Buffer& buffer) {
@@ -99,9 +104,26 @@ Diagnostics check_reference(Result& result, BufferId id, const api::Reference& g
 
 }  // namespace
 
+std::set<BufferId> written_buffers(const Trace& trace) {
+  std::set<BufferId> written;
+  for (const OpList& ops : trace.cores) {
+    for (const Op& op : ops.stored()) {
+      const Operand& place = op[Role::Dst];
+      if (place.space != Space::Gm) continue;
+      written.insert(place.buffer != BufferId::Raw ? place.buffer
+                                                   : trace.buffer_at(Space::Gm, place.address));
+    }
+  }
+  return written;
+}
+
 Diagnostics prepare_references(Program& program, const References& references) {
   Diagnostics errors;
+  const bool declares_outputs =
+      std::ranges::count(program.trace.buffers, BufferKind::Output, &Buffer::kind) > 0;
   for (const auto& reference : references) {
+    // Which of the caller's arrays a kernel writes shows only when it has run.
+    if (reference.first.empty() && !declares_outputs && !program.launches.calls.empty()) continue;
     const Expected<BufferId> id = referenced_buffer(program, reference.first);
     if (!id) {
       append(errors, id.errors());

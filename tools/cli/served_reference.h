@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "sim/run/options.h"
@@ -11,6 +12,9 @@ namespace vusim {
 
 // By buffer; the empty name stands for the only output.
 using References = std::map<std::string, api::Reference>;
+
+// Those in global memory.
+std::set<BufferId> written_buffers(const Trace& trace);
 
 // Gives an error for each that has no buffer. The buffers of the others must then be written whole.
 Diagnostics prepare_references(Program& program, const References& references);

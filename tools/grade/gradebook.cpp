@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <climits>
 
 #include "isa/diagnostics/wording.h"
+#include "isa/io/text.h"
 #include "sim/report/run_json.h"
 #include "sim/report/table.h"
 
@@ -18,10 +20,21 @@ std::string short_reason(const Mark& mark) {
   return printable(shorten(mark.reason(), kLongestReason));
 }
 
+// Replacing the bytes that are no text would make different students alike.
+std::string as_text(const std::string& name) {
+  if (is_utf8(name)) return name;
+  std::string text;
+  for (const unsigned char byte : name)
+    text +=
+        byte > SCHAR_MAX ? fmt::format("\\x{:x}", byte) : std::string(1, static_cast<char>(byte));
+  return text;
+}
+
 }  // namespace
 
 Gradebook make_gradebook(std::string exercise, const Assignment& assignment,
                          std::vector<Mark> marks) {
+  for (Mark& mark : marks) mark.file = as_text(mark.file);
   Gradebook book{std::move(exercise), assignment.shapes(), assignment.budget(), std::move(marks)};
   const auto failed = std::ranges::count(book.marks, false, &Mark::ok);
   if (failed == 0) return book;

@@ -1,11 +1,16 @@
 #include "tools/grade/marking.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cereal/types/variant.hpp>
 #include <filesystem>
 
 #include "isa/diagnostics/spelling.h"
+#include "isa/diagnostics/wording.h"
+#include "isa/io/text.h"
 #include "sim/process/limited_work.h"
+#include "sim/report/text.h"
 #include "sim/run/packet.h"
 
 namespace vusim {
@@ -22,20 +27,49 @@ constexpr Bytes kMemoryOfASubmission{std::int64_t{8} << 30};
 
 }  // namespace
 
-std::vector<std::string> submissions_in(const std::string& path) {
+void Submissions::add(const std::string& path) {
   namespace fs = std::filesystem;
-  std::vector<std::string> files;
+  std::vector<std::string> found;
   std::error_code error;
   for (fs::recursive_directory_iterator
            entry(path, fs::directory_options::skip_permission_denied, error),
        end;
        !error && entry != end; entry.increment(error)) {
     const std::string name = lower_case(entry->path().filename().string());
+    std::error_code unreadable;
     // An archive from a Mac has a `._NAME` beside each file.
-    if (name.ends_with(".vasm") && !name.starts_with("._")) files.push_back(entry->path());
+    if (name.ends_with(".vasm") && !name.starts_with("._")) {
+      found.push_back(entry->path());
+    } else if (entry->path().string().find("/.", path.size() - 1) == std::string::npos &&
+               !entry->is_directory(unreadable)) {
+      passed_over.push_back(entry->path());
+    }
   }
-  std::ranges::sort(files);
-  return files.empty() ? std::vector{path} : files;
+  std::ranges::sort(found);
+  std::ranges::sort(passed_over);
+  if (found.empty()) found.push_back(path);
+  files.insert(files.end(), found.begin(), found.end());
+}
+
+Diagnostics Submissions::warnings() const {
+  Diagnostics found;
+  if (!passed_over.empty()) {
+    constexpr int kLongestList = 1000;
+    found.push_back(
+        diagnose(Code::Input, Place{},
+                 fmt::format("{} {} not graded: {}", counted(std::ssize(passed_over), "file"),
+                             passed_over.size() == 1 ? "was" : "were",
+                             shorten(join(passed_over, ", "), kLongestList)),
+                 "unpack archives, and end the name of each submission in .vasm"));
+  }
+  if (!std::ranges::all_of(files, is_utf8)) {
+    found.push_back(
+        diagnose(Code::Input, Place{},
+                 "some files' names are not UTF-8 but perhaps GBK, and are given as bytes",
+                 "unpack their archive with `unzip -O GBK`, or rename them with convmv"));
+  }
+  for (Diagnostic& warning : found) warning.severity = Severity::Warning;
+  return found;
 }
 
 Expected<std::vector<Mark>> mark_all(const Assignment& assignment,

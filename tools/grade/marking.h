@@ -10,8 +10,15 @@
 
 namespace vusim::grade {
 
-// A folder stands for the `.vasm` files in and below it; anything else for itself.
-std::vector<std::string> submissions_in(const std::string& path);
+struct Submissions {
+  std::vector<std::string> files;
+  std::vector<std::string> passed_over;
+
+  // A folder stands for the `.vasm` files in and below it; anything else for itself.
+  void add(const std::string& path);
+  // Of whatever could leave a student without a row, or with one that is hard to find.
+  [[nodiscard]] Diagnostics warnings() const;
+};
 
 // `time_limit` is of processor time, for each submission.
 Expected<std::vector<Mark>> mark_all(const Assignment& assignment,

@@ -202,7 +202,7 @@ class FormulaBuilder {
     }
     fail(column, fmt::format("a {} has no axis {}", rank == 2 ? "matrix" : "vector", axis),
          rank == 2 ? "axis=0 runs down the columns, and axis=1 along the rows"
-                   : "leave the axis out, or declare the input as [ROWS, COLUMNS]");
+                   : "write axis=-1 or leave it out, or declare the input as [ROWS, COLUMNS]");
   }
 
   Context& context_;

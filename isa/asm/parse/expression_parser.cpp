@@ -87,8 +87,11 @@ const BinaryOperator* binary_operator(const Token& token) {
     for (const NamedOperator& row : kFunctions) known.emplace_back(row.name);
     known.emplace_back(kSizeOf);
   }
-  fail(function.column, fmt::format("unknown function {}", quote(function.text)),
-       suggest(function.text, known, "use " + alternatives(known)));
+  // The nearest name would give another value.
+  const bool is_rsqrt = in_formula && lower_case(function.text) == "rsqrt";
+  fail(
+      function.column, fmt::format("unknown function {}", quote(function.text)),
+      is_rsqrt ? "write 1 / sqrt(x)" : suggest(function.text, known, "use " + alternatives(known)));
 }
 
 }  // namespace
@@ -319,6 +322,9 @@ NodeId ExpressionParser::formula_call(const Token& function, FormulaOp op,
     operands[i] = expression();
   }
   if (takes_axis(op) && tokens_.accept(",")) operands[1] = axis_argument(function, usage);
+  if (takes_axis(op) && tokens_.peek().is(",")) {
+    usage += "; there are no other options, and it broadcasts as with keepdims=True";
+  }
   tokens_.expect(")", usage);
   const int column = function.column;
   if (lower_case(function.text) == kClip) {

@@ -116,6 +116,9 @@ TEST(KernelCommandLine, NamesAFileThatTheKernelReadsAsAnotherType) {
   EXPECT_THAT(run(DataType::I64).err, HasSubstr("reads its bytes as f16 [lossy]"));
   EXPECT_EQ(run(DataType::F32, {"x=f16[3, 2]"}).status, 0);
   EXPECT_EQ(run(DataType::U16).status, 0);
+  const AppRun generated = rms_norm_app().run(
+      {"x=f32[8]=fill(1)", "gamma=f16[8]=fill(1)", "y=f16[8]", "tiling=u32:1,8,f32:1e-6"});
+  EXPECT_THAT(generated.err, HasSubstr("reads its bytes as f16 [lossy]"));
   EXPECT_THAT(run(DataType::F16, {"--out", "y=x.npy"}).err, HasSubstr("would overwrite"));
 }
 

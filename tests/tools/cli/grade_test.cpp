@@ -139,6 +139,31 @@ TEST_F(Grade, NoDoctoredWorkPasses) {
   }
 }
 
+TEST_F(Grade, AnAnswerThatWasCopiedFromARunFails) {
+  const std::string right = ".in x ub f32[1]\n.out z ub f32[1]\n.expect z = exp(x)\n";
+  hand_in("honest", right + "SetVectorMask 1\nExp z, x\nResetMask\n");
+  run_vusim({"run", "class/honest.vasm", "--out", "z=z.txt"}, {.directory = dir.path()});
+  hand_in("copied", right + "SetValue z[0], " + file_content(dir.path("z.txt")));
+  ASSERT_EQ(run_vusim({"run", "class/copied.vasm"}, {.directory = dir.path()}).status, 0);
+  dir.write("exercise.vasm", right);
+  auto found = marks({"exercise.vasm", "class"}, 1);
+  EXPECT_EQ(found["honest"]["ok"], true);
+  EXPECT_THAT(found["copied"]["reason"].get<std::string>(), HasSubstr("on other random data"));
+}
+
+TEST_F(Grade, NoStudentGoesMissingUnnoticed) {
+  hand_in("\xC0\xEE\xCB\xC4", edited_sum({}));
+  hand_in("\xCD\xF5\xCE\xE5", edited_sum({}));
+  dir.write("class/bob.vasm.txt", edited_sum({}));
+  dir.write("class/.DS_Store", "");
+  const ProcessResult run =
+      run_vusim({"grade", "exercise.vasm", "class", "--csv", "g.csv"}, {.directory = dir.path()});
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(run.err, HasSubstr("1 file was not graded: class/bob.vasm.txt"));
+  EXPECT_THAT(run.err, HasSubstr("GBK"));
+  EXPECT_THAT(file_content(dir.path("g.csv")), HasSubstr(R"(class/\xc0\xee\xcb\xc4.vasm,true)"));
+}
+
 TEST_F(Grade, ABrokenOrEndlessSubmissionDoesNotStopTheRest) {
   hand_in("a-binary", std::string("\x7F"
                                   "ELF\0\0",

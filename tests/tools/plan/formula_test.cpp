@@ -158,13 +158,26 @@ TEST(PlanFormula, GivesTheOutputItsTypeAndShape) {
   }
 }
 
+TEST(PlanFormula, SaysWhereATypeIsTooNarrow) {
+  const ProcessResult sum = run_vusim({"plan", "y = sum(abs(a - b))", "a=f16[131072]",
+                                       "b=f16[131072]", "--from", "gm", "--cores", "4"});
+  EXPECT_EQ(sum.status, 0) << sum.err;
+  EXPECT_THAT(sum.out, testing::HasSubstr("can overflow its f16 output"));
+  EXPECT_THAT(run_vusim({"plan", "y = max(x)", "x=i32[40]"}).out, testing::HasSubstr("16,777,216"));
+  EXPECT_THAT(run_vusim({"plan", "y = argmax(x)", "x=f32[40]"}).out,
+              testing::Not(testing::HasSubstr("16,777,216")));
+}
+
 TEST(PlanFormula, SaysWhichPartIsOutOfScope) {
   const std::vector<std::tuple<std::string, Tensors, std::string>> cases{
       {"y = cumsum(x, axis=1)", {"x=f32[4,5]"}, "cumsum is outside the planner's scope"},
       {"y = x - max(x, axis=0) - max(x, axis=1)",
        {"x=f32[4,5]"},
        "along axis -2 and also along axis -1"},
-      {"y = sum(x, axis=(0, 2))", {"x=f32[4,5,6]"}, "do not form one"},
+      {"y = sum(x, axis=(0, 2))", {"x=f32[4,5,6]"}, "they are no neighbours"},
+      {"y = sum(x * w)", {"x=f32[4,8]", "w=f32[8]"}, "'w' broadcasts along only some"},
+      {"y = rsqrt(x)", {"x=f32[4]"}, "1 / sqrt(x)"},
+      {"y = sum(x, axis=1, keepdims=True)", {"x=f32[4,8]"}, "keepdims"},
       {"y = sum(x * w, axis=0)", {"x=f32[4,5,6]", "w=f32[4,5,1]"}, "single elements of 'w'"},
       {"y = sum(x * w)", {"x=f32[4]"}, "'w'"},
       {"y = sum(x)", {"x=f32[4]", "w=f32[4]"}, "does not read 'w'"},

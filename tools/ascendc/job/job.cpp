@@ -19,6 +19,15 @@ Job job_of(const Program& program, const InitialData& data, const SimOptions& op
   return job;
 }
 
+std::vector<BufferId> generated_inputs(const Job& job) {
+  std::vector<BufferId> generated;
+  for (std::size_t index = 0; index < job.inputs.size(); ++index) {
+    const auto id = static_cast<BufferId>(index);
+    if (job.inputs[index] && std::ranges::count(job.from_files, id) == 0) generated.push_back(id);
+  }
+  return generated;
+}
+
 std::vector<std::string> untouched_buffers(const Trace& trace, std::size_t declared) {
   std::set<BufferId> touched;
   for (const OpList& ops : trace.cores) {
@@ -56,6 +65,7 @@ Diagnostics JobExecutor::execute(Result& result, const SimOptions& options) cons
     result.inputs.resize(result.program.trace.buffers.size());
     // It comes first, as the cause of whatever else was found.
     Diagnostics misread = find_misread_inputs(result.program.trace, job.from_files);
+    append(misread, find_misread_declarations(result.program.trace, generated_inputs(job)));
     recorded.findings.insert(recorded.findings.begin(), misread.begin(), misread.end());
     const std::vector<std::string> untouched =
         untouched_buffers(result.program.trace, job.inputs.size());

@@ -40,22 +40,26 @@ TypeUse type_use_of(const Trace& trace, Role role) {
 }
 
 // A kernel that only moves data reads it as any type, and one that works on bits as an integer. So
-// short of two floats of different sizes, it takes arithmetic on the wrong type to make a suspect.
-std::optional<Code> judge(const TypeUse& use, DataType given, DataType read) {
+// it takes arithmetic on the wrong type to make a suspect.
+std::optional<Code> judge_arithmetic(const TypeUse& use, DataType given, DataType read) {
   const bool same_size = size_of(given) == size_of(read);
-  if (is_float(given) && is_float(read) && !same_size) return Code::Input;
-  // Bytes are anything, and 16-bit integers are how bf16 is saved.
-  const bool given_bits =
-      size_of(given) == Bytes{1} || (!is_float(given) && same_size && size_of(given) == Bytes{2});
+  // Bits are saved as unsigned integers, and those of bf16 as signed ones too.
+  const bool given_bits = given == DataType::U8 || (given == DataType::I8 && !is_float(read)) ||
+                          (given == DataType::U16 && same_size) ||
+                          (given == DataType::I16 && read == DataType::Bf16);
   const bool read_as_bits = !is_float(read) && (same_size || is_float(given));
   if (given_bits || read_as_bits) return std::nullopt;
   if (!use.computed_on.contains(read) || use.computed_on.contains(given)) return std::nullopt;
   return Code::Lossy;
 }
 
-}  // namespace
+std::optional<Code> judge_data(const TypeUse& use, DataType given, DataType read) {
+  if (is_float(given) && is_float(read) && size_of(given) != size_of(read)) return Code::Input;
+  return judge_arithmetic(use, given, read);
+}
 
-Diagnostics find_misread_inputs(const Trace& trace, const std::vector<BufferId>& given, Role role) {
+Diagnostics find_misread(const Trace& trace, const std::vector<BufferId>& given, Role role,
+                         decltype(judge_data)& judge) {
   if (given.empty()) return {};
   const TypeUse use = type_use_of(trace, role);
   Diagnostics found;
@@ -75,6 +79,16 @@ Diagnostics find_misread_inputs(const Trace& trace, const std::vector<BufferId>&
                     name_of(read), buffer.name, type_and_shape(read, buffer.shape))));
   }
   return found;
+}
+
+}  // namespace
+
+Diagnostics find_misread_inputs(const Trace& trace, const std::vector<BufferId>& given, Role role) {
+  return find_misread(trace, given, role, judge_data);
+}
+
+Diagnostics find_misread_declarations(const Trace& trace, const std::vector<BufferId>& generated) {
+  return find_misread(trace, generated, Role::Src0, judge_arithmetic);
 }
 
 }  // namespace vusim::abi

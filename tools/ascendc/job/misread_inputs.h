@@ -13,4 +13,8 @@ namespace vusim::abi {
 Diagnostics find_misread_inputs(const Trace& trace, const std::vector<BufferId>& given,
                                 Role role = Role::Src0);
 
+// Likewise for inputs that a declaration generates. Only warnings, since no user's data is at
+// stake.
+Diagnostics find_misread_declarations(const Trace& trace, const std::vector<BufferId>& generated);
+
 }  // namespace vusim::abi

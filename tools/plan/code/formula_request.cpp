@@ -47,6 +47,16 @@ std::int64_t FormulaRequest::elements() const {
   return product;
 }
 
+std::int64_t FormulaRequest::sum_excess() const {
+  constexpr std::int64_t kTermsThatFit = 32'000;
+  if (output().type != DataType::F16 || steps.back().op != FormulaOp::Sum) return 1;
+  std::int64_t terms = 1;
+  for (int axis = 0; axis < kMaxRank; ++axis) {
+    if (reduced.has_from_last(axis)) terms *= sizes[axis].most();
+  }
+  return ceil_div(terms, kTermsThatFit);
+}
+
 std::string FormulaRequest::own_name(std::string wanted) const {
   return plan::free_name(std::move(wanted), [&](const std::string& name) {
     return find(name) != nullptr || std::ranges::count(sizes, name, &AxisSize::name) > 0;

@@ -53,6 +53,8 @@ struct FormulaRequest {
   [[nodiscard]] Shape largest_shape(const FormulaTensor& tensor) const;
   // Of the largest value that the formula works on.
   [[nodiscard]] std::int64_t elements() const;
+  // How often the f16 output is too small for its sum, if that has terms of about 2; at least 1.
+  [[nodiscard]] std::int64_t sum_excess() const;
   // A name like `wanted` that no tensor and no size has.
   [[nodiscard]] std::string own_name(std::string wanted) const;
 

@@ -57,6 +57,25 @@ Merged merge_axes(const FormulaRequest& formula) {
   return merged;
 }
 
+Diagnostic why_not_one_axis(const FormulaRequest& formula, const Merged& merged) {
+  const auto refusal = [](const std::string& cause, std::string fix) {
+    return usage_error("the reduced axes do not form one, as " + cause, std::move(fix));
+  };
+  const std::size_t inner = merged.reduced[0];
+  const std::size_t outer = merged.reduced[1];
+  if (outer != inner + 1) {
+    return refusal("they are no neighbours", "plan one reduction after the other");
+  }
+  for (std::size_t tensor = 0; tensor < formula.tensors.size(); ++tensor) {
+    if (merged.dimensions[inner].varies(tensor) == merged.dimensions[outer].varies(tensor))
+      continue;
+    return refusal(
+        fmt::format("'{}' broadcasts along only some of them", formula.tensors[tensor].name),
+        "expand it along all the reduced axes, or apply it in a formula of its own");
+  }
+  return refusal("the rows are padded", "rows are dense with --from gm and without --pitch");
+}
+
 }  // namespace
 
 std::int64_t Frame::most_batches() const {
@@ -67,12 +86,7 @@ std::int64_t Frame::most_batches() const {
 
 Expected<Frame> frame_of(const FormulaRequest& formula) {
   Merged merged = merge_axes(formula);
-  if (merged.reduced.size() > 1) {
-    return usage_error(
-        "the reduced axes do not form one: they are no neighbours, an input broadcasts along only "
-        "some of them, or its rows are padded",
-        "reduce along one axis; rows are dense with --from gm and without --pitch");
-  }
+  if (merged.reduced.size() > 1) return why_not_one_axis(formula, merged);
   std::vector<Dimension>& dimensions = merged.dimensions;
   // Nothing broadcasts along an axis of one element.
   const Dimension unit{.strides = std::vector<Expr>(formula.tensors.size(), 1)};

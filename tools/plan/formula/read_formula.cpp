@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <regex>
+#include <span>
 
 #include "isa/asm/assembler.h"
 #include "sim/report/text.h"
@@ -322,6 +323,16 @@ Refusal choose_pitches(FormulaRequest& formula, const PlanRequest& request) {
   return std::nullopt;
 }
 
+// The plan of a long sum is right, though the usual data would overflow its output.
+void scale_generated_data(FormulaRequest& formula) {
+  const std::int64_t excess = formula.sum_excess();
+  if (excess == 1 || formula.steps.size() == 2) return;  // the terms of a bare sum cancel
+  for (FormulaTensor& input : std::span(formula.tensors).first(formula.tensors.size() - 1)) {
+    if (input.data.empty() && is_float(input.type))
+      input.data = fmt::format("random(-{0:.3g}, {0:.3g})", 1.0 / static_cast<double>(excess));
+  }
+}
+
 Expected<FormulaRequest> read_terms(const std::string& name, const std::string& text,
                                     std::vector<Declaration> inputs, bool in_f32) {
   std::optional<Declaration> output;
@@ -382,6 +393,7 @@ Expected<PlanRequest> read_formula(PlanRequest request, const std::string& equat
   if (Refusal refusal = check_total_size(*formula)) return *refusal;
   if (Refusal refusal = choose_pitches(*formula, request)) return *refusal;
   if (Refusal refusal = check_total_size(*formula)) return *refusal;
+  scale_generated_data(*formula);
   request = with_formula(std::move(request), std::move(*formula));
   if (Refusal refusal = check_request(request)) return *refusal;
   const Expected<Frame> frame = frame_of(request.formula.value());

@@ -51,6 +51,14 @@ bool sums_bare_exponentials(const Formula& steps) {
          }) != steps.end();
 }
 
+// An index is known to be small enough.
+bool has_wide_integers(const FormulaRequest& formula) {
+  return std::ranges::any_of(formula.tensors, [&](const FormulaTensor& tensor) {
+    return tensor.type == DataType::I32 &&
+           (&tensor != &formula.output() || !finds_index(formula.steps.back().op));
+  });
+}
+
 }  // namespace
 
 std::vector<std::string> formula_remarks(const PlanAnswer& answer) {
@@ -63,6 +71,16 @@ std::vector<std::string> formula_remarks(const PlanAnswer& answer) {
   }
   if (answer.runners_up_too_long) {
     remarks.emplace_back("Runners-up are left out where timing them would take too long.");
+  }
+  if (answer.request.formula->sum_excess() > 1) {
+    remarks.emplace_back(
+        "So long a sum can overflow its f16 output, even on values below 1. --accumulate f32 gives "
+        "an f32 output.");
+  }
+  if (has_wide_integers(answer.request.formula.value())) {
+    remarks.emplace_back(
+        "Warning: the plan computes in f32, so an i32 input or partial result beyond 16,777,216 is "
+        "rounded. The proof's data stays below that.");
   }
   if (sums_bare_exponentials(steps)) {
     remarks.emplace_back(

@@ -1,5 +1,7 @@
 // In place of the files that CMakeLists.txt leaves out, since a page has no processes, no huge
 // pages and no data files, and asks for no waveform.
+#include <fcntl.h>
+
 #include <new>
 
 #include "isa/io/archives.h"
@@ -7,6 +9,11 @@
 #include "isa/trace/huge_pages.h"
 #include "sim/sweep/process_pool.h"
 #include "sim/timing/waveform.h"
+
+// Emscripten declares it, but does not have it.
+extern "C" int fallocate(int /*file*/, int /*mode*/, off_t /*offset*/, off_t /*size*/) {
+  return -1;
+}
 
 namespace vusim {
 namespace {

@@ -147,7 +147,9 @@ class Request:
         own: dict[str, View] = {}
         for name, value in _items("arguments", arguments):
             if isinstance(value, np.ndarray) and value.dtype.names:
-                self.arguments[name] = _words.argument(name, value.tobytes())
+                self.arguments[name] = _words.argument(
+                    name, value.astype(value.dtype.newbyteorder("=")).tobytes()
+                )
             elif not is_array(value):
                 self.arguments[name] = _words.argument(name, value)
             else:

@@ -54,7 +54,12 @@ def sweep(name: str, values: Any) -> str:
 
 def argument(name: str, value: Any) -> str:
     """Of a kernel's argument that is no buffer."""
-    if isinstance(value, (bytes, bytearray, np.void)):
+    if isinstance(value, (bytearray, memoryview)):
+        raise input_error(
+            f"{name} is a {type(value).__name__}, which may be meant as a buffer or as a struct",
+            "give numpy.frombuffer of it for a buffer, or bytes for a struct",
+        )
+    if isinstance(value, (bytes, np.void)):
         return "u8:" + ",".join(map(str, value.tobytes() if isinstance(value, np.void) else value))
     return _field(name, value)
 

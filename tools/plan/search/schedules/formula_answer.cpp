@@ -56,8 +56,9 @@ Diagnostics explained(Diagnostics errors) {
   errors.front().notes.emplace_back("in the planner's own proof, so no plan is given");
   if (errors.front().code == Code::Mismatch) {
     errors.front().fix =
-        "if f32 or the output's type cannot hold the formula's terms on these data, give the "
-        "inputs a range, as in 'x=f32[64,256]=random(0.5,2)'";
+        "if the output's type cannot hold the result, add --accumulate f32; if the formula needs "
+        "other data, give the inputs a range, as in 'x=f32[64,256]=random(0.5,2)'";
+    errors.front().place = {};
   }
   return errors;
 }
