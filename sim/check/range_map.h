@@ -94,26 +94,25 @@ class RangeMap {
   static constexpr std::size_t kFirstReserve = 8;
   static constexpr std::size_t kShortLeaf = 62;  // one assignment adds two entries at most
   static constexpr std::size_t kLeavesPerEntry = 32;
+  static constexpr std::size_t kNearSlots = 8;
 
   // The first entry that ends after `address`, or else the end of the last leaf.
   Position seek(Bytes address) const {
-    // Runs mostly come in rising order, so the last answer or its neighbour is usually right.
-    if (is_answer(hint_, address)) return hint_;
-    ++hint_.slot;
-    if (is_answer(hint_, address)) return hint_;
     const auto before = [address](const Entry& entry) { return entry.bytes.end <= address; };
+    // Runs mostly come in rising order, so the answer is usually the last one or just behind it.
+    if (hint_.leaf < leaves_.size() && hint_.slot > 0) {
+      const Leaf& near = leaves_[hint_.leaf];
+      const std::size_t end = std::min(hint_.slot + kNearSlots, near.size());
+      if (hint_.slot < end && before(near[hint_.slot - 1])) {
+        while (hint_.slot < end && before(near[hint_.slot])) ++hint_.slot;
+        if (hint_.slot < end) return hint_;
+      }
+    }
     const auto leaf = std::partition_point(leaves_.begin(), leaves_.end() - 1,
                                            [&](const Leaf& each) { return before(each.back()); });
     hint_.leaf = leaf - leaves_.begin();
     hint_.slot = std::partition_point(leaf->begin(), leaf->end(), before) - leaf->begin();
     return hint_;
-  }
-
-  bool is_answer(Position at, Bytes address) const {
-    if (at.leaf >= leaves_.size()) return false;
-    const Leaf& leaf = leaves_[at.leaf];
-    return at.slot > 0 && at.slot < leaf.size() && leaf[at.slot - 1].bytes.end <= address &&
-           address < leaf[at.slot].bytes.end;
   }
 
   // Takes `bytes` out of the map, and gives the slot of the gap in the leaf of `at`.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
 namespace vusim {
 namespace {
@@ -26,11 +27,15 @@ Bursts data_cache_line(const Op& op) {
 Bytes carried_bytes(const Bursts& bursts) {
   const auto on_boundary = [](Bytes address) { return address % kSectorBytes == Bytes{0}; };
   if (on_boundary(bursts.address) && on_boundary(bursts.stride)) return aligned_bytes(bursts);
+  // Every so many bursts start at the same place in a line.
+  const std::int64_t period =
+      kLineBytes.count() / std::gcd(kLineBytes.count(), bursts.stride.count());
   Bytes carried;
-  for (std::int64_t index = 0; index < bursts.count; ++index) {
+  for (std::int64_t index = 0; index < std::min(period, bursts.count); ++index) {
     const Bytes offset = bursts[index].begin % kLineBytes;
-    carried += on_boundary(offset) ? align_up(bursts.length, kSectorBytes)
-                                   : align_up(offset + bursts.length, kLineBytes);
+    const Bytes each = on_boundary(offset) ? align_up(bursts.length, kSectorBytes)
+                                           : align_up(offset + bursts.length, kLineBytes);
+    carried += each * ceil_div(bursts.count - index, period);
   }
   return carried;
 }

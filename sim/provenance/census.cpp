@@ -45,7 +45,10 @@ Census::Census(BufferId input, const Trace& trace, const Intent& intent, Grain g
     : input_(input),
       buffer_(trace[input]),
       homes_(intent.has_homes(buffer_) ? intent.reduction() : nullptr),
-      grain_(grain) {}
+      grain_(grain),
+      rows_are_alike_(homes_ != nullptr && buffer_.dense() &&
+                      homes_->operand.columns == buffer_.shape.columns &&
+                      reduced(homes_->operand, homes_->axes).rows == 1) {}
 
 void Census::credit(Bytes address, std::span<const Reach> cells) {
   const ByteRange given{address, address + grain_.size() * std::ssize(cells)};
@@ -59,31 +62,48 @@ void Census::credit(Bytes address, std::span<const Reach> cells) {
     const Bytes begin = std::max(elements.begin, given.begin);
     const Bytes end = std::min(elements.end, given.end);
     if (begin >= end) continue;
-    credit_row(row * buffer_.shape.columns + (begin - elements.begin) / size,
-               cells.subspan(grain_.cell_at(begin - address), grain_.cells_in(end - begin)));
+    const std::int64_t first = row * buffer_.shape.columns + (begin - elements.begin) / size;
+    const std::span<const Reach> rest = cells.subspan(grain_.cell_at(begin - address));
+    const std::int64_t width = grain_.cells_in(end - begin);
+    if (!credit_uniform_row(first, rest.first(width))) {
+      credit_row(first, rest.first(width));
+    } else if (rows_are_alike_ && end - begin == pitch) {
+      const std::span<const Reach> later = rest.subspan(width);
+      const std::int64_t equal = std::ranges::mismatch(later, rest).in1 - later.begin();
+      const std::int64_t copies = std::min(equal / width, buffer_.shape.rows - row - 1);
+      const std::int64_t columns = buffer_.shape.columns;
+      append({{first + columns, first + columns * (copies + 1)}, rest.front().weight});
+      row += copies;
+    }
   }
+}
+
+bool Census::credit_uniform_row(std::int64_t first, std::span<const Reach> cells) {
+  if (grain_.cells_in(size_of(buffer_.type)) != 1 ||
+      !is_uniform(cells, home_of(first), home_moves())) {
+    return false;
+  }
+  append({{first, first + std::ssize(cells)}, cells.front().weight});
+  return true;
 }
 
 void Census::credit_row(std::int64_t first, std::span<const Reach> cells) {
   const std::int64_t width = grain_.cells_in(size_of(buffer_.type));
   const std::int64_t count = std::ssize(cells) / width;
-  const std::int64_t first_home = homes_ != nullptr ? homes_->home_of(first) : 0;
-  const bool home_moves = homes_ != nullptr && !homes_->axes.has_from_last(0);
-  if (width == 1 && is_uniform(cells, first_home, home_moves)) {
-    return append({{first, first + count}, cells.front().weight});
-  }
+  const std::int64_t first_home = home_of(first);
+  const bool moves = home_moves();
   const auto reach_at = [&](std::int64_t index) {
     return width == 1 ? cells[index] : total(cells.subspan(index * width, width));
   };
   const auto strays_at = [&](std::int64_t index, Reach reach) {
-    return homes_ != nullptr && !reach.ends_only_in(first_home + (home_moves ? index : 0));
+    return homes_ != nullptr && !reach.ends_only_in(first_home + (moves ? index : 0));
   };
   for (std::int64_t begin = 0, end = 0; begin < count; begin = end) {
     const Reach reach = reach_at(begin);
     const bool strays = strays_at(begin, reach);
     for (end = begin + 1; end < count; ++end) {
       const Reach next = reach_at(end);
-      if (!home_moves && next == reach) continue;
+      if (!moves && next == reach) continue;
       if (next.weight != reach.weight || strays_at(end, next) != strays) break;
     }
     append({{first + begin, first + end}, reach.weight, strays});

@@ -48,6 +48,15 @@ class Census {
     bool strays = false;
   };
 
+  [[nodiscard]] std::int64_t home_of(std::int64_t element) const {
+    return homes_ != nullptr ? homes_->home_of(element) : 0;
+  }
+  // From one element of a row to the next.
+  [[nodiscard]] bool home_moves() const {
+    return homes_ != nullptr && !homes_->axes.has_from_last(0);
+  }
+  // Gives false, having done nothing, unless the elements are treated alike and none strays.
+  bool credit_uniform_row(std::int64_t first, std::span<const Reach> cells);
   void credit_row(std::int64_t first, std::span<const Reach> cells);
   void append(Credit credit);
 
@@ -55,6 +64,7 @@ class Census {
   const Buffer& buffer_;
   const Reduction* homes_;  // null if any output may be reached
   Grain grain_;
+  bool rows_are_alike_;  // they lie end to end, and belong to the same outputs
   std::vector<Credit> credits_;
 };
 

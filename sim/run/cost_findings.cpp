@@ -127,6 +127,10 @@ Code code_of(Waste waste) {
 
 Diagnostics price_waste(const Result& result, Waste waste) {
   const Timing& timing = result.timing;
+  // No change to a transfer shortens V's work.
+  if (!is_noticeable_waste(timing.cycles - timing.pipes[index_of(Pipe::V)].split.working, timing)) {
+    return {};
+  }
   Diagnostics found;
   for (const SiteId line : wasteful_lines(timing, waste)) {
     const LineWaste suspect{line, waste};

@@ -150,13 +150,22 @@ std::vector<BufferId> wanted_buffers(const Program& program, const SimOptions& o
   return wanted;
 }
 
-Diagnostics check_expectations(Result& result) {
+std::vector<Reference> references_of(const Result& result) {
+  std::vector<Reference> references;
+  for (const Expectation& expectation : result.program.expectations) {
+    references.push_back(evaluate(expectation, result.program.trace, result.inputs));
+  }
+  return references;
+}
+
+Diagnostics check_expectations(Result& result, std::span<const Reference> references) {
   const Trace& trace = result.program.trace;
   Diagnostics found;
-  for (const Expectation& expectation : result.program.expectations) {
+  for (std::size_t index = 0; index < references.size(); ++index) {
+    const Expectation& expectation = result.program.expectations[index];
     const std::string& name = trace[expectation.buffer].name;
     const Tensor& actual = *result.values_of(name);
-    const Reference reference = evaluate(expectation, trace, result.inputs);
+    const Reference& reference = references[index];
     const Agreement agreement = compare(actual, reference);
     result.checks.push_back({.buffer = name, .formula = expectation.text, .agreement = agreement});
     if (!agreement.ok) {

@@ -20,8 +20,11 @@ Diagnostic describe_mismatch(const Trace& trace, const Expectation& expectation,
 // The buffers whose final values a run keeps.
 std::vector<BufferId> wanted_buffers(const Program& program, const SimOptions& options);
 
+// What each `.expect` asks for.
+std::vector<Reference> references_of(const Result& result);
+
 // Fills in `result.checks`, and gives a finding for each that fails.
-Diagnostics check_expectations(Result& result);
+Diagnostics check_expectations(Result& result, std::span<const Reference> references);
 
 // A buffer's final contents when the trace's operations run on other data. `watch` is called before
 // each of them.

@@ -107,14 +107,21 @@ Result simulate(Assembly assembly, const SimOptions& options, const Executor& ex
   for (std::size_t id = 0; id < result.inputs.size(); ++id) {
     result.program.trace.buffers[id].initialised = result.inputs[id] != nullptr;
   }
+  const Trace& trace = result.program.trace;
+  const bool side_by_side = executor.keeps_operations() && !is_synced(trace, options) &&
+                            trace.instruction_count() >= kInstructionsWorthAThread;
   const auto compute_values = [&] {
+    std::future<std::vector<Reference>> references;
+    if (side_by_side && !result.program.expectations.empty()) {
+      references = std::async(references_of, std::cref(result));
+    }
     Diagnostics found = executor.execute(result, options);
-    if (result.ran && !has_final_errors(found)) append(found, check_expectations(result));
+    if (!result.ran || has_final_errors(found)) return found;
+    append(found, check_expectations(
+                      result, references.valid() ? references.get() : references_of(result)));
     return found;
   };
-  const Trace& trace = result.program.trace;
-  if (executor.keeps_operations() && !is_synced(trace, options) &&
-      trace.instruction_count() >= kInstructionsWorthAThread) {
+  if (side_by_side) {
     const std::shared_future<Diagnostics> values = std::async(compute_values);
     check_and_time(result, options, values);
     add_diagnostics(result, values.get(), options);

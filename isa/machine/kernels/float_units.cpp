@@ -41,11 +41,14 @@ void add_pairs_portably(const std::byte* lanes, std::byte* sums, int count) {
   }
 }
 
-constexpr FloatUnits kPortableUnits{false,
-                                    widen_portably,
-                                    narrow_portably,
-                                    add_pairs_portably<HalfBits>,
-                                    add_pairs_portably<float>,
+void add_trees_portably(DataType type, const std::byte* lanes, std::byte* sums, int count,
+                        int levels) {
+  const auto add_pairs =
+      type == DataType::F16 ? add_pairs_portably<HalfBits> : add_pairs_portably<float>;
+  for (; levels > 0; --levels, lanes = sums) add_pairs(lanes, sums, count /= 2);
+}
+
+constexpr FloatUnits kPortableUnits{false, widen_portably, narrow_portably, add_trees_portably,
                                     lanes_are_finite};
 
 }  // namespace

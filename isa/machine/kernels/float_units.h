@@ -21,9 +21,9 @@ struct FloatUnits {
   bool is_wide;  // functions that are marked VUSIM_WIDE may run
   void (*widen)(const std::byte* halves, float* floats, int count);
   void (*narrow)(const float* floats, std::byte* halves, int count);  // which may be in place
-  // sums[k] = lanes[2k] + lanes[2k + 1], for `count` sums. The arrays may be the same.
-  void (*add_f16_pairs)(const std::byte* lanes, std::byte* sums, int count);
-  void (*add_f32_pairs)(const std::byte* lanes, std::byte* sums, int count);
+  // Adds `count` f16 or f32 lanes in pairs, then those sums in pairs, and so on for `levels`
+  // levels. `count` is a multiple of 64. `sums` may be `lanes`, and needs as much room.
+  void (*add_trees)(DataType type, const std::byte* lanes, std::byte* sums, int count, int levels);
   // Whether exactly `count` f16 or f32 lanes are free of infinities and NaNs.
   bool (*all_finite)(DataType type, const std::byte* lanes, std::int64_t count);
 };

@@ -63,12 +63,8 @@ class TreeSummer {
         load_with_zeros(first + i, sums_.data() + (kRepeatBytes * i).count());
       }
     }
-    const auto add_pairs =
-        type_ == DataType::F16 ? step_.units.add_f16_pairs : step_.units.add_f32_pairs;
-    for (int nodes = lanes_ / 2; nodes >= results_; nodes /= 2) {
-      add_pairs(lanes, sums_.data(), static_cast<int>(repeats * nodes));
-      lanes = sums_.data();
-    }
+    const int levels = std::countr_zero(static_cast<unsigned>(lanes_ / results_));
+    step_.units.add_trees(type_, lanes, sums_.data(), static_cast<int>(repeats * lanes_), levels);
   }
 
   ElementBits add(ElementBits a, ElementBits b, Overflow place) {

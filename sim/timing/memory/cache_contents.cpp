@@ -17,7 +17,12 @@ CacheContents::CacheContents(const ChipFigures& figures)
                 kSectorBytes),
       ends_{.older = &ends_, .newer = &ends_} {}
 
-CacheContents::Outcome CacheContents::access(const Bursts& bursts, bool writes) {
+CacheContents::Outcome CacheContents::access(Bursts bursts, bool writes) {
+  // With no room for a sector between them, they touch what one long burst would.
+  if (bursts.count > 1 && bursts.stride - bursts.length < kSectorBytes) {
+    const Bytes span = bursts.extent().size();
+    bursts = {bursts.address, span, span};
+  }
   std::int64_t touched = 0;
   std::int64_t absent = 0;
   std::int64_t end = 0;

@@ -24,7 +24,7 @@ class CacheContents {
   CacheContents(const CacheContents&) = delete;
   CacheContents& operator=(const CacheContents&) = delete;
 
-  Outcome access(const Bursts& bursts, bool writes);
+  Outcome access(Bursts bursts, bool writes);
   [[nodiscard]] bool holds(Bytes address);
   // Leaves what a run of the trace would, with its cores taken to go in step.
   void warm_up(const Trace& trace);

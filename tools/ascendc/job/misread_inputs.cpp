@@ -53,8 +53,16 @@ std::optional<Code> judge_arithmetic(const TypeUse& use, DataType given, DataTyp
   return Code::Lossy;
 }
 
+bool are_floats_of_two_sizes(DataType a, DataType b) {
+  return is_float(a) && is_float(b) && size_of(a) != size_of(b);
+}
+
 std::optional<Code> judge_data(const TypeUse& use, DataType given, DataType read) {
-  if (is_float(given) && is_float(read) && size_of(given) != size_of(read)) return Code::Input;
+  return are_floats_of_two_sizes(given, read) ? Code::Input : judge_arithmetic(use, given, read);
+}
+
+std::optional<Code> judge_generated(const TypeUse& use, DataType given, DataType read) {
+  if (are_floats_of_two_sizes(given, read) && use.computed_on.contains(read)) return Code::Lossy;
   return judge_arithmetic(use, given, read);
 }
 
@@ -88,7 +96,7 @@ Diagnostics find_misread_inputs(const Trace& trace, const std::vector<BufferId>&
 }
 
 Diagnostics find_misread_declarations(const Trace& trace, const std::vector<BufferId>& generated) {
-  return find_misread(trace, generated, Role::Src0, judge_arithmetic);
+  return find_misread(trace, generated, Role::Src0, judge_generated);
 }
 
 }  // namespace vusim::abi
