@@ -21,6 +21,8 @@ constexpr std::int64_t kInstructionBudget = 1'500'000;
 constexpr std::size_t kPlanBudget = 40;
 // Within one part in this many of the lower bound, smaller tiles would only add instructions.
 constexpr std::int64_t kCloseEnough = 200;
+// No tile size makes up for being this many times as slow as the best plan.
+constexpr std::int64_t kHopeless = 3;
 
 // Powers of two, the sizes halfway between the larger ones, and those that use up a small scratch.
 std::vector<Bytes> tile_sizes(const PlanRequest& request) {
@@ -96,6 +98,7 @@ class GmSearch {
   // From the usual tile size, goes each way for as long as that helps or nothing has fitted.
   void climb(const Partition& partition) {
     const std::optional<Cycles> start = time(partition, usual_);
+    if (start && *start > found_.plans.front().cycles * kHopeless) return;
     for (const std::ptrdiff_t step : {-1, 1}) {
       std::optional<Cycles> best = start;
       for (std::ptrdiff_t size = usual_ + step;
