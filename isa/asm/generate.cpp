@@ -67,8 +67,9 @@ void fill_iota(Tensor& tensor, Number start, Number step) {
 
 }  // namespace
 
-Tensor generate(const DataSpec& spec, const Buffer& buffer, std::uint64_t seed) {
-  Tensor tensor = Tensor::shareable(buffer.type, buffer.shape);
+Tensor generate(const DataSpec& spec, const Buffer& buffer, std::uint64_t seed,
+                Tensor (*allocate)(DataType, Shape)) {
+  Tensor tensor = allocate(buffer.type, buffer.shape);
   const std::vector<Number>& arguments = spec.arguments;
   const RandomStream stream(seed, buffer.name);
   switch (spec.kind) {

@@ -39,7 +39,8 @@ struct DataSpec {
 
 // The same on every machine for one seed, buffer name, type and shape, so that programs which
 // declare the same input are compared on the same data.
-Tensor generate(const DataSpec& spec, const Buffer& buffer, std::uint64_t seed);
+Tensor generate(const DataSpec& spec, const Buffer& buffer, std::uint64_t seed,
+                Tensor (*allocate)(DataType, Shape) = Tensor::zeros);
 
 struct Program {
   std::string name;  // its path, as given

@@ -96,10 +96,12 @@ Expected<InitialData> initial_data(const Program& program, const SimOptions& opt
     }
     data[static_cast<std::size_t>(id)] = tensor;
   }
+  // Shared pages are slower to come by.
+  const auto allocate = program.launches.calls.empty() ? Tensor::zeros : Tensor::shareable;
   for (const DataSpec& spec : program.data) {
     std::shared_ptr<const Tensor>& tensor = data[static_cast<std::size_t>(spec.buffer)];
     if (!tensor)
-      tensor = std::make_shared<Tensor>(generate(spec, trace[spec.buffer], options.seed));
+      tensor = std::make_shared<Tensor>(generate(spec, trace[spec.buffer], options.seed, allocate));
   }
   return data;
 }
