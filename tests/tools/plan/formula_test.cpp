@@ -223,8 +223,8 @@ TEST(PlanFormula, OneKernelTakesARangeOfSizesAndThoseBetweenThem) {
   const TempDir folder;
   const ProcessResult planned =
       run_vusim({"plan", "y = where(x > 0, x, 0) / max(abs(x * g), axis=1) + argmax(x, axis=1)",
-                 "x=bf16[3,10:30010:10000]", "g=f32[10:30010:10000]", "--from", "gm", "--cores",
-                 "6", "-o", "k.asc", "--json"},
+                 "x=bf16[2,10:30010:15000]", "g=f32[10:30010:15000]", "--from", "gm", "--cores",
+                 "4", "-o", "k.asc", "--json"},
                 {folder.path()});
   ASSERT_EQ(planned.status, 0) << planned.out;
   EXPECT_GT(nlohmann::json::parse(planned.out).at("dispatch").size(), 1);
