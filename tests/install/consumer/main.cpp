@@ -11,12 +11,14 @@ int main() {
   const vusim::api::Run run = program.simulate(options);
   std::cout << run.report;
 #ifndef WITHOUT_TOOLS
-  const std::vector<float> x(256, 2);
+  const std::vector<float> x(1000, 0.5F);
+  std::vector<float> z{0};
   vusim::api::Request request;
-  request.inputs = {{"x", x}};
-  const vusim::api::RunAnswer sum = vusim::api::run("sum256/block_whole", request);
+  request.buffers = {{"x", x}, {"z", z}};
+  request.arguments = {{"tiling", "{length=1000, tile=256}"}};
+  const auto sum = vusim::api::launch("ascendc/tiled_sum.asc", "tiled_sum", request);
   std::cout << sum.report;
-  if (!sum.ok || sum.outputs.at("z").as<float>().at(0) != 512) return 1;
+  if (!sum.ok || z[0] != 500) return 1;
 #endif
   return run.ok && run.cycles > 0 && run.buffers.at("z").at(0) == 7 ? 0 : 1;
 }
