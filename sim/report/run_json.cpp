@@ -1,5 +1,7 @@
 #include "sim/report/run_json.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 

@@ -59,8 +59,7 @@ seed() {
 
 build='build-fuzz'
 cmake -S . -B $build -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=None \
-  -DVUSIM_BUILD_TESTS=ON -DVUSIM_BUILD_FUZZERS=ON -DVUSIM_USE_NVCC=OFF -DCMAKE_UNITY_BUILD=ON \
-  -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 \
+  -DVUSIM_BUILD_TESTS=ON -DVUSIM_BUILD_FUZZERS=ON -DVUSIM_USE_NVCC=OFF \
   -DCMAKE_CXX_FLAGS="-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS \
     -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=undefined" >/dev/null
 cmake --build $build --parallel "$(nproc)" --target "${targets[@]/%/_fuzzer}" >&2

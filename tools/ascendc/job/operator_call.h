@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "isa/asm/launch.h"
+#include "isa/diagnostics/diagnostic.h"
 #include "isa/trace/tensor.h"
 
 namespace vusim::abi {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "isa/table/instruction_table.h"
 #include "tools/plan/code/request.h"
 #include "tools/plan/formula/frame.h"
 

@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <regex>
 #include <span>
 
 #include "isa/asm/assembler.h"
+#include "isa/table/instruction_table.h"
 #include "sim/report/text.h"
 #include "sim/sweep/sweep.h"
 #include "tools/plan/code/layout.h"

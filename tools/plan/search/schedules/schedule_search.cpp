@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "sim/chip/figures.h"
 #include "tools/plan/code/layout.h"
 #include "tools/plan/search/schedules/bank_layout.h"
 #include "tools/plan/search/schedules/formula_bound.h"
