@@ -50,7 +50,12 @@ enum class FrontEnd : std::uint8_t { Assembly, Cpp };
 inline constexpr std::uint8_t kCppRegister = kScalarRegisters - 1;
 
 // A pass over a shorter trace is over before another thread would be of help.
+#ifndef __EMSCRIPTEN__
 inline constexpr std::int64_t kInstructionsWorthAThread = 10'000;
+#else
+// The playground has no threads, and its std::async would wait for one for ever.
+inline constexpr std::int64_t kInstructionsWorthAThread = INT64_MAX;
+#endif
 
 struct Trace {
   std::shared_ptr<const SiteTable> sites;

@@ -159,6 +159,16 @@ test("an endless program, a kernel and too much data each stop with a message", 
     assert.equal(await cyclesOf(bench), nativeCycles("sum256/two_whole"));
   }));
 
+test("a program that is long enough for several threads runs on the page's one", () =>
+  inSandbox(async (bench) => {
+    await replaceText(
+      bench,
+      ".in x ub f32[64]\n.out y ub f32[64]\n.expect y = abs(x)\n" +
+        ".for i = 0, 6000\nAbs y, x\nPipeBarrier V\n.end",
+    );
+    assert.match(await reportOf(bench), /12,000 instructions/);
+  }));
+
 test("a sweep that takes too long is stopped, and the next edit is answered", () =>
   inSandbox(async (bench, page) => {
     await replaceText(bench, ".param N = 1\n.set i = 0\n.while i < 500000\n.set i = i + 1\n.end");
