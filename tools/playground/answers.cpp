@@ -17,8 +17,8 @@ namespace {
 
 // An endless loop reaches it in about a second.
 constexpr std::int64_t kMostInstructions = 500'000;
-// Far less than a report's, since the figures are made anew for each key that is typed.
-constexpr html::RunView kTypingView{.lane_bytes = 150'000};
+// An eighth of a report's size, since the figures are made anew for each key that is typed.
+constexpr html::RunView kTypingView{.sharing = 8, .lane_bytes = 1'200'000};
 
 SimOptions page_options() { return {.max_instructions = kMostInstructions}; }
 
