@@ -64,8 +64,8 @@ Diagnostics JobExecutor::execute(Result& result, const SimOptions& options) cons
     result.steps = std::move(recorded.steps);
     result.inputs.resize(result.program.trace.buffers.size());
     // It comes first, as the cause of whatever else was found.
-    Diagnostics misread = find_misread_inputs(result.program.trace, job.from_files);
-    append(misread, find_misread_declarations(result.program.trace, generated_inputs(job)));
+    Diagnostics misread = find_misread_inputs(result.program.trace, job.from_files, Role::Src0,
+                                              generated_inputs(job));
     recorded.findings.insert(recorded.findings.begin(), misread.begin(), misread.end());
     const std::vector<std::string> untouched =
         untouched_buffers(result.program.trace, job.inputs.size());

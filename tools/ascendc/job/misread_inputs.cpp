@@ -66,10 +66,8 @@ std::optional<Code> judge_generated(const TypeUse& use, DataType given, DataType
   return judge_arithmetic(use, given, read);
 }
 
-Diagnostics find_misread(const Trace& trace, const std::vector<BufferId>& given, Role role,
-                         decltype(judge_data)& judge) {
-  if (given.empty()) return {};
-  const TypeUse use = type_use_of(trace, role);
+Diagnostics find_misread(const Trace& trace, const TypeUse& use, const std::vector<BufferId>& given,
+                         Role role, decltype(judge_data)& judge) {
   Diagnostics found;
   for (const BufferId id : given) {
     const auto reads = use.reads.find(id);
@@ -91,12 +89,13 @@ Diagnostics find_misread(const Trace& trace, const std::vector<BufferId>& given,
 
 }  // namespace
 
-Diagnostics find_misread_inputs(const Trace& trace, const std::vector<BufferId>& given, Role role) {
-  return find_misread(trace, given, role, judge_data);
-}
-
-Diagnostics find_misread_declarations(const Trace& trace, const std::vector<BufferId>& generated) {
-  return find_misread(trace, generated, Role::Src0, judge_generated);
+Diagnostics find_misread_inputs(const Trace& trace, const std::vector<BufferId>& given, Role role,
+                                const std::vector<BufferId>& generated) {
+  if (given.empty() && generated.empty()) return {};
+  const TypeUse use = type_use_of(trace, role);
+  Diagnostics found = find_misread(trace, use, given, role, judge_data);
+  append(found, find_misread(trace, use, generated, role, judge_generated));
+  return found;
 }
 
 }  // namespace vusim::abi

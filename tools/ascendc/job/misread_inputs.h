@@ -9,12 +9,10 @@
 namespace vusim::abi {
 
 // A finding for each of the `given` buffers whose bytes the kernels only read as another type.
-// With `Role::Dst`, for each that they write so.
+// With `Role::Dst`, for each that they write so. Those whose data a declaration has `generated` get
+// only warnings, since no user's data is at stake.
 Diagnostics find_misread_inputs(const Trace& trace, const std::vector<BufferId>& given,
-                                Role role = Role::Src0);
-
-// Likewise for inputs that a declaration generates. Only warnings, since no user's data is at
-// stake.
-Diagnostics find_misread_declarations(const Trace& trace, const std::vector<BufferId>& generated);
+                                Role role = Role::Src0,
+                                const std::vector<BufferId>& generated = {});
 
 }  // namespace vusim::abi
