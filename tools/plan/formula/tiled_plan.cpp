@@ -164,18 +164,19 @@ class KernelWriter {
     }
     chunks_ = streams_ ? writer_.let("chunks", divide_up(length_, schedule_.chunk)) : 1;
     const bool one_turn = meets_ || most_groups(frame_, schedule_.results) == schedule_.teams;
+    const std::int64_t held = one_turn ? 0 : held_groups();
     values_.open({.streams = streams_,
                   .one_turn = one_turn,
                   .load_slots = schedule_.load_slots,
                   .store_slots = schedule_.store_slots,
-                  .held_groups = one_turn ? 0 : held_groups(),
+                  .held_groups = held,
                   .bypass = schedule_.bypass});
     if (one_turn) {
       writer_.when(less(0, turns), [&] { write_group(first, 0); });
     } else {
       writer_.loop("turn", turns, [&](const Expr& turn) { write_group(first + turn, turn); });
     }
-    if (!one_turn && held_groups() > 0) {
+    if (held > 0) {
       tiling_.kept.first = first * schedule_.results;
       writer_.when(less(0, turns), [&] { values_.store_held(turns); });
     }
