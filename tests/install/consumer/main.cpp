@@ -11,6 +11,13 @@ int main() {
   const vusim::api::Run run = program.simulate(options);
   std::cout << run.report;
 #ifndef WITHOUT_TOOLS
+  const std::vector<float> twos(256, 2);
+  vusim::api::Request of_program;
+  of_program.inputs = {{"x", twos}};
+  const vusim::api::RunAnswer total = vusim::api::run("sum256/block_whole", of_program);
+  std::cout << total.report;
+  if (!total.ok || total.outputs.at("z").as<float>().at(0) != 512) return 1;
+
   const std::vector<float> x(1000, 0.5F);
   std::vector<float> z{0};
   vusim::api::Request request;
